@@ -1,0 +1,1 @@
+"""Pure game rules: (state, action, dice) gives events, and (state, event) gives state."""

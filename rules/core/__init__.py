@@ -1,0 +1,1 @@
+"""What every rule system shares: dice, characters, scenes, turns, offers and revision."""

@@ -1,0 +1,249 @@
+"""What a line of play asks for. The grammar makes these; a system resolves them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from rules.core.characters import Trait, Who
+from rules.core.notation import Piece
+from rules.core.records import Json, Tagged
+
+
+class Action(Tagged):
+    def reading(self) -> Json:
+        """The fields that `--json` shows."""
+        return {"kind": self.tag}
+
+    def people(self) -> list[Who]:
+        """Whom this brings into the scene, the one acting first."""
+        return []
+
+
+def _named(*people: Who | None) -> list[Who]:
+    return [who for who in people if who]
+
+
+@dataclass(frozen=True)
+class Invoked:
+    owner: Who
+    trait: Trait
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An option of the system's, by key, with whatever the GM said to fill it in."""
+
+    key: str
+    who: Who | None = None
+    skill: str | None = None
+    move: str | None = None
+    number: int | None = None
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Note(Action, tag="note"):
+    text: str
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Revisable(Action):
+    """An action that can be resolved again, with the offers taken up since as its choices."""
+
+    choices: tuple[Choice, ...] = field(default=(), kw_only=True)
+
+    def chosen(self, key: str) -> Choice | None:
+        return next((choice for choice in self.choices if choice.key == key), None)
+
+    def choosing(self, choice: Choice) -> Self:
+        others = tuple(old for old in self.choices if old.key != choice.key)
+        return replace(self, choices=(*others, choice))
+
+
+@dataclass(frozen=True)
+class Attempt(Revisable, tag="attempt"):
+    """Anything that is rolled for. On a defence, `skill` is still the attacker's."""
+
+    kind: str
+    actor: Who
+    target: Who | None = None
+    skill: str | None = None
+    resist: str | None = None  # the skill that meets it, when stated
+    move: str | None = None
+    traits: tuple[Invoked, ...] = ()
+    difficulty: int | None = None
+    modifier: int = 0
+    manners: tuple[str, ...] = ()  # such as "unarmed", or "called" when the GM asked for the roll
+    total: int | None = None
+    figures: tuple[int, ...] = ()  # real dice, as in "rolled 10 + 8 - 9"
+    anyway: bool = False
+
+    def reading(self) -> Json:
+        fields = {
+            "kind": self.kind,
+            "actor": self.actor.name,
+            "target": self.target and self.target.name,
+            "skill": self.resist if self.kind == "defend" else self.skill,
+            "maneuver": self.move,
+            "difficulty": self.difficulty,
+            "modifier": self.modifier or None,
+        }
+        return fields | {one.trait.kind: one.trait.name for one in reversed(self.traits)}
+
+    def people(self) -> list[Who]:
+        return _named(self.actor, self.target)
+
+    def invoked(self, kind: str, owner: Who | None = None) -> list[Trait]:
+        return [
+            one.trait
+            for one in self.traits
+            if one.trait.kind == kind and owner in (None, one.owner)
+        ]
+
+
+@dataclass(frozen=True)
+class Adjust(Revisable, tag="adjust"):
+    """Stated damage, recovery or points. A heal with no amount is a full one."""
+
+    kind: Literal["damage", "heal", "award"]
+    target: Who
+    amount: int | None = None
+    track: str | None = None
+    dice: tuple[Piece, ...] = ()
+    manners: tuple[str, ...] = ()
+
+    def reading(self) -> Json:
+        return {
+            "kind": self.kind,
+            "target": self.target.name,
+            "amount": self.amount,
+            "track": self.track,
+        }
+
+    def people(self) -> list[Who]:
+        return [self.target]
+
+
+@dataclass(frozen=True)
+class Choose(Action, tag="choose"):
+    """Spend points, take up an offer or answer one. With no choice, the newest offer that fits."""
+
+    actor: Who
+    choice: Choice | None = None
+    spend: int = 0
+    offer: str | None = None
+    words: str = ""
+    anyway: bool = False
+
+    def reading(self) -> Json:
+        return {
+            "kind": "spend" if self.spend else "choice",
+            "actor": self.actor.name,
+            "choice": self.choice and self.choice.key,
+            "amount": self.spend or None,
+        }
+
+    def people(self) -> list[Who]:
+        return [self.actor]
+
+
+@dataclass(frozen=True)
+class Compel(Action, tag="compel"):
+    target: Who
+    hard: bool = True
+    trait: Trait | None = None
+    by: Who | None = None
+
+    def reading(self) -> Json:
+        trait = {self.trait.kind: self.trait.name} if self.trait else {}
+        return {"kind": "compel", "target": self.target.name, "hard": self.hard, **trait}
+
+    def people(self) -> list[Who]:
+        return [self.target]
+
+
+@dataclass(frozen=True)
+class Scene(Action, tag="scene"):
+    what: str  # start, end, fight, end_fight or session
+    title: str = ""
+
+    def reading(self) -> Json:
+        return {"kind": "scene", "what": self.what, "title": self.title or None}
+
+
+@dataclass(frozen=True)
+class Turn(Action, tag="turn"):
+    what: str  # see rules.core.turns
+    who: tuple[Who, ...] = ()
+    beside: Who | None = None
+
+    def reading(self) -> Json:
+        return {"kind": "turn", "what": self.what}
+
+    def people(self) -> list[Who]:
+        return list(self.who)
+
+
+@dataclass(frozen=True)
+class BareDice(Action, tag="dice"):
+    pieces: tuple[Piece, ...]
+    written: str
+    purpose: str = ""
+
+
+@dataclass(frozen=True)
+class Oracle(Action, tag="oracle"):
+    question: str
+    likelihood: str | None = None
+
+
+@dataclass(frozen=True)
+class Undo(Action, tag="undo"):
+    """Take back the last line that had an effect."""
+
+
+@dataclass(frozen=True)
+class Redo(Action, tag="redo"):
+    """Restore what was last undone."""
+
+
+@dataclass(frozen=True)
+class Correct(Action, tag="correct"):
+    """Resolve an earlier step again as `action`, with the same dice unless rerolled."""
+
+    step: str
+    action: Action
+    reroll: bool = False
+    totals: tuple[tuple[str, int], ...] = ()
+
+    def reading(self) -> Json:
+        return {**self.action.reading(), "revises": True}
+
+    def people(self) -> list[Who]:
+        return self.action.people()
+
+
+class Query(Action):
+    """A question that is answered from what is known, and never logged."""
+
+
+@dataclass(frozen=True)
+class Show(Query, tag="show"):
+    target: Who | None = None
+    view: str = "sheet"  # or everyone, cast, offers, words, settings
+
+    def reading(self) -> Json:
+        return {"kind": "show", "target": self.target and self.target.name, "view": self.view}
+
+
+@dataclass(frozen=True)
+class Odds(Query, tag="odds"):
+    attempts: tuple[Attempt, ...]
+
+    def reading(self) -> Json:
+        return {**self.attempts[0].reading(), "kind": "odds"}
+
+
+@dataclass(frozen=True)
+class Rule(Query, tag="rule"):
+    question: str

@@ -1,0 +1,91 @@
+"""One action being resolved: the state so far, the dice, and the events that it gives."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from rules.core.actions import Action, Choice
+from rules.core.characters import Character, Effect, Who
+from rules.core.dice import Dice, Kept
+from rules.core.events import Event, Offered, Said
+from rules.core.records import Json, dump, load
+from rules.core.sheet_events import EffectGained
+from rules.core.state import Offer, State
+from rules.core.telling import Told
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A resolved action. Its id is "line.position"; with no action, it has been struck out."""
+
+    id: str
+    action: Action | None
+    events: tuple[Event, ...] = ()
+    kept: dict[str, Kept] = field(default_factory=dict)
+
+    @property
+    def line(self) -> int:
+        return line_of(self.id)
+
+    def tell(self) -> list[Told]:
+        return [told for event in self.events for told in event.tell()]
+
+    def to_json(self) -> Json:
+        return {
+            "id": self.id,
+            "action": self.action and self.action.to_json(),
+            "events": [event.to_json() for event in self.events],
+            "kept": {name: dump(kept) for name, kept in self.kept.items()},
+        }
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Step":
+        return cls(
+            data["id"],
+            data["action"] and Action.from_json(data["action"]),
+            tuple(Event.from_json(event) for event in data["events"]),
+            {name: load(Kept, kept) for name, kept in data["kept"].items()},
+        )
+
+
+def line_of(step: str) -> int:
+    return int(step.partition(".")[0])
+
+
+class Play:
+    def __init__(self, state: State, dice: Dice, step: str) -> None:
+        self.state = state
+        self.dice = dice
+        self.step = step
+        self.events: list[Event] = []
+
+    def __getitem__(self, who: Who) -> Character:
+        return self.state[who]
+
+    def emit(self, event: E) -> E:
+        event = event.settle(self.state)
+        self.state = event.apply(self.state)
+        self.events.append(event)
+        return event
+
+    def read_as(self, text: str) -> None:
+        self.emit(Said("reading", text))
+
+    def remark(self, text: str) -> None:
+        self.emit(Said("remark", text))
+
+    def offer(self, owner: Who, choice: Choice | str, label: str, **terms: Any) -> None:
+        choice = Choice(choice) if isinstance(choice, str) else choice
+        offer_id = f"{self.step}/{owner.id}/{label}"
+        if all(offer.id != offer_id for offer in self.state.stage.offers):
+            self.emit(Offered(Offer(offer_id, self.step, owner, choice, label, **terms)))
+
+    def grant(self, who: Who, kind: str, label: str, **terms: Any) -> None:
+        # The id comes out the same when the step is resolved again, so later uses still find it.
+        gained = [event for event in self.events if isinstance(event, EffectGained)]
+        alike = sum(event.effect.kind == kind for event in gained)
+        self.emit(EffectGained(who, Effect(f"{self.step}/{kind}/{alike}", kind, label, **terms)))
+
+    def finish(self, action: Action) -> Step:
+        return Step(self.step, action, tuple(self.events), dict(self.dice.kept))

@@ -1,0 +1,135 @@
+"""Everything that is true of a campaign at one moment."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rules.core.actions import Adjust, Attempt, Choice
+from rules.core.characters import Character, Who
+from rules.core.edits import OwnAbility
+from rules.core.records import Json, dump, load
+from rules.core.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A choice left open. One that `revises` resolves its step again when taken up."""
+
+    id: str
+    step: str
+    owner: Who
+    choice: Choice
+    label: str
+    cost: int = 0
+    revises: bool = True
+    lasting: bool = False  # stays until it is answered
+    minor: bool = False  # one of many ideas: listed on request
+    needs: str | None = None  # "who", if it is nothing without a character
+
+
+@dataclass(frozen=True)
+class Turns:
+    order: tuple[Who, ...]
+    up: int = 0
+    round: int = 1
+    lost: tuple[Who, ...] = ()
+    extra: tuple[Who, ...] = ()  # the first is up now, ahead of the order
+
+    @property
+    def whose(self) -> Who:
+        return self.extra[0] if self.extra else self.order[self.up]
+
+
+@dataclass(frozen=True)
+class Stage:
+    session: int = 1
+    scene: int = 0
+    title: str | None = None  # None between scenes
+    turns: Turns | None = None
+    offers: tuple[Offer, ...] = ()  # those of the newest step first
+    marks: tuple[str, ...] = ()  # what a system wants to remember until the scene ends
+
+
+@dataclass(frozen=True)
+class House:
+    """The campaign's own rules and words."""
+
+    me: str | None = None
+    settings: dict[str, str] = field(default_factory=dict)
+    words: dict[str, str] = field(default_factory=dict)
+    skills: dict[str, str] | None = None  # each skill, and the book's skill that it stands in for
+    entries: dict[str, str] = field(default_factory=dict)
+    abilities: dict[str, OwnAbility] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Deed:
+    """A recent step that can be repeated or corrected."""
+
+    step: str
+    action: Attempt | Adjust
+
+
+@dataclass(frozen=True)
+class Talk:
+    """What recent lines leave in mind. Undo restores it; revising a roll does not rewind it."""
+
+    mentioned: tuple[Who, ...] = ()  # the newest first
+    deeds: tuple[Deed, ...] = ()  # the newest first
+    just_done: bool = False  # nothing but narration has followed the newest deed
+    narration: str = ""  # the last line, if it was narration
+    dice_position: int = 0
+
+
+_PARTS: dict[str, Any] = {"stage": Stage, "house": House, "talk": Talk}
+
+
+@dataclass(frozen=True)
+class State:
+    cast: dict[str, Character] = field(default_factory=dict)  # in order of creation
+    stage: Stage = Stage()
+    house: House = House()
+    talk: Talk = Talk()
+
+    def __getitem__(self, who: Who) -> Character:
+        if who.id not in self.cast:
+            raise Refusal(f"{who} was not in the cast yet at that point. Type the line afresh.")
+        return self.cast[who.id]
+
+    def changing(self, who: Who, **fields: Any) -> "State":
+        return replace(self, cast={**self.cast, who.id: replace(self[who], **fields)})
+
+    def staging(self, **fields: Any) -> "State":
+        return replace(self, stage=replace(self.stage, **fields))
+
+    def here(self) -> list[Character]:
+        return [character for character in self.cast.values() if character.present]
+
+    def party(self) -> list[Character]:
+        return [one for one in self.cast.values() if one.pc and not one.retired]
+
+    def differences(self, older: "State") -> Iterator[tuple[str, Json | None, Json | None]]:
+        """The stored records that changed since `older`: key, before and after."""
+        pairs = [(key, getattr(older, key), getattr(self, key)) for key in _PARTS]
+        if older.cast is not self.cast:
+            was = older.cast
+            pairs += [(k, was.get(k), one) for k, one in self.cast.items() if was.get(k) is not one]
+            pairs += [(key, was[key], None) for key in was.keys() - self.cast.keys()]
+        for key, old, new in pairs:
+            if old is not new:
+                before, after = old and dump(old), new and dump(new)
+                if before != after:
+                    yield key, before, after
+
+    def patched(self, records: Mapping[str, Json | None]) -> "State":
+        cast, parts = dict(self.cast), {}
+        for key, data in records.items():
+            if key in _PARTS:
+                parts[key] = load(_PARTS[key], data or {})
+            elif data is None:
+                cast.pop(key, None)
+            else:
+                cast[key] = load(Character, data)
+        if not cast.keys() <= self.cast.keys():
+            cast = dict(sorted(cast.items(), key=lambda item: int(item[0])))
+        return replace(self, cast=cast, **parts)

@@ -1,0 +1,234 @@
+"""What a rule system supplies, and the actions that work alike in all of them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rules.core import casting, house, notation, oracle, turns
+from rules.core.actions import (
+    Action,
+    Adjust,
+    Attempt,
+    BareDice,
+    Choose,
+    Compel,
+    Oracle,
+    Scene,
+    Turn,
+)
+from rules.core.characters import Character, Trait, Who
+from rules.core.edits import Change, Create, Edit, HouseRule
+from rules.core.events import Rolled
+from rules.core.house import COMMON_SETTINGS, Setting
+from rules.core.odds import Chances
+from rules.core.play import Play
+from rules.core.records import Json
+from rules.core.refusal import Refusal
+from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted
+from rules.core.sheet_events import Described
+from rules.core.state import House, Offer, State
+from rules.core.telling import Told
+from rules.core.vocabulary import Vocabulary, read_data
+
+
+@dataclass(frozen=True)
+class Topic:
+    """An answer to questions about the rules."""
+
+    title: str
+    lines: tuple[str, ...]
+    words: tuple[str, ...] = ()
+    house: str = ""  # the part that is our rule, not the book's
+
+
+@dataclass(frozen=True)
+class GuideStep:
+    """One question of guided creation. `line` is what an answer means, by {name} and {answer}."""
+
+    question: str
+    line: str
+
+
+@dataclass(frozen=True)
+class Demo:
+    lines: tuple[str, ...]
+    suggestions: tuple[str, ...]
+
+
+class System(ABC):
+    name: str
+    title: str
+    credit: str
+    own_settings: Mapping[str, Setting]
+    refilled_by_a_scene: tuple[str, ...] = ()
+
+    @cached_property
+    def demo(self) -> Demo:
+        return read_data(Demo, f"rules.{self.name}", "demo.toml")
+
+    @cached_property
+    def examples(self) -> dict[str, tuple[str, ...]]:
+        """For `help`, by subject. Each group can be typed in order into the demo."""
+        return read_data(dict[str, tuple[str, ...]], f"rules.{self.name}", "examples.toml")
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        return {**COMMON_SETTINGS, **self.own_settings}
+
+    def setting(self, state: State, name: str) -> str:
+        return state.house.settings.get(name, self.settings[name].default)
+
+    def resolve(self, play: Play, action: Action) -> None:
+        for who in action.people():
+            if not (play[who].present and play[who].played):
+                flags = {"present": True, "played": True, "retired": False}
+                play.emit(Described(who, flags=flags))
+        match action:
+            case Attempt():
+                self.attempt(play, action)
+            case Adjust():
+                self.adjust(play, action)
+            case Choose():
+                self.choose(play, action)
+            case Compel():
+                self.compel(play, action)
+            case Create():
+                casting.create(self, play, action)
+            case Edit():
+                casting.edit(self, play, action)
+            case Scene():
+                self._scene(play, action)
+            case Turn(what="initiative"):
+                self._initiative(play, action.who)
+            case Turn():
+                turns.take(play, action)
+            case BareDice():
+                total, written = notation.roll(action.pieces, play.dice)
+                play.read_as(f"Roll {action.written} {action.purpose}".rstrip())
+                pools = (("dice", action.written),)
+                play.emit(Rolled(None, total, written=written, stated=pools))
+            case Oracle():
+                oracle.consult(play, action)
+            case HouseRule():
+                self.admit_rule(play, action)
+                house.change(play, action, self.settings, self.skills(play.state.house))
+                for character in list(play.state.cast.values()) if action.what == "setting" else ():
+                    self.derive(play, character.who)
+
+    def _scene(self, play: Play, scene: Scene) -> None:
+        if scene.what == "fight":
+            play.read_as("A fight begins")
+            if not play.state.stage.turns and any(one.standing for one in play.state.here()):
+                self._initiative(play, ())
+        elif scene.what == "session":
+            play.emit(SessionStarted(play.state.stage.session + 1, scene.title))
+            self.open_session(play)
+        else:
+            fight = scene.what == "end_fight"
+            if scene.what != "start":
+                play.read_as("The fight is over" if fight else "The scene ends")
+            play.emit(SceneEnded(self.refilled_by_a_scene, fight))
+            if scene.what == "start":
+                play.emit(SceneStarted(scene.title))
+
+    def _initiative(self, play: Play, named: Sequence[Who]) -> None:
+        fighters = list(named) or [one.who for one in play.state.here() if one.standing]
+        if not fighters:
+            raise Refusal("Nobody is here to fight. Make or name someone first.")
+        for who in fighters:
+            if not play[who].played:
+                play.emit(Described(who, flags={"played": True}))
+        totals = {who: self.initiative(play, who) for who in fighters}
+        turns.set_order(play, sorted(fighters, key=lambda who: (-totals[who], not play[who].pc)))
+
+    # Words
+
+    @abstractmethod
+    def skills(self, house: House) -> dict[str, str]:
+        """The skills in force, each with the book's skill that it stands in for."""
+
+    @abstractmethod
+    def vocabulary(self, house: House) -> Vocabulary: ...
+
+    # Play
+
+    @abstractmethod
+    def attempt(self, play: Play, attempt: Attempt) -> None: ...
+
+    @abstractmethod
+    def is_rolled(self, state: State, attempt: Attempt) -> bool:
+        """False for what the system leaves to narration."""
+
+    @abstractmethod
+    def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
+        """If `attempt` only retells the roll just made, that roll with whatever was added."""
+
+    @abstractmethod
+    def adjust(self, play: Play, adjust: Adjust) -> None: ...
+
+    @abstractmethod
+    def offer_for(self, state: State, choose: Choose) -> Offer | None:
+        """The open offer that this takes up, if any. Refuses one that cannot be paid for."""
+
+    @abstractmethod
+    def choose(self, play: Play, choose: Choose) -> None:
+        """Carry out a choice that revises nothing."""
+
+    def compel(self, play: Play, compel: Compel) -> None:
+        raise Refusal(f"{self.title} has no compels.")
+
+    @abstractmethod
+    def initiative(self, play: Play, who: Who) -> int: ...
+
+    @abstractmethod
+    def open_session(self, play: Play) -> None: ...
+
+    @abstractmethod
+    def help_up(self, play: Play, who: Who) -> None: ...
+
+    # Sheets
+
+    @abstractmethod
+    def derive(self, play: Play, who: Who) -> None:
+        """Give a character the tracks that their numbers call for."""
+
+    @abstractmethod
+    def spell_out(self, state: State, change: Change) -> Sequence[Change]:
+        """A template such as "boss", as plain changes."""
+
+    @abstractmethod
+    def admit_number(self, play: Play, name: str, value: int) -> None: ...
+
+    @abstractmethod
+    def admit_trait(self, state: State, trait: Trait) -> Trait:
+        """The trait with its gaps filled. Refuses a malformed one."""
+
+    @abstractmethod
+    def admit_rule(self, play: Play, rule: HouseRule) -> None: ...
+
+    @abstractmethod
+    def review(self, play: Play, old: Character | None, new: Character, *, anyway: bool) -> None:
+        """Check a changed sheet: refuse unmet prerequisites, and remark on budgets."""
+
+    @abstractmethod
+    def guide(self, state: State, character: Character) -> Sequence[GuideStep]: ...
+
+    # Questions
+
+    @abstractmethod
+    def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]: ...
+
+    @abstractmethod
+    def summary(self, state: State, character: Character) -> str: ...
+
+    @abstractmethod
+    def odds(self, state: State, attempt: Attempt) -> list[Chances]:
+        """The chances as stated, then those of any variant worth comparing."""
+
+    @abstractmethod
+    def preview(self, state: State, attempt: Attempt) -> str:
+        """The reading that the roll would have."""
+
+    @abstractmethod
+    def topics(self, state: State) -> list[Topic]: ...

@@ -1,0 +1,1 @@
+"""Quick & Dirty, 2nd edition, by sparkletwist."""

@@ -1,0 +1,168 @@
+"""Quick & Dirty as the rest of the product sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.core.actions import Adjust, Attempt, Choice, Choose, Compel
+from rules.core.characters import Character, Trait, Who
+from rules.core.dice import Pool, Wanted
+from rules.core.edits import Change, HouseRule
+from rules.core.events import Rolled
+from rules.core.odds import Chances
+from rules.core.play import Play
+from rules.core.records import Json
+from rules.core.state import House, Offer, State
+from rules.core.system import GuideStep, System, Topic
+from rules.core.telling import Told
+from rules.core.vocabulary import Option, Vocabulary, read_data
+from rules.qd import (
+    abilities,
+    book,
+    building,
+    chances,
+    choices,
+    damage,
+    lookup,
+    points,
+    rolling,
+    sheets,
+)
+from rules.qd.book import BOOK, HARM, STRESS
+from rules.qd.matching import as_acted, match
+
+_WORDS = read_data(Vocabulary, "rules.qd", "words.toml")
+
+
+def _entry_options() -> dict[str, Option]:
+    """Every entry of a table can be picked by its name."""
+    return {
+        f"{key} {number}": Option((name.lower(),), riding=True, number=number, key=key)
+        for key in ("complication", "awesomeness", "merit_table", "flaw_table")
+        for number, (name, _) in enumerate(BOOK.tables[key].entries, 1)
+    }
+
+
+class QuickAndDirty(System):
+    name = "qd"
+    title = "Quick & Dirty"
+    credit = "Quick & Dirty, 2nd edition, by sparkletwist"
+    own_settings = book.SETTINGS
+    refilled_by_a_scene = (STRESS,)
+
+    def skills(self, house: House) -> dict[str, str]:
+        return book.skills(house)
+
+    def vocabulary(self, house: House) -> Vocabulary:
+        return replace(
+            _WORDS,
+            skills={name: _WORDS.skills.get(name, ()) for name in book.skills(house)},
+            meanings={
+                meaning: replace(use, skill=book.in_campaign(house, use.skill))
+                for meaning, use in _WORDS.meanings.items()
+            },
+            difficulties=BOOK.difficulties,
+            options=_entry_options() | _WORDS.options,
+            catalogue=dict.fromkeys([*BOOK.abilities, *house.abilities], "ability"),
+            tables={key: (table.title, *table.words) for key, table in BOOK.tables.items()},
+            settings=tuple(self.settings),
+        )
+
+    def attempt(self, play: Play, attempt: Attempt) -> None:
+        rolling.resolve(play, attempt)
+
+    def is_rolled(self, state: State, attempt: Attempt) -> bool:
+        """Players roll: what an NPC does unopposed is narration, unless the GM asks for dice."""
+        opposed = attempt.target is not None
+        return state[attempt.actor].pc or opposed or "called" in attempt.manners
+
+    def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
+        again = Choice("again", skill=attempt.skill, number=attempt.difficulty)
+        owed = any(o.owner == attempt.actor and o.choice.key == "again" for o in state.stage.offers)
+        if owed and "simple" in attempt.manners:
+            return earlier.choosing(again)
+        told = as_acted(attempt)
+        same = (told.actor, told.target) == (earlier.actor, earlier.target)
+        if attempt.kind != "defend" or earlier.kind not in ("attack", "maneuver") or not same:
+            return None
+        return replace(
+            earlier,
+            resist=told.resist or earlier.resist,
+            traits=tuple(dict.fromkeys(earlier.traits + told.traits)),
+            modifier=earlier.modifier + told.modifier,
+            total=earlier.total if told.total is None else told.total,
+        )
+
+    def adjust(self, play: Play, adjust: Adjust) -> None:
+        damage.adjust(play, adjust)
+
+    def offer_for(self, state: State, choose: Choose) -> Offer | None:
+        return choices.offer_for(state, choose)
+
+    def choose(self, play: Play, choose: Choose) -> None:
+        choices.choose(play, choose)
+
+    def compel(self, play: Play, compel: Compel) -> None:
+        points.compel(play, compel)
+
+    def initiative(self, play: Play, who: Who) -> int:
+        level = play[who].numbers.get(book.setting(play.state, "initiative skill"), 0)
+        handful = [Wanted("d20", Pool.of(1, 20)), Wanted("skill", Pool.of(level, 6))]
+        play.dice.kept = {}
+        throws = play.dice.throw_together(handful)
+        total = sum(throw.total for throw in throws)
+        play.emit(Rolled(who, total, label=f"{who}:", throws=throws))
+        return total
+
+    def open_session(self, play: Play) -> None:
+        for character in play.state.party():
+            for ability in abilities.of(play.state, character):
+                ability.on_session(play, character)
+            since = character.tracks[HARM].hurt_since
+            if since and play.state.stage.session - since > 1:
+                play.remark(f"{character.name}'s harm has lasted a whole session; it may heal now.")
+            elif since:
+                play.remark(f"{character.name} still has harm; it should last this whole session.")
+
+    def help_up(self, play: Play, who: Who) -> None:
+        damage.help_up(play, who)
+
+    def derive(self, play: Play, who: Who) -> None:
+        building.derive(play, who)
+
+    def spell_out(self, state: State, change: Change) -> Sequence[Change]:
+        return building.spell_out(change)
+
+    def admit_number(self, play: Play, name: str, value: int) -> None:
+        building.admit_number(play, name, value)
+
+    def admit_trait(self, state: State, trait: Trait) -> Trait:
+        return building.admit_trait(state, trait)
+
+    def admit_rule(self, play: Play, rule: HouseRule) -> None:
+        building.admit_rule(rule)
+        if rule.ability:
+            play.read_as(f"{rule.name}: {lookup.describe(rule.ability)}")
+
+    def review(self, play: Play, old: Character | None, new: Character, *, anyway: bool) -> None:
+        building.review(play, old, new, anyway=anyway)
+
+    def guide(self, state: State, character: Character) -> Sequence[GuideStep]:
+        return building.guide(state, character)
+
+    def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]:
+        return sheets.fields(state, character), sheets.lines(character)
+
+    def summary(self, state: State, character: Character) -> str:
+        return sheets.summary(character)
+
+    def odds(self, state: State, attempt: Attempt) -> list[Chances]:
+        return chances.odds(state, attempt)
+
+    def preview(self, state: State, attempt: Attempt) -> str:
+        return rolling.reading(match(state, attempt))
+
+    def topics(self, state: State) -> list[Topic]:
+        return lookup.topics(state)
+
+
+SYSTEM = QuickAndDirty()
