@@ -17,6 +17,9 @@ class Action(Tagged):
         """Whom this brings into the scene, the one acting first."""
         return []
 
+    def mentions(self) -> list[Who]:
+        return self.people()
+
 
 def _named(*people: Who | None) -> list[Who]:
     return [who for who in people if who]
@@ -43,7 +46,15 @@ class Choice:
 @dataclass(frozen=True)
 class Note(Action, tag="note"):
     text: str
-    secret: bool = False
+    style: Literal["narration", "speech", "aside"] = "narration"  # an aside is out of character
+    speaker: Who | None = None
+    about: tuple[Who, ...] = ()
+
+    def reading(self) -> Json:
+        return {"kind": "note", "style": self.style, "speaker": self.speaker and self.speaker.name}
+
+    def mentions(self) -> list[Who]:
+        return _named(self.speaker, *self.about)
 
 
 @dataclass(frozen=True)
@@ -70,6 +81,7 @@ class Attempt(Revisable, tag="attempt"):
     skill: str | None = None
     resist: str | None = None  # the skill that meets it, when stated
     move: str | None = None
+    attribute: str | None = None  # where a roll pairs one with the skill
     traits: tuple[Invoked, ...] = ()
     difficulty: int | None = None
     modifier: int = 0

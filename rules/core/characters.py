@@ -77,6 +77,7 @@ class Character:
     present: bool = True
     played: bool = False
     retired: bool = False
+    hidden: bool = False  # from the players
     out: bool = False
 
     @property

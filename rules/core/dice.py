@@ -117,7 +117,7 @@ class Dice:
             least, most = len(pool.sides), sum(pool.sides)
             if not least <= total <= most:
                 raise Refusal(f"The {name} pool is {dice}: {least} to {most}, never {total}.")
-            lone = {most: (total,)} if least == 1 else {}
+            lone: dict[int, tuple[int, ...]] = {most: (total,)} if least == 1 else {}
             kept = Kept(lone, {} if lone else {dice: total})
         self.kept[name] = kept
         if dice in kept.totals:

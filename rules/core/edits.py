@@ -55,6 +55,9 @@ class Edit(Action, tag="edit"):
     def reading(self) -> Json:
         return {"kind": "edit", "target": self.target.name}
 
+    def mentions(self) -> list[Who]:
+        return [self.target]
+
 
 @dataclass(frozen=True)
 class Guide(Action, tag="guide"):

@@ -39,6 +39,7 @@ COMMON_SETTINGS = {
     "roll less": Setting(
         "off", "Roll only for an attack, a named skill or difficulty, or “tries”", ("on", "off")
     ),
+    "solo": Setting("off", "The assistant takes the GM's chair", ("on", "off")),
     "real dice": Setting("off", "Say what to throw, and wait for the result", ("on", "off")),
 }
 

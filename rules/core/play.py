@@ -8,7 +8,7 @@ from rules.core.characters import Character, Effect, Who
 from rules.core.dice import Dice, Kept
 from rules.core.events import Event, Offered, Said
 from rules.core.records import Json, dump, load
-from rules.core.sheet_events import EffectGained
+from rules.core.sheet_events import EffectGained, Joined
 from rules.core.state import Offer, State
 from rules.core.telling import Told
 
@@ -27,6 +27,14 @@ class Step:
     @property
     def line(self) -> int:
         return line_of(self.id)
+
+    @property
+    def position(self) -> int:
+        return int(self.id.partition(".")[2])
+
+    def mentions(self) -> list[Who]:
+        joined = [event.character.who for event in self.events if isinstance(event, Joined)]
+        return joined + (self.action.mentions() if self.action else [])
 
     def tell(self) -> list[Told]:
         return [told for event in self.events for told in event.tell()]

@@ -16,7 +16,8 @@ def _adapter(shape: type) -> TypeAdapter[Any]:
 
 def dump(value: object) -> Json:
     # Defaults are written too, so that changing one later cannot change what was stored.
-    data: Json = _adapter(type(value)).dump_python(value, mode="json")
+    shape: type = type(value)
+    data: Json = _adapter(shape).dump_python(value, mode="json")
     return data
 
 

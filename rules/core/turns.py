@@ -93,7 +93,7 @@ class TurnPassed(Event, tag="turn_passed"):
         turns = state.stage.turns
         if not turns or not any(state[who].standing for who in turns.order):
             return replace(self, after=turns, skipped=())
-        place, lap, lost, skipped = turns.up, turns.round, list(turns.lost), []
+        place, lap, lost, skipped = turns.up, turns.round, list(turns.lost), list[Who]()
         if self.new_round:
             place = len(turns.order) - 1
         elif turns.extra:

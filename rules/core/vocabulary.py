@@ -18,6 +18,7 @@ class Use:
     kind: str = "check"
     alone: str | None = "check"
     move: str | None = None
+    attribute: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,18 @@ class Option:
     paid: bool = False
     number: int | None = None
     key: str | None = None  # when several options fill in the same choice
+    unprompted: bool = False  # it needs no open offer
+    trait: str | None = None  # it needs no offer from someone who has this
 
 
 @dataclass(frozen=True)
 class Vocabulary:
+    plain_roll: str = "check"  # the kind of a roll that only names a skill
+    move_roll: str = "maneuver"  # and of one that only names a move
+    calls: tuple[str, ...] = ()  # words for rolling, beyond the general ones
     skills: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    open_skills: bool = False  # whether a sheet may bring in a skill of its own
+    static: str | None = None  # the sheet number that "difficulty 12" sets
     meanings: dict[str, Use] = field(default_factory=dict)
     kinds: dict[str, tuple[str, ...]] = field(default_factory=dict)  # named kinds of roll
     moves: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -56,6 +64,9 @@ class Vocabulary:
     tables: dict[str, tuple[str, ...]] = field(default_factory=dict)
     settings: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()  # words that mark a question as one about the rules
+    trait_tags: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    tags: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)  # for its fragment
+    code: str | None = None  # a regular expression for a token of its own, such as a stat block
 
     def use(self, meaning: str) -> Use | None:
         """Meanings nest: "sneak.hide" falls back on "sneak"."""

@@ -154,7 +154,11 @@ class FierceAttack(Ability):
 
     def offers(self, contest: Contest) -> list[tuple[str, str, int]]:
         attempt = contest.attempt
-        if attempt.kind != "attack" or attempt.chosen("fierce") or attempt.chosen("fierce_maneuver"):
+        if (
+            attempt.kind != "attack"
+            or attempt.chosen("fierce")
+            or attempt.chosen("fierce_maneuver")
+        ):
             return []
         return [("fierce", "+5 damage", 1), ("fierce_maneuver", "add a maneuver", 1)]
 
@@ -172,7 +176,9 @@ class ManeuverMaster(Ability):
 
     def offers(self, contest: Contest) -> list[tuple[str, str, int]]:
         fits = contest.attempt.kind == "maneuver" and contest.foe
-        return [("hurt", "deal d4 damage", 0)] if fits and not contest.attempt.chosen("hurt") else []
+        return (
+            [("hurt", "deal d4 damage", 0)] if fits and not contest.attempt.chosen("hurt") else []
+        )
 
 
 class SimpleSoul(Ability):

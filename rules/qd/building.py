@@ -160,7 +160,7 @@ def guide(state: State, character: Character) -> list[GuideStep]:
             "{name} has flaw {answer}",
         ),
         GuideStep(
-            f"A merit, as in “Old Soldier 3 for Melee, Ranged” ({spent['points of merits']} points).",
+            f"A merit, as in “Veteran 3 for Melee, Ranged” ({spent['points of merits']} points).",
             "{name} has merit {answer}",
         ),
         GuideStep(

@@ -90,7 +90,7 @@ def _skills(state: State) -> list[Topic]:
     found = []
     for name, like in book.skills(state.house).items():
         facts = BOOK.skills.get(like)
-        met_by = book.in_campaign(state.house, facts and facts.met_by)
+        met_by = book.in_campaign(state.house, facts.met_by if facts else None)
         text = facts.text if facts else "this campaign's own"
         found.append(Topic(name, (f"{name}: {text}" + (f"; met by {met_by}" if met_by else ""),)))
     return [*found, Topic("Skills", tuple(topic.lines[0] for topic in found), ("skill list",))]

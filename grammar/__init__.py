@@ -1,0 +1,1 @@
+"""Reads a line, in the light of the cast and recent talk, as actions, a question or narration."""

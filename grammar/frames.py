@@ -1,0 +1,256 @@
+"""From a parse of table talk to clauses: who, the verb, its mood, and what stands after it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from grammar import dice
+from grammar.lexicon import Context
+from grammar.parsing import Node, Span, parser
+from grammar.tagging import Tagged
+from grammar.words import Word
+from rules.core.notation import Piece
+
+PEOPLE = ("NAME", "PRONOUN", "NOMINATIVE", "STRANGER")
+_BREAKS = ("stop", "pause", "and", "then", "while", "or", "retract")
+
+
+@dataclass(frozen=True)
+class Mention:
+    people: tuple[Span, ...]
+    prep: str | None = None
+    owns: bool = False  # "Lucy's", "her"
+
+
+@dataclass(frozen=True)
+class Amount:
+    start: int
+    number: int | None = None
+    dice: tuple[Piece, ...] = ()
+    sign: int = 0
+    unit: str | None = None
+    points: bool = False  # counted in plain "points"
+    lone: bool = False  # it counts no noun
+    article: bool = False
+
+
+@dataclass(eq=False)
+class Clause:
+    joint: str  # how it joins what went before; "purpose" and "run-on" have no word for it
+    start: int
+    end: int
+    sentence: int
+    subject: tuple[Span, ...] = ()
+    thing: Sequence[Word] = ()  # a subject that is nobody in the cast
+    owner: Mention | None = None  # of that thing
+    headed: bool = False
+    moods: set[str] = field(default_factory=set)
+    verb: int | None = None
+    passive: bool = False
+    called: bool = False
+    mentions: list[Mention] = field(default_factory=list)
+    traits: list[tuple[Span, str | None]] = field(default_factory=list)
+    skills: list[Span] = field(default_factory=list)
+    loose_skills: list[Span] = field(default_factory=list)  # which may be ordinary words
+    their_skills: list[Span] = field(default_factory=list)  # "against Lucy's Melee"
+    difficulty: int | None = None
+    levels: list[Span] = field(default_factory=list)
+    modifiers: list[tuple[int, Node]] = field(default_factory=list)
+    amounts: list[Amount] = field(default_factory=list)
+    total: int | None = None
+    figures: tuple[int, ...] = ()
+    phrases: list[Span] = field(default_factory=list)  # options, moves, kinds, manners and orders
+    marks: set[str] = field(default_factory=set)
+    plain: list[int] = field(default_factory=list)  # the places of words that fill no role
+
+    def phrase(self, tag: str) -> Span | None:
+        return next((span for span in self.phrases if span.tag == tag), None)
+
+    @property
+    def named(self) -> list[Mention]:
+        """Those after the verb, less the bare "his" and "her"."""
+        return [mention for mention in self.mentions if mention.people[0].tag != "OWN"]
+
+
+@dataclass(frozen=True)
+class Frame:
+    tagged: Tagged
+    clauses: list[Clause]
+    corrects: bool  # it opens with "no", "actually" or the like
+    people: frozenset[int]  # where in the line the words that name a character start
+
+    @property
+    def words(self) -> Sequence[Word]:
+        return self.tagged.words
+
+    def content(self, clause: Clause) -> list[Word]:
+        """The words of a clause that fill no role, less articles, prepositions and the like."""
+        return [self.words[at] for at in clause.plain if "FREE" in self.tagged.cells[at]]
+
+    def context(self, clause: Clause) -> Context:
+        """What follows the verb, up to the next break. A passive's subject counts as its object."""
+        assert clause.verb is not None
+        end = clause.end
+        for later in self.clauses[self.clauses.index(clause) + 1 :]:
+            if later.joint in _BREAKS:
+                break
+            end = later.end
+        words = list(self.words[clause.verb + 1 : end])
+        before = self.words[clause.start : clause.verb]
+        if clause.passive:
+            cells = self.tagged.cells[clause.start : clause.verb]
+            size = next((at for at, cell in enumerate(cells) if at and cell.keys() & {"AUX", "BE"} and "POSS" not in cell), 1)
+            particle = int(bool(words) and words[0].key in ("at", "to", "on") and len(words) > 1 and words[1].key == "by")
+            words[particle:particle] = before[:size]
+        manner = [word for word in before if word.key.endswith("ly") and word.start not in self.people]
+        return Context(words + manner, self.people)
+
+
+def frame(tagged: Tagged) -> Frame | None:
+    tree = parser("talk").parse(tagged.cells) if tagged.words else None
+    if not tree:
+        return None
+    clauses: list[Clause] = []
+    joint, sentence, corrects = "stop", 0, False
+    for node in tree.nodes():
+        if node.name == "joint":
+            word = next(node.spans())
+            if word.tag == "FILLER":
+                corrects |= word.value == "correct" and not any(c.headed for c in clauses)
+                joint = "pause" if joint == "run-on" else joint
+            else:
+                sentence += word.value == "stop"
+                joint = joint if word.value == "pause" and joint != "run-on" else word.value
+            continue
+        clause = Clause("purpose" if node.name == "purpose" else joint, node.start, node.end, sentence)
+        _Filling(tagged, clause).take(node)
+        clauses.append(clause)
+        joint = "run-on"
+    places = {at for span in tree.spans(*PEOPLE) for at in range(span.start, span.end)}
+    return Frame(tagged, clauses, corrects, frozenset(tagged.words[at].start for at in places))
+
+
+class _Filling:
+    """Fills a clause's roles from the nodes that the grammar named for them."""
+
+    def __init__(self, tagged: Tagged, clause: Clause) -> None:
+        self.tagged, self.clause = tagged, clause
+
+    def take(self, node: Node) -> None:
+        for child in node.children:
+            if isinstance(child, Node):
+                getattr(self, f"_{child.name}")(child)
+            else:
+                self._word(child)
+
+    def _word(self, span: Span) -> None:
+        clause = self.clause
+        match span.tag:
+            case "AUX" | "TRY":
+                clause.moods.add(span.value)
+            case "REQUEST":
+                clause.moods.add(f"request.{span.value}")
+            case "MARK":
+                clause.marks.add(span.value)
+            case "QUOTE":
+                clause.marks.add("quote")
+            case "UNIT":
+                clause.amounts.append(Amount(span.start, unit=span.value))
+            case "ANY":
+                clause.plain.append(span.start)
+            case "OPTION" | "MOVE" | "KIND" | "MANNER" | "ORDER":
+                clause.phrases.append(span)
+
+    def _head(self, node: Node) -> None:
+        self.clause.headed = True
+        self.take(node)
+
+    def _subject(self, node: Node) -> None:
+        self.clause.subject = tuple(node.spans(*PEOPLE))
+
+    def _thing(self, node: Node) -> None:
+        self.clause.thing = self.tagged.words[node.start : node.end]
+        if owners := tuple(node.spans(*PEOPLE)):
+            self.clause.owner = Mention(owners, owns=True)
+
+    def _verb(self, node: Node) -> None:
+        span = next(node.spans())
+        self.clause.headed, self.clause.verb = True, span.start
+        self._word(span)
+
+    def _passive(self, node: Node) -> None:
+        self.clause.passive, self.clause.verb = True, node.end - 1
+        self.clause.moods |= {span.value for span in node.spans("AUX")}
+        if node.value("BE") == "past":
+            self.clause.moods.add("perfect")
+
+    def _person(self, node: Node) -> None:
+        owns = bool(node.span("POSS", "OWN"))
+        self.clause.mentions.append(Mention(tuple(node.spans(*PEOPLE, "OWN")), node.value("PREP"), owns))
+
+    def _trait(self, node: Node) -> None:
+        self.clause.traits.append((next(node.spans("TRAIT")), node.value("PREP")))
+
+    def _skill(self, node: Node) -> None:
+        clause, skills, prep = self.clause, list(node.spans("SKILL")), node.value("PREP")
+        if owners := tuple(node.spans(*PEOPLE)):
+            clause.mentions.append(Mention(owners, prep, owns=True))
+            clause.their_skills += skills
+        elif prep == "against":
+            clause.their_skills += skills
+        elif prep == "without":
+            clause.marks.add("correct")
+        else:
+            word = self.tagged.words[node.end - 1]
+            proper = word.capital and node.end > 1 and not word.text.isupper()
+            firm = node.node("paired") or proper or (prep == "with" and not node.span("DET"))
+            (clause.skills if firm else clause.loose_skills).extend(skills)
+
+    def _call(self, node: Node) -> None:
+        self.clause.skills += node.spans("SKILL")
+        words, before = self.tagged.words, self.tagged.cells[node.start - 1] if node.start else {}
+        noun = node.value("CALL") == "noun"
+        if node.span("SKILL") or "LEVEL" in before or (not noun and words[node.start].key != "rolling"):
+            self.clause.called = True
+        else:
+            self.clause.plain.append(node.start)
+
+    def _difficulty(self, node: Node) -> None:
+        self.clause.difficulty = node.value("LONE", "NUMBER", "LEVEL")
+
+    def _level(self, node: Node) -> None:
+        self.clause.levels += node.spans()
+
+    def _modifier(self, node: Node) -> None:
+        sign = int(node.value("SIGN") or node.value("BONUS"))
+        self.clause.modifiers.append((sign * node.value("LONE", "NUMBER"), node))
+
+    def _amount(self, node: Node) -> None:
+        spans = list(node.spans())
+        sign = int(spans[0].value) if spans[0].tag == "SIGN" else 0
+        units = [span.value for span in node.spans("UNIT")]
+        rolled = node.span("DICE")
+        pieces = dice.term(rolled.value) if rolled else ()
+        if rolled and (extra := node.span("NUMBER")):
+            operator = "+" if self.tagged.words[extra.start - 1].key in ("+", "plus") else "−"
+            pieces += (Piece("n", extra.value), Piece(operator))
+        article = bool(node.span("ONE"))
+        number = None if rolled else 1 if article else node.value("NUMBER")
+        lone = bool(rolled) or "LONE" in self.tagged.cells[node.end - 1]
+        points = bool(node.span("POINT"))
+        unit = next(iter(units), None)
+        self.clause.amounts.append(Amount(node.start, number, pieces, sign, unit, points, lone, article))
+
+    def _rolled(self, node: Node) -> None:
+        figures = tuple(_signed(node))
+        if len(figures) == 1:
+            self.clause.total = figures[0]
+        else:
+            self.clause.figures = figures
+
+
+def _signed(node: Node) -> Iterator[int]:
+    sign = 1
+    for span in node.spans("SIGN", "OPERATOR", "LONE"):
+        if span.tag == "LONE":
+            yield sign * span.value
+        sign = int(span.value) if span.tag != "LONE" else 1

@@ -1,0 +1,164 @@
+"""What a verb means, given the words around it. The entries are in data/lexicon/.
+
+An entry is a verb and the words that follow it, in order: "pick lock", "run @ through".
+A few describing words may come before a noun, but nothing before a particle. Beyond the syntax
+of grammar/phrases.py: `@` is a character, `_` any object, `..` any words, `.` the end, `own`
+is his, her and so on, and `$name` is any word of a class in things.toml. The longest entry wins.
+
+Under each meaning, `does` rolls as it stands, `at` only against a character, and `tries` only
+when the line shows that a roll is wanted. `nouns` name the deed ("makes a lunge"), `cues` point
+to it when no verb does, and `skills` are what other games call it.
+"""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from grammar.phrases import Slot, slot
+from grammar.words import Word
+
+Strength = Literal["does", "at", "tries"]
+NO_DEED = "idle"
+_DESCRIBERS = 4
+_OWN = "his/her/their/my/its/your/our"
+_SELF = "himself/herself/themselves/themself/myself/itself/yourself"
+_STRENGTHS: tuple[Strength, ...] = ("does", "at", "tries")
+
+
+@dataclass(frozen=True)
+class Sense:
+    meaning: str
+    strength: Strength = "does"
+    fit: float = 1  # how much of the line it accounts for
+    used: frozenset[int] = frozenset()  # where those words start in the line
+
+    def under(self, *meanings: str) -> bool:
+        return any(f"{self.meaning}.".startswith(f"{meaning}.") for meaning in meanings)
+
+
+@dataclass(frozen=True)
+class Context:
+    """The words that follow a verb. Those that name a character start at `people`."""
+
+    words: Sequence[Word]
+    people: frozenset[int]
+
+
+def _listed(text: str) -> list[str]:
+    return [entry for part in text.split(",") if (entry := " ".join(part.split()))]
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        folder = files("grammar").joinpath("data/lexicon")
+        parts = sorted(folder.iterdir(), key=lambda file: file.name)
+        data = {file.name: tomllib.loads(file.read_text("utf-8")) for file in parts}
+        things = data.pop("things.toml")
+        self.classes = {name: frozenset(text.split()) for name, text in things.items()}
+        self.verbs: dict[str, list[tuple[list[str], str, Strength]]] = defaultdict(list)
+        self.nouns: dict[str, str] = {}
+        self.cues: dict[str, str] = {}
+        self.skills: dict[str, str] = {}
+        for meaning, entries in (item for part in data.values() for item in part.items()):
+            for strength in _STRENGTHS:
+                for entry in _listed(entries.get(strength, "")):
+                    heads, *rest = entry.split()
+                    for head in heads.split("/"):
+                        self.verbs[head].append((rest, meaning, strength))
+            for key, table in (("nouns", self.nouns), ("cues", self.cues), ("skills", self.skills)):
+                for entry in _listed(entries.get(key, "")):
+                    for word in self.classes[entry[1:]] if entry[0] == "$" else entry.split("/"):
+                        table.setdefault(word, meaning)
+        self._slots: dict[str, Slot] = {}
+
+    def is_a(self, word: Word, *classes: str) -> bool:
+        return any(not self.classes[name].isdisjoint(word.lemmas) for name in classes)
+
+    def _slot(self, written: str) -> Slot:
+        if written not in self._slots:
+            words: set[str] = set()
+            spelled = "/".join({"own": _OWN, "self": _SELF}.get(w, w) for w in written.split("/"))
+            for option in slot(spelled).exact:
+                words |= self.classes[option[1:]] if option[0] == "$" else {option}
+            small = words & self.classes["small"]
+            self._slots[written] = Slot(frozenset(small), frozenset(words - small), written[-1] == "?")
+        return self._slots[written]
+
+    def senses(self, verb: Word, context: Context) -> list[Sense]:
+        """The best fit first."""
+        found = []
+        for lemma in verb.lemmas:
+            for rest, meaning, strength in self.verbs.get(lemma, ()):
+                if (used := self._match(rest, context, 0)) is not None:
+                    fit = 1 + sum(self._worth(written) for written in rest)
+                    found.append(Sense(meaning, strength, fit, frozenset(used)))
+        return sorted(found, key=lambda sense: (-sense.fit, _STRENGTHS.index(sense.strength)))
+
+    def _worth(self, written: str) -> float:
+        if written in ("..", "_") or written.endswith("?"):
+            return 0
+        if written in ("@", "."):
+            return 0.4
+        return (1.2 if "$" in written else 1.5) if self._slot(written).inflected else 0.7
+
+    def _match(self, rest: Sequence[str], context: Context, at: int) -> list[int] | None:
+        if not rest:
+            return []
+        for used, end in self._steps(rest[0], context, at):
+            if (later := self._match(rest[1:], context, end)) is not None:
+                return used + later
+        return None
+
+    def _steps(self, written: str, context: Context, at: int) -> Iterator[tuple[list[int], int]]:
+        words, size = context.words, len(context.words)
+        if written == "..":
+            yield from (([], end) for end in range(at, size))
+        elif written == ".":
+            yield from [([], at)] if at == size else []
+        elif written == "_":
+            yield from (([], end) for end in range(at + 1, min(at + 6, size + 1)))
+        elif written == "@":
+            yield from (([], end) for end in self._person_ends(context, at))
+        else:
+            wanted = self._slot(written)
+            for place in range(at, min(at + _DESCRIBERS + 2, size)):
+                word = words[place]
+                if (place == at and word.key in wanted.exact) or (
+                    not wanted.inflected.isdisjoint(word.lemmas)
+                ):
+                    yield [word.start], place + 1
+                if word.key in self.classes["preposition"] and word.key != "of":
+                    break
+            if wanted.optional:
+                yield [], at
+
+    def _person_ends(self, context: Context, at: int) -> Iterator[int]:
+        """A character, or anyone called by what they are: "the old ferryman"."""
+        words = context.words
+        for place in range(at, min(at + _DESCRIBERS, len(words))):
+            if words[place].start in context.people or self.is_a(words[place], "person"):
+                end = place + 1
+                while end < len(words) and words[end].start in context.people:
+                    yield end
+                    end += 1
+                yield end
+                return
+            if words[place].key in self.classes["preposition"]:
+                return
+
+    def named(self, table: dict[str, str], words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
+        """The words that one of `nouns` and `cues` knows, with their meanings."""
+        for word in words:
+            for lemma in word.lemmas:
+                if lemma in table:
+                    yield word, table[lemma]
+                    break
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon()

@@ -1,0 +1,34 @@
+"""What reading a line can give: actions, or one short question."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.core.actions import Action, Attempt
+
+Hints = dict[str, str]  # earlier answers about the same line, by each question's `about`
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    wants: Literal["person", "skill", "yes", "nothing"]
+    about: str = ""
+    options: tuple[tuple[str, str], ...] = ()  # each label, and the value that it stands for
+    unknown: str = ""  # a name that can become an NPC, or a verb that the answer teaches
+
+
+class Unclear(Exception):
+    """Carries a question out of the reading, which gives it back as a value."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+@dataclass
+class Reading:
+    actions: list[Action] = field(default_factory=list)
+    question: Question | None = None
+    guesses: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    held: list[Attempt] = field(default_factory=list)  # noted only, and ready to roll on request
+    secret: bool = False

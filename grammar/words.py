@@ -1,0 +1,133 @@
+"""Cutting a line into words, as people really type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import islice
+from typing import Literal
+
+from grammar import english
+from grammar.english import Form
+from rules.core.refusal import Refusal
+
+LONGEST_NUMBER = 15
+_LOOKALIKES = str.maketrans("‘’ʼ`´“”„«»−–‒×✕÷→", "'''''\"\"\"\"\"---**/>")
+DIE = (
+    r"(?P<count>\d*)d(?P<sides>\d+|%|f\b)(?P<explode>!(?!!))?"
+    r"(?:(?P<keep>k[hl]?|d[hl])(?P<kept>\d*))?"
+)
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
+_TOKENS = rf"""
+    (?P<quote>"[^"]*"|(?<![^\s(])"[^"]+$|(?<![^\s(:])'{_LETTER}[^"]{{0,300}}?\S'(?!\w))
+  | (?P<dice>(?<![^\W\d]){DIE}(?!{_LETTER}))
+  | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
+  | (?P<figure>[$£€']\d[\d,.]*|\d+[.:]\d+|\d{{1,3}}(?:,\d{{3}})+\b|\d+%)
+  | (?P<number>\d+)
+  | (?P<word>w/o\b|w/|b/c\b|{_LETTER}+(?:'{_LETTER}+)*|[&@])
+  | (?P<mark>->|=>|>|\.{{2,}}|…|--+|—|(?<=s)'(?!\w)|[-+*/=%.,;:!?()\[\]])
+"""
+_CLITIC = re.compile(r"(.+?)(n't|'(?:s|ll|re|ve|m|d))$")
+_MARKS = {"=>": "->", ">": "->", "'": "'s"}
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    key: str  # without case or accents; a number in digits
+    start: int
+    end: int
+    kind: Literal["word", "number", "ordinal", "figure", "dice", "quote", "mark", "code"] = "word"
+    mended: bool = False  # the key is a guess at a typo
+
+    @property
+    def lemmas(self) -> dict[str, Form]:
+        return english.lemmas(self.key)
+
+    @property
+    def capital(self) -> bool:
+        return self.text[:1].isupper()
+
+    @property
+    def number(self) -> int:
+        if len(self.key) > LONGEST_NUMBER:
+            raise Refusal(f"A number can have {LONGEST_NUMBER} digits at most.")
+        return int(self.key)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    parts = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(part for part in parts if not unicodedata.combining(part))
+
+
+@cache
+def _scanner(code: str | None) -> re.Pattern[str]:
+    return re.compile((f"(?P<code>{code}) | " if code else "") + _TOKENS, re.VERBOSE | re.I)
+
+
+def split(line: str, code: str | None = None, most: int | None = None) -> list[Word]:
+    """The first `most` tokens, as words. `code` matches a token of the system's own."""
+    plain = line.translate(_LOOKALIKES)
+    words: list[Word] = []
+    for found in islice(_scanner(code).finditer(plain), most and 2 * most):
+        start, end = found.span()
+        word = Word(line[start:end], fold(found[0]), start, end)
+        match found.lastgroup:
+            case "word":
+                _add_words(words, word)
+            case "mark":
+                words += _mark(word, plain, words[-1] if words else None)
+            case "ordinal":
+                words.append(replace(word, key=word.key[:-2], kind="ordinal"))
+            case "number" | "figure" | "dice" | "quote" | "code" as kind:
+                words.append(replace(word, kind=kind))
+    return words[:most]
+
+
+def _add_words(words: list[Word], word: Word) -> None:
+    for part in _unshortened(word):
+        if part.key in english.NUMBERS:
+            number = english.NUMBERS[part.key]
+            if words and fold(words[-1].text) in english.TENS and 0 < number < 10:
+                tens = words.pop()
+                number += tens.number
+                part = replace(part, start=tens.start, text=f"{tens.text} {part.text}")
+            part = replace(part, key=str(number), kind="number")
+        words.append(part)
+
+
+def _unshortened(word: Word) -> Iterator[Word]:
+    if word.key in english.SHORTENINGS and (len(word.key) > 1 or not word.capital):
+        yield from (replace(word, key=key) for key in english.SHORTENINGS[word.key].split())
+    elif clitic := _CLITIC.match(word.key):
+        size = len(clitic[2])
+        stem, cut = word.text[:-size], word.end - size
+        yield from _unshortened(Word(stem, clitic[1], word.start, cut))
+        yield Word(word.text[-size:], english.SHORTENINGS.get(clitic[2], "'s"), cut, word.end)
+    else:
+        yield replace(word, key=word.key.replace("'", "")) if "'" in word.key else word
+
+
+def _mark(word: Word, line: str, last: Word | None) -> list[Word]:
+    key = _MARKS.get(word.key, word.key)
+    before, after = line[word.start - 1 : word.start], line[word.end : word.end + 1]
+    if key == "." and last and last.end == word.start and last.kind == "word" and after:
+        short = last.key in english.ABBREVIATIONS and (last.key != "no" or after.isdigit())
+        if short or (len(last.text) == 1 and last.capital and last.key != "i"):
+            return []
+    if key == "-" and before.isalnum() and after.isalpha() and not (last and last.kind == "dice"):
+        return []
+    if key == "-" and after in ("", " ") and not line[word.end :].lstrip()[:1].isdigit():
+        key = "-" if last and last.kind == "dice" else "—"
+    if key.startswith(("--", "..")):
+        key = "—"
+    return [replace(word, key=key, kind="word" if key == "'s" else "mark")]
+
+
+@lru_cache(maxsize=20_000)
+def keys(phrase: str) -> tuple[str, ...]:
+    """A name or title, as the words that it would be matched by."""
+    return tuple(word.key for word in split(phrase.replace('"', " ").replace("“", " ")) if word.kind != "mark")

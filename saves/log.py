@@ -1,0 +1,155 @@
+"""Reading the log: lines with the steps now in force, in order or by search."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection
+
+from rules.core.actions import Note
+from rules.core.characters import Who
+from rules.core.play import Step
+from saves.schema import LIVE
+from saves.trouble import decoding
+
+BATCH = 200
+_COLUMNS = "line.id, text, status, session, scene, time, secret, revises"
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    text: str
+    status: str
+    session: int
+    scene: int
+    time: str
+    secret: bool
+    revises: int | None
+    steps: tuple[Step, ...]
+
+    @property
+    def note(self) -> Note | None:
+        action = self.steps[0].action if len(self.steps) == 1 else None
+        return action if isinstance(action, Note) else None
+
+    @property
+    def words(self) -> str:
+        """What was said, with any typo that has been mended since."""
+        return self.note.text if self.note else self.text
+
+    @property
+    def struck(self) -> bool:
+        return bool(self.steps) and not any(step.action for step in self.steps)
+
+
+def _step(data: str) -> Step:
+    with decoding():
+        return Step.from_json(json.loads(data))
+
+
+class Log:
+    """Plain SQL, since an export reads every line and needs no objects kept."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def _rows(self, query: str, *values: object) -> Sequence[Any]:
+        return self._connection.exec_driver_sql(query, values).all()
+
+    def _entries(self, rows: Sequence[Any]) -> list[Entry]:
+        if not rows:
+            return []
+        versions = self._rows(
+            "SELECT step.line, position, data FROM step JOIN line ON line.id = written_by "
+            f"WHERE step.line IN ({', '.join('?' * len(rows))}) AND +standing = ? "
+            "ORDER BY step.line, position, written_by",
+            *(row[0] for row in rows),
+            LIVE,
+        )
+        newest = {(line, position): data for line, position, data in versions}
+        steps = defaultdict(list)
+        for (line, _), data in newest.items():
+            steps[line].append(_step(data))
+        return [
+            Entry(
+                number,
+                text,
+                status,
+                session,
+                scene,
+                time,
+                bool(secret),
+                revises,
+                tuple(steps[number]),
+            )
+            for number, text, status, session, scene, time, secret, revises in rows
+        ]
+
+    def entries(
+        self, first: int = 1, last: int = 2**62, *, backwards: bool = False, batch: int = BATCH
+    ) -> Iterator[Entry]:
+        """The live lines from `first` to `last`, read a batch at a time."""
+        while rows := self._rows(
+            f"SELECT {_COLUMNS} FROM line WHERE standing = ? AND id BETWEEN ? AND ? "
+            f"ORDER BY id {'DESC' if backwards else 'ASC'} LIMIT ?",
+            *(LIVE, first, last, batch),
+        ):
+            yield from self._entries(rows)
+            first, last = (first, rows[-1][0] - 1) if backwards else (rows[-1][0] + 1, last)
+
+    def entry(self, line: int) -> Entry | None:
+        return next(self.entries(line, line), None)
+
+    def newest(self) -> Iterator[Entry]:
+        return self.entries(backwards=True, batch=10)
+
+    def span(self, session: int | None = None) -> tuple[int, int] | None:
+        """The first and last live line of one game session, or of all."""
+        within = "+standing = ? AND session = ?" if session else "standing = ?"
+        values = (LIVE, session) if session else (LIVE,)
+        ends = [
+            self._rows(f"SELECT id FROM line WHERE {within} ORDER BY id {order} LIMIT 1", *values)
+            for order in ("ASC", "DESC")
+        ]
+        return (ends[0][0][0], ends[1][0][0]) if ends[0] else None
+
+    def scenes(self, session: int) -> tuple[int, int]:
+        query = "SELECT min(scene), max(scene) FROM line WHERE +standing = ? AND session = ?"
+        first, last = self._rows(query, LIVE, session)[0]
+        return first or 0, last or 0
+
+    def written_by(self, line: int) -> list[Step]:
+        """The versions of steps that one line wrote: its own, or those that it revised."""
+        query = "SELECT data FROM step WHERE written_by = ? ORDER BY line, position"
+        return [_step(data) for (data,) in self._rows(query, line)]
+
+    def typed_after(self, line: int, most: int = 3) -> list[str]:
+        query = "SELECT text FROM line WHERE id > ? ORDER BY id DESC LIMIT ?"
+        return [text for (text,) in reversed(self._rows(query, line, most))]
+
+    def search(self, words: Iterable[str] = (), people: Iterable[Who] = ()) -> Iterator[Entry]:
+        """Lines that hold every word and concern every person, the newest first."""
+        # Quoted, since FTS5 reads an apostrophe or a hyphen as syntax.
+        terms = ['words: "' + word.replace('"', '""') + '"' for word in words]
+        terms += [f"who: c{who.id}" for who in people]
+        before = 2**62
+        while terms and (
+            rows := self._rows(
+                f"SELECT {_COLUMNS} FROM said CROSS JOIN line ON line.id = said.rowid WHERE said "
+                "MATCH ? AND said.rowid < ? AND +standing = ? ORDER BY said.rowid DESC LIMIT 11",
+                *(" AND ".join(terms), before, LIVE),
+            )
+        ):
+            yield from self._entries(rows)
+            before = rows[-1][0]
+
+    def index(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            who = " ".join({f"c{who.id}" for step in entry.steps for who in step.mentions()})
+            self._connection.exec_driver_sql(
+                "INSERT OR REPLACE INTO said (rowid, words, who) VALUES (?, ?, ?)",
+                (entry.id, "" if entry.struck else entry.words, who),
+            )
