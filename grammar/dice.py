@@ -7,6 +7,7 @@ from grammar.words import DIE, LONGEST_NUMBER
 from rules.core.notation import FATE, Piece
 from rules.core.refusal import Refusal
 
+_SIGNS = {"1": "+", "-1": "−"}
 _DIE = re.compile(DIE, re.I)
 
 
@@ -28,10 +29,12 @@ def pieces(node: Node | Span) -> tuple[Piece, ...]:
     if isinstance(node, Span):
         return term(node.value) if node.tag == "DICE" else (Piece("n", node.value),)
     match node.name, node.children:
-        case "negated", (_, value):
-            return (*pieces(value), Piece("neg"))
+        case "negated", (Span(value=sign), value):
+            return (*pieces(value), Piece("neg")) if sign == "-1" else pieces(value)
+        case "term", (value,):
+            return pieces(value)
         case "bracketed", (_, value, _):
             return pieces(value)
         case _, (left, Span(value=operator), right):
-            return (*pieces(left), *pieces(right), Piece(operator))
+            return (*pieces(left), *pieces(right), Piece(_SIGNS.get(operator, operator)))
     return pieces(node.children[0])

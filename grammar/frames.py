@@ -19,6 +19,12 @@ class Mention:
     people: tuple[Span, ...]
     prep: str | None = None
     owns: bool = False  # "Lucy's", "her"
+    start: int = 0  # with its preposition
+
+    @property
+    def end(self) -> int:
+        first = self.people[0]
+        return self.people[-1].end + (self.owns and first.tag != "OWN")
 
 
 @dataclass(frozen=True)
@@ -185,7 +191,7 @@ class _Filling:
 
     def _person(self, node: Node) -> None:
         owns = bool(node.span("POSS", "OWN"))
-        self.clause.mentions.append(Mention(tuple(node.spans(*PEOPLE, "OWN")), node.value("PREP"), owns))
+        self.clause.mentions.append(Mention(tuple(node.spans(*PEOPLE, "OWN")), node.value("PREP"), owns, node.start))
 
     def _trait(self, node: Node) -> None:
         self.clause.traits.append((next(node.spans("TRAIT")), node.value("PREP")))
@@ -193,7 +199,7 @@ class _Filling:
     def _skill(self, node: Node) -> None:
         clause, skills, prep = self.clause, list(node.spans("SKILL")), node.value("PREP")
         if owners := tuple(node.spans(*PEOPLE)):
-            clause.mentions.append(Mention(owners, prep, owns=True))
+            clause.mentions.append(Mention(owners, prep, True, node.start))
             clause.their_skills += skills
         elif prep == "against":
             clause.their_skills += skills

@@ -7,7 +7,7 @@ is his, her and so on, and `$name` is any word of a class in things.toml. The lo
 
 Under each meaning, `does` rolls as it stands, `at` only against a character, and `tries` only
 when the line shows that a roll is wanted. `nouns` name the deed ("makes a lunge"), `cues` point
-to it when no verb does, and `skills` are what other games call it.
+to it when no verb does, `topics` steer a verb of thinking or judging to it, and `skills` are what other games call it.
 """
 
 import tomllib
@@ -26,6 +26,7 @@ NO_DEED = "idle"
 _DESCRIBERS = 4
 _OWN = "his/her/their/my/its/your/our"
 _SELF = "himself/herself/themselves/themself/myself/itself/yourself"
+_SPELLED = {"own": _OWN, "self": _SELF, "'s": f"'s/{_OWN}"}
 _STRENGTHS: tuple[Strength, ...] = ("does", "at", "tries")
 
 
@@ -35,6 +36,7 @@ class Sense:
     strength: Strength = "does"
     fit: float = 1  # how much of the line it accounts for
     used: frozenset[int] = frozenset()  # where those words start in the line
+    aimed: bool = False  # the entry has a place for a character
 
     def under(self, *meanings: str) -> bool:
         return any(f"{self.meaning}.".startswith(f"{meaning}.") for meaning in meanings)
@@ -62,14 +64,16 @@ class Lexicon:
         self.verbs: dict[str, list[tuple[list[str], str, Strength]]] = defaultdict(list)
         self.nouns: dict[str, str] = {}
         self.cues: dict[str, str] = {}
+        self.topics: dict[str, str] = {}
         self.skills: dict[str, str] = {}
+        tables = {"nouns": self.nouns, "cues": self.cues, "topics": self.topics, "skills": self.skills}
         for meaning, entries in (item for part in data.values() for item in part.items()):
             for strength in _STRENGTHS:
                 for entry in _listed(entries.get(strength, "")):
                     heads, *rest = entry.split()
                     for head in heads.split("/"):
                         self.verbs[head].append((rest, meaning, strength))
-            for key, table in (("nouns", self.nouns), ("cues", self.cues), ("skills", self.skills)):
+            for key, table in tables.items():
                 for entry in _listed(entries.get(key, "")):
                     for word in self.classes[entry[1:]] if entry[0] == "$" else entry.split("/"):
                         table.setdefault(word, meaning)
@@ -81,7 +85,7 @@ class Lexicon:
     def _slot(self, written: str) -> Slot:
         if written not in self._slots:
             words: set[str] = set()
-            spelled = "/".join({"own": _OWN, "self": _SELF}.get(w, w) for w in written.split("/"))
+            spelled = "/".join(_SPELLED.get(word, word) for word in written.split("/"))
             for option in slot(spelled).exact:
                 words |= self.classes[option[1:]] if option[0] == "$" else {option}
             small = words & self.classes["small"]
@@ -95,7 +99,7 @@ class Lexicon:
             for rest, meaning, strength in self.verbs.get(lemma, ()):
                 if (used := self._match(rest, context, 0)) is not None:
                     fit = 1 + sum(self._worth(written) for written in rest)
-                    found.append(Sense(meaning, strength, fit, frozenset(used)))
+                    found.append(Sense(meaning, strength, fit, frozenset(used), "@" in rest))
         return sorted(found, key=lambda sense: (-sense.fit, _STRENGTHS.index(sense.strength)))
 
     def _worth(self, written: str) -> float:
@@ -108,6 +112,9 @@ class Lexicon:
     def _match(self, rest: Sequence[str], context: Context, at: int) -> list[int] | None:
         if not rest:
             return []
+        owned = rest[:2] == ["@", "'s"] and at < len(context.words)
+        if owned and self.is_a(context.words[at], "own"):
+            rest = rest[1:]
         for used, end in self._steps(rest[0], context, at):
             if (later := self._match(rest[1:], context, end)) is not None:
                 return used + later

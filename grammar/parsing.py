@@ -73,16 +73,18 @@ _Best = tuple[float, tuple[Node | Span, ...]]
 
 
 class Parser:
-    def __init__(self, rules: str) -> None:
+    def __init__(self, rules: str, starts: Sequence[str] = ("start",)) -> None:
         rules = _COMMENT.sub("", rules)
         tags = sorted(set(_TERMINAL.findall(rules)))
         self._letters = {tag: chr(_FIRST_LETTER + place) for place, tag in enumerate(tags)}
         terminals = "".join(
             rf"{tag}: /[^|]*{letter}(.).*?\|\1/" + "\n" for tag, letter in self._letters.items()
         )
-        self._lark = Lark(f"{rules}\n{terminals}", ambiguity="forest", maybe_placeholders=False)
+        self._lark = Lark(
+            f"{rules}\n{terminals}", start=list(starts), ambiguity="forest", maybe_placeholders=False
+        )
 
-    def parse(self, cells: Cells) -> Node | None:
+    def parse(self, cells: Cells, start: str = "start") -> Node | None:
         """The likeliest reading: the greatest sum of its spans' weights and rules' priorities."""
         text, starts = "", {}
         for place, cell in enumerate(cells):
@@ -92,7 +94,7 @@ class Parser:
                     text += self._letters[tag] + chr(_FIRST_MARK + span.end - 1)
             text += "|" + chr(_FIRST_MARK + place)
         try:
-            forest: Any = self._lark.parse(text)
+            forest: Any = self._lark.parse(text, start)
         except UnexpectedInput:
             return None
         root = _Ranking(starts).best(forest)[1][0]
@@ -131,8 +133,8 @@ class _Ranking:
 
 
 @cache
-def parser(name: str) -> Parser:
-    return Parser(files("grammar").joinpath(f"{name}.lark").read_text("utf-8"))
+def parser(name: str, starts: tuple[str, ...] = ("start",)) -> Parser:
+    return Parser(files("grammar").joinpath(f"{name}.lark").read_text("utf-8"), starts)
 
 
 @cache

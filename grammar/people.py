@@ -11,7 +11,7 @@ from grammar.tagging import Tagged
 from rules.core.actions import Attempt
 from rules.core.characters import Character, Who
 
-Role = Literal["doer", "other", "sufferer", "anyone"]
+Role = Literal["doer", "other", "friend", "sufferer", "anyone"]
 MOST_OPTIONS = 9
 
 
@@ -28,6 +28,8 @@ class People:
         self._named = [span for span in spans if span.tag == "NAME"]
         self._personal = any(s.tag != "NAME" and s.value in ("i", "you") for s in spans)
         self.addressed: Who | None = None
+        self.line_so_far: list[Who] = []
+        self.players_only = False  # only PCs have points
 
     @property
     def last(self) -> Attempt | None:
@@ -120,6 +122,11 @@ class People:
             besides = [*besides, self.scope.me.who]
         lately = [state[who] for who in dict.fromkeys(self._lately(span.start)) if who.id in state.cast]
         lately = [one for one in lately if one.who not in besides and one.present]
+        if role == "friend" and besides:
+            lately = [one for one in lately if not self.hostile(one.who, besides[0])] or lately
+        if self.players_only:
+            lately = [one for one in lately if one.pc]
+            besides = [*besides, *(one.who for one in self.scope.here if not one.pc)]
         foes = [one for one in self.around(besides) if not besides or self.hostile(one.who, besides[0])]
         if word == "both":
             same = [one for one in foes if lately and one.ally == lately[0].ally]
@@ -157,7 +164,8 @@ class People:
 
     def _speaker(self, besides: Sequence[Who], *, addressed: bool) -> list[Character]:
         state = self.state
-        if addressed and self.addressed:
+        labelled = any(word.key == ":" for word in self.tagged.words[:4])
+        if self.addressed and (addressed or labelled):
             return [state[self.addressed]]
         up = state[state.stage.turns.whose] if state.stage.turns else None
         if self.scope.me and not (addressed and up and up.pc):

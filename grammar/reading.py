@@ -11,7 +11,7 @@ Hints = dict[str, str]  # earlier answers about the same line, by each question'
 @dataclass(frozen=True)
 class Question:
     text: str
-    wants: Literal["person", "skill", "yes", "nothing"]
+    wants: Literal["person", "skill", "option", "nothing"]
     about: str = ""
     options: tuple[tuple[str, str], ...] = ()  # each label, and the value that it stands for
     unknown: str = ""  # a name that can become an NPC, or a verb that the answer teaches

@@ -20,7 +20,7 @@ FIGHTING = ("melee", "ranged")
 @cache
 def general() -> Phrases:
     phrases = Phrases()
-    for name in ("talk", "sheet", "orders"):
+    for name in ("talk", "sheet", "orders", "story"):
         tags = read_data(dict[str, dict[str, str]], "grammar", f"data/{name}.toml")
         for tag, values in tags.items():
             for value, text in values.items():
@@ -44,12 +44,12 @@ class Wording:
         tables |= {"OPTION": {key: option.words for key, option in words.options.items()}}
         tables |= {"UNIT": {key: unit.words for key, unit in words.units.items()}}
         tables |= {"TABLE": {key: tuple(map(literal, names)) for key, names in words.tables.items()}}
-        tables |= words.tags
+        tables |= {"RATED": words.numbers, **words.tags}
         for tag, table in tables.items():
             for value, written in table.items():
                 phrases.add(tag, value, written)
         for level, number in words.difficulties.items():
-            phrases.add("LEVEL", number, [level])
+            phrases.add("LEVEL", number, [level, *words.levels.get(level, ())])
         phrases.add("TERM", "plain", words.terms)
         phrases.add("CALL", "verb", words.calls)
         self.catalogue = [Trait(kind, name) for name, kind in words.catalogue.items()]
@@ -78,6 +78,9 @@ class Wording:
     def by_name(self, name: str) -> Use:
         """What is rolled when only a skill or move is named."""
         words = self.vocabulary
+        if "+" in name:
+            attribute, _, skill = name.partition("+")
+            return replace(self.by_name(skill), attribute=attribute)
         if name in words.moves:
             return Use(kind=words.move_roll, alone=words.move_roll, move=name)
         for meaning in FIGHTING:
@@ -110,9 +113,11 @@ class Scope:
         cast = {one.id: one for one in self.here} | {key: self.state.cast[key] for key in named}
         return Traits(cast.values(), self.wording.catalogue)
 
-    def taught(self, word: str) -> bool:
-        stems = english.lemmas(word).keys()
-        return any(stems & english.lemmas(keys(name)[0]).keys() for name in self.state.house.words)
+    def learned(self, said: str) -> str | None:
+        """The taught word or phrase that begins with any form of the same verb."""
+        stems = english.lemmas(said.partition(" ")[0]).keys()
+        taught = self.state.house.words
+        return next((name for name in taught if stems & english.lemmas(keys(name)[0]).keys()), None)
 
 
 class Scopes:

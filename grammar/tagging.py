@@ -17,7 +17,8 @@ _WEIGHTS = {
     **{"KIND": 36, "MOVE": 36, "MANNER": 12, "OPTION": 34, "ORDER": 20, "QUOTE": 1, "TRY": 10},
     **{"MARK.compel": 40, "JOINT.aside": 2, "JOINT.if": 12, "CALL.noun": 4},
     **{"MAKE": 12, "ROLE": 20, "SORT": 30, "TEMPLATE": 20, "TAG": 16, "EDIT": 14, "GENDER": 20},
-    **{"CALLED": 14, "FLAG": 16},
+    **{"CALLED": 14, "FLAG": 16, "LINK": 3, "FOR": 4, "MOST": 8, "LEFT": 8, "WORTH": 8, "CODE": 40},
+    **{"STATIC": 10, "PRONOUNS": 8, "GUIDE": 30, "RATED": 20, "GROUP": 20, "NONE": 5},
 }
 _CLOSED = ("DET", "PREP", "JOINT", "AUX", "PRONOUN", "POSS", "ASKS")
 _TERMS = ("SKILL", "UNIT", "KIND", "DC", "LEVEL", "CALL", "MANNER")
@@ -125,7 +126,7 @@ class _Tagger:
             case "number":
                 self._number(at)
             case "dice" | "quote" | "code":
-                self._one(word.kind.upper(), at, word.text, 1)
+                self._one(word.kind.upper(), at, word.text, _WEIGHTS.get(word.kind.upper(), 1))
             case "word":
                 self._word(at)
         if word.text[:1] in "'’" and word.kind == "figure":
@@ -155,6 +156,7 @@ class _Tagger:
         if word.key.endswith("ly") and "AUX" not in cell and len(word.key) > 4:
             self._one("AUX", at, "manner", 4)
         name = cell.get("NAME")
+        self._title(at, closed=closed)
         if not closed:
             self._one("FREE", at)
             if not any(tag in cell for tag in _TERMS) and not (name and name.weight > 20):
@@ -166,6 +168,17 @@ class _Tagger:
         self._verb(at, closed=closed)
         if not name and not closed and not self._ends(at, "STRANGER"):
             self._stranger(at)
+
+    def _title(self, at: int, *, closed: bool) -> None:
+        """How well a word would do as part of a new name."""
+        word, cell = self.words[at], self.cells[at]
+        if word.capital and not self.shouted and word.text != "I" and not (closed and not at):
+            term = cell.keys() & {"ROLE", "SORT", "UNIT", "DC"} and word.text.isupper()
+            self._one("TITLE", at, weight=1 if term else 22 if at else 6)
+        elif word.key in ("of", "the", "'s") or not (closed or cell.keys() & {"EDIT", "LINK", "CALLED"}):
+            self._one("TITLE", at, weight=4 if word.key == "'s" else 1)
+        else:
+            self._one("INNER", at, weight=0.5)
 
     def _short_skill(self, at: int) -> None:
         """ "know", "will" and "stealth" name a skill only where a skill is expected."""
@@ -195,7 +208,7 @@ class _Tagger:
     def _verb(self, at: int, *, closed: bool) -> None:
         word, cell = self.words[at], self.cells[at]
         forms = {form for lemma, form in word.lemmas.items() if lemma in lexicon().verbs}
-        if self.scope.taught(word.key):
+        if self.scope.learned(word.key):
             forms |= set(word.lemmas.values())
         if not forms and "WORD" in cell and word.key.endswith("ed"):
             self._one("PARTICIPLE", at, weight=15)

@@ -54,7 +54,7 @@ def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iter
         elif (
             english.is_english(key)
             or any(lemma in source for lemma in word.lemmas for source in sources)
-            or scope.taught(key)
+            or scope.learned(key)
             or scope.names.shortened(words, place)
         ):
             yield word

@@ -121,7 +121,7 @@ def _mark(word: Word, line: str, last: Word | None) -> list[Word]:
     if key == "-" and before.isalnum() and after.isalpha() and not (last and last.kind == "dice"):
         return []
     if key == "-" and after in ("", " ") and not line[word.end :].lstrip()[:1].isdigit():
-        key = "-" if last and last.kind == "dice" else "—"
+        key = "-" if last and (last.kind == "dice" or line[word.end :].lstrip()[:1] == "(") else "—"
     if key.startswith(("--", "..")):
         key = "—"
     return [replace(word, key=key, kind="word" if key == "'s" else "mark")]
@@ -131,3 +131,12 @@ def _mark(word: Word, line: str, last: Word | None) -> list[Word]:
 def keys(phrase: str) -> tuple[str, ...]:
     """A name or title, as the words that it would be matched by."""
     return tuple(word.key for word in split(phrase.replace('"', " ").replace("“", " ")) if word.kind != "mark")
+
+
+def titled(name: str) -> str:
+    """Capitals for a name that was typed without any."""
+    if not name.islower():
+        return name
+    small = ("of", "the", "a", "an", "and", "in", "on", "to", "with", "for", "at", "von", "de")
+    words = name.split()
+    return " ".join(w if at and w in small else w[0].upper() + w[1:] for at, w in enumerate(words))

@@ -176,7 +176,7 @@ class Compel(Action, tag="compel"):
 
 @dataclass(frozen=True)
 class Scene(Action, tag="scene"):
-    what: str  # start, end, fight, end_fight or session
+    what: str  # start, end, fight, end_fight, session, name_scene or name_session
     title: str = ""
 
     def reading(self) -> Json:
@@ -204,12 +204,6 @@ class BareDice(Action, tag="dice"):
 
 
 @dataclass(frozen=True)
-class Oracle(Action, tag="oracle"):
-    question: str
-    likelihood: str | None = None
-
-
-@dataclass(frozen=True)
 class Undo(Action, tag="undo"):
     """Take back the last line that had an effect."""
 
@@ -224,15 +218,26 @@ class Correct(Action, tag="correct"):
     """Resolve an earlier step again as `action`, with the same dice unless rerolled."""
 
     step: str
-    action: Action
+    action: Attempt | Adjust
     reroll: bool = False
-    totals: tuple[tuple[str, int], ...] = ()
-
-    def reading(self) -> Json:
-        return {**self.action.reading(), "revises": True}
+    told_as: Attempt | None = None  # when the line only retold the roll from the other side
 
     def people(self) -> list[Who]:
         return self.action.people()
+
+
+@dataclass(frozen=True)
+class Mend(Action, tag="mend"):
+    """Put right the words of an old line of narration: the newest that has `old`, or `line`."""
+
+    old: str
+    new: str
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Unroll(Action, tag="unroll"):
+    """The last roll was only narration."""
 
 
 class Query(Action):
@@ -242,7 +247,7 @@ class Query(Action):
 @dataclass(frozen=True)
 class Show(Query, tag="show"):
     target: Who | None = None
-    view: str = "sheet"  # or everyone, cast, offers, words, settings
+    view: str = "sheet"  # or everyone, cast, offers, words, settings, story, tables
 
     def reading(self) -> Json:
         return {"kind": "show", "target": self.target and self.target.name, "view": self.view}
@@ -259,3 +264,18 @@ class Odds(Query, tag="odds"):
 @dataclass(frozen=True)
 class Rule(Query, tag="rule"):
     question: str
+
+
+@dataclass(frozen=True)
+class Recall(Query, tag="recall"):
+    """A question for the log."""
+
+    what: Literal["recap", "search", "last", "first", "history", "why"]
+    words: tuple[str, ...] = ()
+    about: tuple[Who, ...] = ()
+    number: str | None = None  # the track or skill to account for
+    session: int | None = None
+
+    def reading(self) -> Json:
+        target = self.about[0].name if self.about else None
+        return {"kind": "show", "view": self.what, "target": target}

@@ -28,6 +28,7 @@ _FLAGS = {
     "ally": ("is now against the party", "is now on the party's side"),
     "present": ("leaves the scene", "enters the scene"),
     "retired": ("is back in the cast", "is retired"),
+    "hidden": ("is known to the players", "is hidden from the players"),
     "out": ("is back up", "is out"),
 }
 
@@ -86,7 +87,7 @@ def _change_all(
     for change in changes:
         if abs(change.value) > MOST_NUMBER:
             raise Refusal(f"{change.value:,} is past the limit of {MOST_NUMBER:,}.")
-    stated = [part for change in changes for part in system.spell_out(play.state, change)]
+    stated = [part for change in changes for part in system.spell_out(before, change)]
     # Numbers come first, so that a prerequisite can be met in the line that needs it.
     for change in sorted(stated, key=lambda change: change.op not in ("number", "shift", "flag")):
         _change(system, play, play[who].who, change, new=new)

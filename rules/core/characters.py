@@ -74,6 +74,8 @@ class Character:
     tracks: dict[str, Track] = field(default_factory=dict)
     traits: tuple[Trait, ...] = ()
     effects: tuple[Effect, ...] = ()
+    belongings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # the GM's own, never exported to players
     present: bool = True
     played: bool = False
     retired: bool = False

@@ -60,6 +60,22 @@ class Edit(Action, tag="edit"):
 
 
 @dataclass(frozen=True)
+class Keep(Action, tag="keep"):
+    """A note or belonging is put on a sheet, taken off it, or handed `to` someone."""
+
+    what: Literal["note", "unnote", "carry", "drop"]
+    owner: Who
+    text: str
+    to: Who | None = None
+
+    def reading(self) -> Json:
+        return {"kind": "edit", "target": self.owner.name, "what": self.what}
+
+    def mentions(self) -> list[Who]:
+        return [self.owner, *([self.to] if self.to else [])]
+
+
+@dataclass(frozen=True)
 class Guide(Action, tag="guide"):
     """Start making a PC, one question at a time."""
 

@@ -6,7 +6,8 @@ from typing import Self
 
 from rules.core.characters import Character
 from rules.core.events import Event
-from rules.core.state import State
+from rules.core.refusal import Refusal
+from rules.core.state import State, Titles
 from rules.core.telling import Told, listed
 
 
@@ -88,6 +89,27 @@ class SessionStarted(Event, tag="session_started"):
 
     def tell(self) -> Iterator[Told]:
         yield Told("heading", f"Session {self.number}" + (f": {self.title}" if self.title else ""))
+
+
+@dataclass(frozen=True)
+class Titled(Event, tag="titled"):
+    part: str  # "scene" or "session"
+    number: int
+    title: str
+
+    @classmethod
+    def current(cls, state: State, part: str, title: str) -> Self:
+        if part == "scene" and state.stage.title is None:
+            raise Refusal(f"No scene is open. Say “new scene: {title}” to start one.")
+        return cls(part, state.stage.scene if part == "scene" else state.stage.session, title)
+
+    def apply(self, state: State) -> State:
+        given = {**state.titles.given, f"{self.part} {self.number}": self.title}
+        state = replace(state, titles=Titles(given))
+        return state.staging(title=self.title) if self.part == "scene" else state
+
+    def tell(self) -> Iterator[Told]:
+        yield Told("change", f"{self.part.title()} {self.number} is now called {self.title}")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from rules.core.characters import Character, Who
 from rules.core.edits import OwnAbility
 from rules.core.records import Json, dump, load
 from rules.core.refusal import Refusal
+from rules.core.story import Shelf, Story
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,13 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Titles:
+    """Names given to scenes and game sessions after they began, as "scene 3" or "session 1"."""
+
+    given: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class House:
     """The campaign's own rules and words."""
 
@@ -81,7 +89,14 @@ class Talk:
     dice_position: int = 0
 
 
-_PARTS: dict[str, Any] = {"stage": Stage, "house": House, "talk": Talk}
+_PARTS: dict[str, Any] = {
+    "stage": Stage,
+    "house": House,
+    "talk": Talk,
+    "titles": Titles,
+    "story": Story,
+    "shelf": Shelf,
+}
 
 
 @dataclass(frozen=True)
@@ -90,6 +105,9 @@ class State:
     stage: Stage = Stage()
     house: House = House()
     talk: Talk = Talk()
+    titles: Titles = Titles()
+    story: Story = Story()
+    shelf: Shelf = Shelf()
 
     def __getitem__(self, who: Who) -> Character:
         if who.id not in self.cast:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rules.core import casting, house, notation, oracle, turns
+from rules.core import casting, house, keeping, notation, turns
 from rules.core.actions import (
     Action,
     Adjust,
@@ -13,23 +13,22 @@ from rules.core.actions import (
     BareDice,
     Choose,
     Compel,
-    Oracle,
     Scene,
     Turn,
 )
 from rules.core.characters import Character, Trait, Who
-from rules.core.edits import Change, Create, Edit, HouseRule
+from rules.core.edits import Change, Create, Edit, HouseRule, Keep
 from rules.core.events import Rolled
 from rules.core.house import COMMON_SETTINGS, Setting
 from rules.core.odds import Chances
 from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import Refusal
-from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted
+from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
 from rules.core.sheet_events import Described
 from rules.core.state import House, Offer, State
 from rules.core.telling import Told
-from rules.core.vocabulary import Vocabulary, read_data
+from rules.core.vocabulary import Parsed, Vocabulary, read_data
 
 
 @dataclass(frozen=True)
@@ -56,12 +55,20 @@ class Demo:
     suggestions: tuple[str, ...]
 
 
+class Procedure(Action):
+    """An action that carries itself out: a system's own, or one of solo play."""
+
+    def run(self, system: "System", play: Play) -> None:
+        raise NotImplementedError
+
+
 class System(ABC):
     name: str
     title: str
     credit: str
     own_settings: Mapping[str, Setting]
     refilled_by_a_scene: tuple[str, ...] = ()
+    fragment: str | None = None  # Lark rules for sentences that only this system has
 
     @cached_property
     def demo(self) -> Demo:
@@ -108,8 +115,10 @@ class System(ABC):
                 play.read_as(f"Roll {action.written} {action.purpose}".rstrip())
                 pools = (("dice", action.written),)
                 play.emit(Rolled(None, total, written=written, stated=pools))
-            case Oracle():
-                oracle.consult(play, action)
+            case Procedure():
+                action.run(self, play)
+            case Keep():
+                keeping.keep(play, action)
             case HouseRule():
                 self.admit_rule(play, action)
                 house.change(play, action, self.settings, self.skills(play.state.house))
@@ -121,6 +130,8 @@ class System(ABC):
             play.read_as("A fight begins")
             if not play.state.stage.turns and any(one.standing for one in play.state.here()):
                 self._initiative(play, ())
+        elif scene.what in ("name_scene", "name_session"):
+            play.emit(Titled.current(play.state, scene.what.removeprefix("name_"), scene.title))
         elif scene.what == "session":
             play.emit(SessionStarted(play.state.stage.session + 1, scene.title))
             self.open_session(play)
@@ -150,6 +161,18 @@ class System(ABC):
 
     @abstractmethod
     def vocabulary(self, house: House) -> Vocabulary: ...
+
+    @abstractmethod
+    def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
+        """The roll with the skills that were `named` and its gaps filled; None if still unclear."""
+
+    def understand(self, state: State, parsed: Parsed) -> Action | None:
+        """What a sentence of the system's own fragment asks for."""
+        return None
+
+    def reading(self, state: State, action: Action) -> Json:
+        """The fields that `--json` shows for an action."""
+        return action.reading()
 
     # Play
 
@@ -194,7 +217,7 @@ class System(ABC):
         """Give a character the tracks that their numbers call for."""
 
     @abstractmethod
-    def spell_out(self, state: State, change: Change) -> Sequence[Change]:
+    def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         """A template such as "boss", as plain changes."""
 
     @abstractmethod

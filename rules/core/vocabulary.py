@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from importlib.resources import files
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rules.core.records import load
 
@@ -27,6 +27,7 @@ class Unit:
 
     track: str | None = None
     points: bool = False
+    rises: bool = False  # damage is counted up, so "+1" hurts
     words: tuple[str, ...] = ()
 
 
@@ -51,11 +52,16 @@ class Vocabulary:
     skills: dict[str, tuple[str, ...]] = field(default_factory=dict)
     open_skills: bool = False  # whether a sheet may bring in a skill of its own
     static: str | None = None  # the sheet number that "difficulty 12" sets
+    numbers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # others on a sheet
+    specialities: bool = False  # whether "Craft (carpentry)" is a trait of its own
+    compels: bool = False
+    fallback: Use | None = None  # for a risk that no meaning covers; with none, the GM is asked
     meanings: dict[str, Use] = field(default_factory=dict)
     kinds: dict[str, tuple[str, ...]] = field(default_factory=dict)  # named kinds of roll
     moves: dict[str, tuple[str, ...]] = field(default_factory=dict)
     manners: dict[str, tuple[str, ...]] = field(default_factory=dict)
     difficulties: dict[str, int] = field(default_factory=dict)
+    levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # other words for those
     units: dict[str, Unit] = field(default_factory=dict)
     options: dict[str, Option] = field(default_factory=dict)
     trait_kinds: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -73,6 +79,21 @@ class Vocabulary:
         while meaning and meaning not in self.meanings:
             meaning = meaning.rpartition(".")[0]
         return self.meanings.get(meaning)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A node of a system's own grammar fragment: its tags' values in order, and its nodes."""
+
+    name: str
+    values: tuple[tuple[str, Any], ...]
+    parts: tuple["Parsed", ...]
+
+    def all(self, *tags: str) -> list[Any]:
+        return [value for tag, value in self.values if tag in tags]
+
+    def one(self, *tags: str) -> Any:
+        return next(iter(self.all(*tags)), None)
 
 
 def read_data(shape: type[T], package: str, name: str) -> T:

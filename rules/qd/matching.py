@@ -37,7 +37,7 @@ def match(state: State, attempt: Attempt) -> Contest:
     actor = state[attempt.actor]
     if attempt.kind == "chance":
         return Contest(state, attempt, Side(actor, None, acting=True), None)
-    doer = _side(state, actor, attempt.skill or _usual_skill(state, attempt), acting=True)
+    doer = _side(state, actor, attempt.skill or usual_skill(state, attempt), acting=True)
     contest = Contest(state, attempt, doer, _foe(state, attempt, doer))
     for side in contest.sides:
         for ability in abilities.of(state, side.character):
@@ -58,7 +58,7 @@ def _side(state: State, character: Character, skill: str | None, *, acting: bool
     return Side(character, skill, acting, book.in_book(state.house, skill))
 
 
-def _usual_skill(state: State, attempt: Attempt) -> str | None:
+def usual_skill(state: State, attempt: Attempt) -> str | None:
     """With none named or implied: the weapon's, the one that the defence meets, or the best."""
     actor, house = state[attempt.actor], state.house
     if attempt.kind == "defend":

@@ -28,7 +28,7 @@ from rules.qd import (
     sheets,
 )
 from rules.qd.book import BOOK, HARM, STRESS
-from rules.qd.matching import as_acted, match
+from rules.qd.matching import as_acted, match, usual_skill
 
 _WORDS = read_data(Vocabulary, "rules.qd", "words.toml")
 
@@ -66,6 +66,19 @@ class QuickAndDirty(System):
             tables={key: (table.title, *table.words) for key, table in BOOK.tables.items()},
             settings=tuple(self.settings),
         )
+
+    def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
+        if attempt.kind == "defend":
+            return replace(attempt, resist=named[0] if named else attempt.resist)
+        if attempt.kind == "chance":
+            return replace(attempt, target=None, skill=None)
+        skill = named[0] if named else attempt.skill
+        if attempt.kind == "attack":
+            skill = skill or usual_skill(state, attempt)
+        listed = [one.trait.applies for one in attempt.traits if one.trait.kind == "merit"]
+        if not skill and listed and len(listed[0]) == 1:
+            skill = listed[0][0]
+        return replace(attempt, skill=skill) if skill or attempt.kind != "check" else None
 
     def attempt(self, play: Play, attempt: Attempt) -> None:
         rolling.resolve(play, attempt)
@@ -129,7 +142,7 @@ class QuickAndDirty(System):
     def derive(self, play: Play, who: Who) -> None:
         building.derive(play, who)
 
-    def spell_out(self, state: State, change: Change) -> Sequence[Change]:
+    def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         return building.spell_out(change)
 
     def admit_number(self, play: Play, name: str, value: int) -> None:

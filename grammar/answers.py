@@ -1,0 +1,108 @@
+"""Whether a line answers the open question, and what the answer adds to the line that was asked."""
+
+from dataclasses import dataclass
+
+from grammar.lexicon import lexicon
+from grammar.people import People
+from grammar.reading import Question, Unclear
+from grammar.scope import Scope
+from grammar.sheets import Sheets
+from grammar.tagging import Tagged, tag
+from grammar.words import keys
+from rules.core.actions import Action
+from rules.core.edits import Create, HouseRule
+
+_YES = {"yes", "y", "yeah", "yep", "sure", "ok", "okay", "anyway"}
+_NO = {"no", "n", "nope", "nah", "cancel", "nothing", "none", "narration", "skip", "neither", "nobody", "nevermind", "never"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: str | None  # None: the line was narration after all
+    prelude: Action | None = None  # a character to make, or a word to learn, first
+
+
+def answer(question: Question, line: str, scope: Scope) -> Answer | None:
+    """None when the GM has typed on."""
+    tagged = tag(line, scope)
+    said = [word.key for word in tagged.words if word.kind != "mark"]
+    if not said or question.wants == "nothing":
+        return None
+    numbers = [key for key in said if key not in ("number", "option", "the", "please")]
+    if len(numbers) == 1 and numbers[0].isdigit() and question.options:
+        # A digit may be a place in the list or the end of a name; "Thug 3" is meant by "3".
+        ending = [value for label, value in question.options if keys(label)[-1:] == (numbers[0],)]
+        place = int(numbers[0][:3]) - 1
+        if 0 <= place < len(question.options):
+            return Answer(question.options[place][1])
+        return Answer(ending[0]) if ending else None
+    declined = said[0] in _NO and len(said) < 4 and not tagged.spans("NAME", "SKILL") or tagged.marked("unrolled") or bool(tagged.spans("NOTHING")) and len(said) < 4
+    if question.wants == "option":
+        return _option(question, said, declined=declined)
+    if declined:
+        return Answer(None, HouseRule("teach", question.unknown) if question.wants == "skill" and question.unknown and said[0] != "cancel" else None)
+    return _skill(question, tagged) if question.wants == "skill" else _person(question, tagged, scope)
+
+
+def _option(question: Question, said: list[str], *, declined: bool) -> Answer | None:
+    values = [value for _, value in question.options]
+    if said[0] in _YES and len(said) < 5:
+        return Answer(values[0])
+    if declined:
+        return Answer("no" if "no" in values else None)
+    fitting = [value for label, value in question.options if set(said) - {"it", "the", "one", "1"} <= set(keys(label))]
+    return Answer(fitting[0]) if len(fitting) == 1 else None
+
+
+def _only(tagged: Tagged, *tags: str) -> bool:
+    """Whether the line says nothing beyond these tags."""
+    covered = {at for span in tagged.spans(*tags, "FILLER", "MARK") for at in range(span.start, span.end)}
+    rest = [word for at, word in enumerate(tagged.words) if at not in covered and word.kind != "mark"]
+    return all(lexicon().is_a(word, "small", "empty") or word.key == "1" for word in rest)
+
+
+def _skill(question: Question, tagged: Tagged) -> Answer | None:
+    spans = tagged.spans("MOVE") or tagged.spans("SKILL") or tagged.spans("SHORT")
+    if not spans or not _only(tagged, "SKILL", "SHORT", "MOVE"):
+        return None
+    skill = "+".join(dict.fromkeys(span.value for span in spans))
+    return Answer(skill, HouseRule("teach", question.unknown, skill) if question.unknown else None)
+
+
+def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
+    offered = [value for _, value in question.options]
+    said = [word.key for word in tagged.words if word.kind != "mark"]
+    names = sorted(tagged.spans("NAME"), key=lambda span: span.start - span.end)
+    if names and _only(tagged, "NAME") and not (tagged.spans("CALL") or tagged.marked("again", "same")):
+        ids = [key for key in names[0].value.ids if key in offered] or names[0].value.exact or names[0].value.ids
+        if len(ids) == 1:
+            return Answer(ids[0])
+    if offered and len(said) < 4:
+        places = {"first": 0, "former": 0, "second": 1, "third": 2, "fourth": 3, "last": -1, "latter": -1}
+        picked = [places[key] for key in said if key in places and places[key] < len(offered)]
+        ending = [value for label, value in question.options if keys(label)[-1] == said[-1]]
+        if picked or (len(ending) == 1 and len(said) < 3):
+            return Answer(offered[picked[0]] if picked else ending[0])
+    if said == ["me"] and scope.me:
+        return Answer(scope.me.id)
+    return _newcomer(question, tagged, scope) if question.unknown else None
+
+
+def _newcomer(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
+    """ "yes", "new", "weak npc with Melee 2", or a whole line that makes that name."""
+    opening = tagged.cells[0].keys() & {"MAKE", "ROLE", "TEMPLATE"} or tagged.words[0].key in _YES
+    second = len(tagged.words) > 1 and "DET" in tagged.cells[0] and tagged.cells[1].keys() & {"MAKE", "ROLE", "TEMPLATE"}
+    if not (opening or second) or tagged.spans("SCENE"):
+        return None
+    role = "pc" if any(span.value == "pc" for span in tagged.spans("ROLE")) else "npc"
+    named = set(keys(question.unknown)) <= {word.key for word in tagged.words}
+    if not named and tagged.spans("STRANGER"):
+        return None
+    whole = tagged if named else tag(f"new {role} {question.unknown}, {tagged.line}", scope)
+    try:
+        made = Sheets(whole, People(scope, whole, {}, ())).read()
+    except Unclear:
+        return None
+    if not (made and isinstance(made[0], Create)):
+        return None
+    return Answer(str(int(next(reversed(scope.state.cast), "0")) + 1), made[0])

@@ -1,0 +1,142 @@
+"""Taking up offers, spending points on something, and compels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grammar.extras import Extras
+from grammar.frames import Frame
+from grammar.parsing import Span
+from grammar.parts import Part
+from grammar.people import People
+from rules.core.actions import Action, Choice, Choose, Compel
+from rules.core.characters import Trait, Who
+from rules.core.state import Offer
+
+
+class Choices:
+    def __init__(self, frame: Frame, people: People, parts: Sequence[Part]) -> None:
+        self.frame, self.people, self.parts = frame, people, parts
+        self.state = people.state
+        self.options = people.scope.wording.vocabulary.options
+        self.extras = Extras(frame, people, parts)
+
+    def _offers(self, name: str) -> list[Offer]:
+        option = self.options[name]
+        return [
+            offer
+            for offer in self.state.stage.offers
+            if offer.choice.key.split()[0] == (option.key or name)
+            and offer.choice.number in (None, option.number)
+        ]
+
+    def _choice(self, part: Part, span: Span, actor: Who) -> Choice:
+        option, clause = self.options[span.value], part.clause
+        named = [m for m in clause.named if m.start >= span.end - 1 and m.people[0].tag == "NAME"]
+        others = [who for m in named[:1] for who in self.people.all(m.people, "other", [actor])]
+        moves = self.extras.phrases("MOVE")
+        skills = [*clause.skills, *clause.loose_skills]
+        return Choice(
+            option.key or span.value,
+            next((who for who in others if who != actor), None),
+            skills[0].value if skills else next(iter(self.extras.skills), None),
+            moves[0].value if moves else None,
+            option.number if option.number is not None else self.extras.difficulty(),
+        )
+
+    def spent_on(self, spend: Choose, part: Part, free: list[Part]) -> tuple[Choose, list[Part]]:
+        """Adds what the points buy, and returns the clauses that said so."""
+        later = [part, *(one for one in free if not one.denied)]
+        for one in later:
+            for span in one.clause.phrases:
+                if span.tag == "OPTION" and span.value not in ("accept",):
+                    words = self.frame.tagged.rest(span.end).removeprefix("that ").lstrip(":, ")
+                    choice = self._choice(one, span, spend.actor)
+                    told = [p for p in later if p.clause.start >= one.clause.start] if choice.key == "declare" else [one]
+                    return replace(spend, choice=choice, words=words if choice.key == "declare" else ""), told
+        if ability := self._ability(later, spend.actor):
+            skills = [s.value for one in later for s in [*one.clause.skills, *one.clause.loose_skills]]
+            choice = Choice("ability", skill=next(iter(skills), None), words=ability.name)
+            return replace(spend, choice=choice, words=""), [one for one in later if one.fragment or one.clause.joint == "purpose"]
+        after = [one for one in later if one.clause.start > part.clause.start]
+        purpose = [one for one in after[:1] if one.clause.joint == "purpose"]
+        return replace(spend, words=""), after if purpose else []
+
+    def _ability(self, parts: Sequence[Part], actor: Who) -> Trait | None:
+        for part in parts:
+            for span, _ in part.clause.traits:
+                for owner, trait in span.value.traits:
+                    if owner is None and span.value.whole:
+                        return trait
+        return None
+
+    def alone(self, part: Part) -> list[Action]:
+        """A choice with no points mentioned: "he accepts", "buy it off", "Boris goes berserk"."""
+        for span in part.clause.phrases if part.live and not part.thing else ():
+            if span.tag != "OPTION":
+                continue
+            option, offers = self.options[span.value], self._offers(span.value)
+            if not (offers or option.unprompted or option.trait):
+                continue
+            spare = self.extras.spare(part)
+            if len(spare) > (1 if option.unprompted else 3) and span.end == span.start + 1:
+                continue
+            actors = self._choosers(part, offers, everyone=option.unprompted and span.value == "milestone")
+            if option.trait:
+                actors = [w for w in actors if any(t.name == option.trait for t in self.state[w].traits) or span.end > span.start + 1 and not spare and self.state[w].pc]
+            elif not option.unprompted:
+                actors = [who for who in actors if any(offer.owner == who for offer in offers)]
+            anyway = "anyway" in self.extras.marks
+            if actors:
+                return [Choose(who, self._choice(part, span, who), int(option.paid), anyway=anyway) for who in actors]
+        return []
+
+    def _choosers(self, part: Part, offers: Sequence[Offer], *, everyone: bool) -> list[Who]:
+        named = [m for p in self.parts for m in p.clause.named if m.prep in (None, "for") and m.people[0].tag == "NAME"]
+        spans = part.doers or (named[0].people if named else ())
+        owners = [offer.owner for offer in offers]
+        if spans and spans[0].tag in ("NAME", "STRANGER"):
+            found = self.people.known(spans, "doer")
+            return found if part.doers or not owners or set(found) & set(owners) else owners[:1]
+        if owners:
+            said = spans[0].value if spans else None
+            fitting = [who for who in owners if self.state[who].pronoun == said]
+            return (fitting or owners)[:1]
+        if everyone and not spans:
+            return [one.who for one in self.state.party()]
+        return self.people.known(spans, "doer")
+
+    def compel(self) -> list[Action]:
+        if not self.people.scope.wording.vocabulary.compels:
+            return []
+        marks = [span for span in self.frame.tagged.spans("MARK") if span.value == "compel"]
+        part = next((p for p in self.parts for m in marks if p.clause.start <= m.start < p.clause.end), None)
+        if not part or part.denied or "unreal" in part.clause.moods or self.extras.marks & {"past", "future"}:
+            return []
+        word = self.frame.words[marks[0].start]
+        owned = [
+            (self.state.cast[owner].who, trait, span.value.whole)
+            for one in self.parts
+            for span, _ in one.clause.traits
+            for owner, trait in span.value.traits
+            if owner and trait.kind in ("flaw", "merit")
+        ]
+        owned.sort(key=lambda one: not one[2])
+        if "tempt" in word.lemmas and not any(whole for _, _, whole in owned):
+            return []
+        spans = [s for one in self.parts for s in (*one.clause.subject, *(s for m in one.clause.mentions for s in m.people))]
+        names = self.people.known([span for span in spans if span.tag == "NAME"], "doer")
+        doers = self.people.known(part.clause.subject, "doer") if part.clause.subject and part.clause.subject[0].tag == "NAME" else []
+        npcs = [who for who in names if not self.state[who].pc]
+        active = part.clause.verb is None or not part.clause.passive
+        if doers and self.state[doers[0]].pc and npcs and active and "ed" not in word.lemmas.values() and not any(w == doers[0] for w, _, _ in owned):
+            trait = next((trait for who, trait, _ in owned if who == npcs[0]), None)
+            return [Compel(npcs[0], trait=trait, by=doers[0])]
+        players = [who for who in names if self.state[who].pc]
+        owners = [who for who, _, whole in owned if who in names or (whole and not players)]
+        personal = [span for span in spans if span.tag != "NAME" and span.value not in ("i", "it")]
+        target = next(iter(owners or players or names or self.people.all(personal[:1], "doer")), None)
+        if target is None and (self.extras.content() and "compel" not in word.lemmas or not self.state.party()):
+            return []
+        target = target or self.people.implied_doer(verb="is compelled")
+        trait = next((trait for who, trait, _ in owned if who == target), None)
+        return [Compel(target, not self.frame.tagged.marked("soft"), trait)]

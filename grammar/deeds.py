@@ -1,0 +1,192 @@
+"""Sorting a line's clauses into deeds: which ones roll, and which only add to another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from grammar import english
+from grammar.extras import Extras
+from grammar.frames import Frame
+from grammar.lexicon import NO_DEED, Sense
+from grammar.meaning import Meanings, aimed_at, hurts
+from grammar.parsing import Span
+from grammar.parts import Part
+from grammar.people import People
+
+STATED, STRONG, WEAK, NOTHING = 3, 2, 1, 0
+_LEADS_UP = ("ranged.aim", "body.run", "body.jump", "body.tumble", "drive", "notice", "trick.grapple", "trick.open")
+
+
+@dataclass(eq=False)
+class Deed:
+    main: Part
+    sense: Sense | None
+    rank: int
+    parts: list[Part] = field(default_factory=list)
+    repeats: bool = False  # "again", "same for Will"
+
+    @property
+    def doers(self) -> tuple[Span, ...]:
+        return self.main.doers
+
+
+class Deeds:
+    def __init__(self, frame: Frame, people: People) -> None:
+        self.frame, self.people = frame, people
+        self.meanings = Meanings(frame, people.scope)
+
+    def among(self, parts: Sequence[Part]) -> list[Deed]:
+        deeds: list[Deed] = []
+        waiting: list[Part] = []
+        for part in parts:
+            found = self._deed(part, deeds[-1] if deeds else None)
+            if found and not (deeds and self._merges(deeds[-1], found)):
+                if deeds and deeds[-1].rank == WEAK and not self._wanted(deeds[-1]):
+                    waiting = deeds.pop().parts
+                found.parts = [*waiting, part]
+                deeds.append(found)
+                waiting = []
+            elif deeds:
+                deeds[-1].parts.append(part)
+                if found and self._outranks(found, deeds[-1]):
+                    last = deeds[-1]
+                    last.main, last.sense, last.repeats = found.main, found.sense, found.repeats
+                    last.rank = max(last.rank, found.rank)
+                elif found and found.rank == STATED:
+                    deeds[-1].rank = STATED
+            else:
+                waiting.append(part)
+        if not deeds and (bare := self._unspoken(waiting)):
+            deeds.append(bare)
+        return deeds
+
+    def _wanted(self, deed: Deed) -> bool:
+        return any(part.tried for part in deed.parts) and deed.sense is not None
+
+    def _deed(self, part: Part, last: Deed | None) -> Deed | None:
+        extras, clause = Extras(self.frame, self.people, [part]), part.clause
+        if not part.live:
+            return None
+        sense = self.meanings.of(part)
+        named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.calls(part)
+        skills = extras.skills_in(part)
+        if part.thing and not (clause.passive or clause.owner or hurts(sense)):
+            return None
+        if sense and sense.meaning == NO_DEED:
+            return Deed(part, None, STATED) if extras.calls(part) and skills else None
+        if named or (skills and (clause.verb is not None or len(extras.spare(part)) < 2)):
+            firm = named or sense or not extras.spare(part) or clause.skills
+            return Deed(part, sense, STATED) if firm else None
+        if sense and sense.strength != "tries":
+            return Deed(part, sense, STRONG)
+        marked = clause.marks & {"again", "same"} or self._only_tries(part)
+        onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
+        if (marked or onward) and not extras.spare(part):
+            return Deed(part, None, STRONG, repeats=True)
+        if sense or part.tried or (clause.subject and clause.verb is not None):
+            return Deed(part, sense, WEAK)
+        return None
+
+    def _only_tries(self, part: Part) -> bool:
+        clause = part.clause
+        if clause.verb is None:
+            return part.tried and bool(clause.subject)
+        return "try" in self.frame.words[clause.verb].lemmas
+
+    def _unspoken(self, parts: list[Part]) -> Deed | None:
+        """No verb or skill at all: "Madison -> the captain, derringer"."""
+        for part in parts:
+            aimed = [m for m in part.clause.named if m.prep in ("at", "against")]
+            if part.live and part.fragment and aimed and len(part.clause.named) > 1:
+                extras = Extras(self.frame, self.people, parts)
+                if not any(extras.spare(one) for one in parts):
+                    return Deed(part, Sense("attack"), STRONG, parts)
+        return None
+
+    def _same_doer(self, last: Deed, found: Deed) -> bool:
+        if not found.doers or not last.doers or found.doers == last.doers:
+            mentioned = [m for m in found.main.clause.named if m.prep in (None, "for")]
+            return not (found.main.fragment and mentioned and self._other(last, mentioned[0].people))
+        pronoun = found.doers[0].tag != "NAME" and found.doers[0].value not in ("i", "you")
+        ours = self.people.known(last.doers, "doer")
+        if pronoun and ours and self.people.state[ours[0]].pronoun == found.doers[0].value:
+            return True
+        return ours == self.people.known(found.doers, "doer")
+
+    def _other(self, last: Deed, people: Sequence[Span]) -> bool:
+        named = [*last.doers, *(span for part in last.parts for m in part.clause.named for span in m.people)]
+        ours = self.people.known(named, "doer")
+        return bool(ours) and not set(self.people.known(people, "doer")) & set(ours[:1])
+
+    def _merges(self, last: Deed, found: Deed) -> bool:
+        joint = found.main.clause.joint
+        if found.rank == WEAK:
+            return not (found.main.tried and found.sense and (joint == "then" or not self._same_doer(last, found)))
+        if found.repeats:
+            named = found.main.clause.subject or found.main.clause.named
+            return not named and joint != "then"
+        if joint == "purpose":
+            return True
+        if not self._same_doer(last, found):
+            return found.rank == STATED and not (found.sense or self._names_roll(found))
+        if last.rank == WEAK:
+            return True
+        if found.rank == STATED and (not found.sense or found.sense.strength == "tries"):
+            return not (joint == "then" and self._names_roll(found)) and not (
+                self._names_roll(found) and self._names_roll(last) and joint in ("and", "stop")
+            )
+        if not last.sense or last.sense.strength == "tries" or not found.sense:
+            return joint != "then"
+        return self._one_deed(last, found)
+
+    def _names_roll(self, deed: Deed) -> bool:
+        extras = Extras(self.frame, self.people, deed.parts or [deed.main])
+        return bool(extras.skills or extras.phrases("MOVE") or extras.phrases("KIND"))
+
+    def _one_deed(self, last: Deed, found: Deed) -> bool:
+        """Two strong verbs of one doer."""
+        assert last.sense and found.sense
+        joint = found.main.clause.joint
+        targets = [self._targets(deed) for deed in (last, found)]
+        if joint == "then" or (all(targets) and targets[0] != targets[1]):
+            return False
+        if Extras(self.frame, self.people, last.parts).difficulty() is not None:
+            return joint != "and" or self._family(last.sense) == self._family(found.sense)
+        if joint != "and" or self._family(last.sense) == self._family(found.sense):
+            return True
+        if last.sense.under("defend"):
+            return not hurts(found.sense)
+        if hurts(last.sense) or found.main.tried:
+            return True
+        slight = last.sense.fit < 2 and not self.frame.content(last.main.clause) and not targets[0]
+        return slight or (last.sense.under(*_LEADS_UP) and (hurts(found.sense) or found.sense.under("trick")))
+
+    @staticmethod
+    def _family(sense: Sense) -> str:
+        return "hurting" if hurts(sense) else sense.meaning.partition(".")[0]
+
+    def _targets(self, deed: Deed) -> set[str]:
+        spans = [span for m in aimed_at(self.frame, deed.main, deed.sense)[:1] for span in m.people]
+        return {who.id for who in self.people.known((s for s in spans if s.tag == "NAME"), "other")}
+
+    def _outranks(self, found: Deed, last: Deed) -> bool:
+        """Which of two clauses of one deed says what the deed is."""
+        if found.repeats:
+            return not last.sense and last.rank < STATED and bool(last.main.clause.subject) is False
+        if not found.sense:
+            return found.main.tried and last.rank == WEAK and not last.sense
+        strong = found.sense.strength != "tries"
+        if not last.sense or last.sense.strength == "tries":
+            return strong or not last.sense or (found.main.tried and not last.main.tried) or (
+                found.main.clause.joint == "purpose" and last.rank != STATED and not last.main.tried
+            )
+        if not strong:
+            return False
+        if found.main.clause.joint == "purpose" and not found.main.tried:
+            gerund = "ing" in english.lemmas(self.frame.words[found.main.clause.verb or 0].key).values()
+            return gerund and hurts(found.sense) and last.sense.meaning == "attack" or (
+                last.sense.under("notice") and found.sense.under("notice", "know", "craft") and found.sense.meaning != "notice"
+            )
+        if hurts(last.sense):
+            return hurts(found.sense) and (last.sense.meaning == "attack" or not self._targets(last))
+        vague = found.sense.meaning in ("know", "notice", "notice.judge")
+        return (found.main.tried and not vague) or hurts(found.sense) or (found.sense.fit >= last.sense.fit and not vague)

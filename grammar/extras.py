@@ -1,0 +1,202 @@
+"""What is said beside a deed: skills, difficulty, modifiers, traits and real dice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grammar.frames import Frame
+from grammar.lexicon import lexicon
+from grammar.names import Owned
+from grammar.parsing import Span
+from grammar.parts import Part
+from grammar.people import People
+from grammar.reading import Question, Unclear
+from grammar.words import Word
+from rules.core.actions import Choice, Invoked
+from rules.core.characters import Trait, Who
+
+_ARMS = ("gun", "blade", "club", "fist", "missile", "improvised")
+
+
+@dataclass(frozen=True)
+class Extras:
+    """Of the clauses that belong to one deed."""
+
+    frame: Frame
+    people: People
+    parts: Sequence[Part]
+
+    @property
+    def counted(self) -> list[Part]:
+        return [part for part in self.parts if not part.denied]
+
+    @property
+    def marks(self) -> set[str]:
+        return {mark for part in self.parts for mark in part.clause.marks}
+
+    def content(self, *, asides: bool = True) -> list[Word]:
+        parts = [part for part in self.counted if asides or not part.aside]
+        return [word for part in parts for word in self.frame.content(part.clause)]
+
+    def spare(self, part: Part) -> list[Word]:
+        """The words of a clause that say something, and that nothing accounts for."""
+        clause, words = part.clause, self.frame.content(part.clause)
+        if clause.verb is not None and not any(span.start == clause.verb for span in clause.phrases):
+            words = [self.frame.words[clause.verb], *words]
+        return [word for word in [*clause.thing, *words] if not lexicon().is_a(word, "empty", "small")]
+
+    def phrases(self, tag: str) -> list[Span]:
+        return [span for part in self.counted for span in part.clause.phrases if span.tag == tag]
+
+    def calls(self, part: Part) -> bool:
+        """Whether a clause asks for dice in so many words."""
+        clause, cells = part.clause, self.frame.tagged.cells
+        verb = clause.verb is not None and cells[clause.verb].get("CALL")
+        spare = self.spare(part)
+        rolls = bool(verb) and (verb and verb.value == "verb")
+        if rolls and not (clause.skills or clause.loose_skills):
+            after = cells[(clause.verb or 0) + 1 : (clause.verb or 0) + 2]
+            prep = after[0].get("PREP") if after else None
+            plain = all(word.lemmas.keys() & lexicon().nouns.keys() for word in spare)
+            rolls = plain or bool(prep and prep.value == "for")
+        stray = clause.called and not (clause.skills or clause.levels) and len(spare) > 2
+        return not (part.denied or "unreal" in clause.moods) and bool(rolls or (clause.called and not stray))
+
+    @property
+    def called(self) -> bool:
+        return any(self.calls(part) for part in self.parts if not part.aside)
+
+    def skills_in(self, part: Part) -> list[Span]:
+        """A skill's name may be an ordinary word, unless it stands where a skill is expected."""
+        clause = part.clause
+        verb = None if clause.verb is None else self.frame.words[clause.verb]
+        light = verb is not None and lexicon().is_a(verb, "light") and len(self.spare(part)) < 2
+        bare = verb is None and len(self.spare(part)) < 1 + bool(clause.named)
+        firm = clause.skills or self.calls(part) or clause.difficulty is not None or light or bare
+        return sorted([*clause.skills, *(clause.loose_skills if firm else ())], key=lambda one: one.start)
+
+    @property
+    def skills(self) -> list[str]:
+        spans = [span for part in self.counted if not part.aside for span in self.skills_in(part)]
+        return list(dict.fromkeys(span.value for span in spans))
+
+    @property
+    def their_skill(self) -> str | None:
+        return next((span.value for part in self.counted for span in part.clause.their_skills), None)
+
+    def difficulty(self, *, blow: bool = False) -> int | None:
+        """A blow that lands "hard" has no difficulty."""
+        stated = [p.clause.difficulty for p in self.counted if p.clause.difficulty is not None]
+        found = [number for part in self.counted for number in self._loose(part, blow=blow)]
+        return stated[-1] if stated else found[-1] if found else None
+
+    def _loose(self, part: Part, *, blow: bool) -> Iterator[int]:
+        clause, cells, words = part.clause, self.frame.tagged.cells, self.frame.words
+        skills = self.skills_in(part)
+        spare = [w for w in self.spare(part) if not w.lemmas.keys() & lexicon().nouns.keys()]
+        alone = not spare and not clause.subject or (not spare and clause.subject[0].value == "it")
+        for level in clause.levels:
+            beside = any(skill.start == level.end or skill.end == level.start for skill in skills)
+            beside |= level.end < len(words) and "CALL" in cells[level.end]
+            rated = level.start > 0 and words[level.start - 1].key == "at" and level.end == clause.end
+            deed = level.end < len(words) and words[level.end].key in lexicon().nouns
+            if beside or rated or (not blow and (deed or alone or (skills and not spare))):
+                yield level.value
+        for amount in clause.amounts:
+            if amount.number is not None and amount.lone and not (amount.unit or amount.points):
+                follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
+                figure = words[amount.start].text.isdigit()
+                if follows or (figure and (part.fragment and not spare or self.calls(part))):
+                    yield amount.number
+
+    @property
+    def modifier(self) -> int | None:
+        found = [number for part in self.counted for number, _ in part.clause.modifiers]
+        return sum(found) if found else None
+
+    @property
+    def total(self) -> int | None:
+        return next((p.clause.total for p in self.parts if p.clause.total is not None), None)
+
+    @property
+    def figures(self) -> tuple[int, ...]:
+        return next((part.clause.figures for part in self.parts if part.clause.figures), ())
+
+    @property
+    def manners(self) -> list[str]:
+        return [span.value for span in self.phrases("MANNER")] + ["no merit"] * ("no_trait" in self.marks)
+
+    def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
+        for part in self.parts:
+            for span, prep in part.clause.traits:
+                if (part.denied or prep == "without") != wanted:
+                    arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
+                    alone = part.fragment and not self.spare(part)
+                    clear = span.value.whole or span.end > span.start + 1
+                    if clear or alone or prep in ("with", "despite", "without") or (arms and not part.aside):
+                        yield span.value, prep, span
+
+    def dropped(self) -> list[Trait]:
+        return [trait for owned, _, _ in self._named(wanted=False) for _, trait in owned.traits]
+
+    def traits(self, actor: Who, other: Who | None, fellows: Sequence[Who] = ()) -> list[Invoked]:
+        """`fellows` share the deed, so their traits are not mistakes."""
+        state, found = self.people.state, []
+        for owned, prep, span in self._named(wanted=True):
+            by_owner = {owner: trait for owner, trait in reversed(owned.traits)}
+            theirs = by_owner.get(other.id) if other else None
+            if trait := by_owner.get(actor.id) or by_owner.get(None):
+                found.append(Invoked(actor, trait))
+            elif other and theirs and (theirs.kind == "flaw" or prep != "with" or not state[actor].pc):
+                found += [Invoked(other, theirs)] * (theirs.kind != "weapon")
+            elif not any(fellow.id in by_owner for fellow in fellows):
+                owner, trait = owned.traits[0]
+                if trait.kind == "weapon":
+                    found += [Invoked(actor, trait)] * (prep == "with" and self._owned(span))
+                elif owned.whole and (prep or span.end > span.start + 1) and self._borrows(actor, owner, trait):
+                    found.append(Invoked(actor, trait))
+        return list(dict.fromkeys(found))
+
+    def _owned(self, span: Span) -> bool:
+        return span.start > 0 and self.frame.words[span.start - 1].key == "'s"
+
+    def _borrows(self, actor: Who, owner: str | None, trait: Trait) -> bool:
+        about = f"trait {trait.name}"
+        if about not in self.people.hints:
+            whose = self.people.state.cast[owner or ""].name
+            text = f"{trait.name} is {whose}'s {trait.kind}, not {actor}'s."
+            raise Unclear(Question(text, "option", about, (("use it anyway", "yes"), ("roll without it", "no"))))
+        return self.people.hints[about] == "yes"
+
+    @property
+    def invokes(self) -> bool:
+        named = self._named(wanted=True)
+        return any(owned.whole and owned.traits[0][1].kind != "weapon" for owned, _, _ in named)
+
+    def choices(self, actor: Who) -> list[Choice]:
+        options = self.people.scope.wording.vocabulary.options
+        found = []
+        for part in self.counted:
+            for span in part.clause.phrases:
+                if span.tag == "OPTION" and (option := options[span.value]).riding:
+                    after = [m for m in part.clause.named if m.people[0].start in (span.end, span.end + 1)]
+                    who = self.people.all(after[0].people, "other", [actor]) if after else []
+                    found.append(Choice(option.key or span.value, next(iter(who), None), number=option.number))
+        return found
+
+    def ignored(self, used: frozenset[int], *, armed: bool) -> Iterator[str]:
+        """With, using and despite phrases that came to nothing."""
+        tagged = self.frame.tagged
+        for part in self.counted:
+            plain = set(part.clause.plain)
+            for at in sorted(plain):
+                end = at + 1
+                while end in plain and (end == at + 1 or "PREP" not in tagged.cells[end] or tagged.words[end].key == "of"):
+                    end += 1
+                said = [word for word in tagged.words[at + 1 : end] if not lexicon().is_a(word, "small")]
+                accounted = any(w.start in used or (armed and lexicon().is_a(w, *_ARMS)) for w in said)
+                leads = tagged.words[at].key in ("with", "using", "despite", "invoking", "exploiting")
+                if leads and said and (not accounted or any(word.capital for word in said)):
+                    yield tagged.text(at, end)
+            verb = part.clause.verb
+            if verb and tagged.words[verb].key == "using" and not (part.clause.traits or self.skills_in(part)):
+                yield tagged.text(verb, part.clause.end)

@@ -1,0 +1,145 @@
+"""What a parsed sheet line states, as changes: ratings, tracks and traits."""
+
+from collections.abc import Iterator
+
+from grammar import dice
+from grammar.lexicon import lexicon
+from grammar.parsing import Node
+from grammar.scope import Scope
+from grammar.tagging import Tagged
+from grammar.words import titled
+from rules.core.characters import Trait
+from rules.core.dice import Pool
+from rules.core.edits import Change
+
+FACTS = ("rating", "backward", "shifted", "gauge", "static", "trait", "trait_after", "unsorted", "weapon", "known")
+
+
+def heading(tagged: Tagged, node: Node) -> str:
+    """A new name without the small words around it. Where some words have capitals, only those."""
+    start, end, words = node.start, node.end, tagged.words
+    if words[start].kind == "quote":
+        return words[start].text.strip("\"'“”‘’ ")
+    capitals = [at for at in range(start, end) if words[at].capital and at]
+    if capitals and not (start == 0 and words[0].capital):
+        if lexicon().is_a(words[start], "small") or not words[start].capital:
+            start = capitals[0]
+    if capitals or words[start].capital:
+        last = max([start, *capitals])
+        end = end if words[end - 1].kind == "number" and last == end - 2 else last + 1
+    while start < end - 1 and words[start].key in ("a", "an", "the", "his", "her", "their", "my", "new") and not (words[start].capital and start):
+        start += 1
+    while end - 1 > start and lexicon().is_a(words[end - 1], "small") and not words[end - 1].capital:
+        end -= 1
+    return tagged.text(start, end)
+
+
+class Facts:
+    def __init__(self, tagged: Tagged, scope: Scope) -> None:
+        self.tagged, self.words = tagged, scope.wording.vocabulary
+        self.kind: str | None = None  # of the last trait, for the rest of a list
+
+    def of(self, node: Node, verb: str, owner: str | None = None) -> Iterator[Change]:
+        """`verb` is the EDIT in force; one inside the node overrides it."""
+        verb = node.value("EDIT") if node.value("EDIT") in ("raise", "lower") else verb
+        match node.name:
+            case "rating" | "backward" | "shifted":
+                yield self._number(node, verb)
+            case "gauge":
+                yield from self._gauge(node, verb)
+            case "static" if self.words.static:
+                yield Change("number", self.words.static, node.value("NUMBER", "LEVEL"))
+            case "known":
+                yield self._known(node, verb, owner)
+            case "weapon":
+                yield Change("gain", trait=self._weapon(node))
+            case "trait" | "trait_after" | "unsorted" if node.value("SORT") or self.kind:
+                trait = self._trait(node, owner)
+                yield Change("lose" if verb == "lose" else "gain", trait=trait)
+
+    def _number(self, node: Node, verb: str) -> Change:
+        name, numbers = node.value("SKILL", "RATED"), [span.value for span in node.spans("NUMBER")]
+        number, links = numbers[-1] if numbers else 1, {span.value for span in node.spans("LINK")}
+        if sign := node.value("SIGN"):
+            return Change("shift" if verb != "new" else "number", name, int(sign) * number)
+        direction = -1 if verb in ("lower", "lose") else 1
+        counted = node.name == "backward" and verb in ("gain", "lose", "raise", "lower") and node.span("WORTH")
+        moved = verb in ("raise", "lower") and "to" not in links and len(numbers) < 2
+        if "by" in links or counted or moved or not numbers:
+            return Change("shift", name, direction * number)
+        return Change("number", name, number)
+
+    def _gauge(self, node: Node, verb: str) -> Iterator[Change]:
+        units = self.words.units
+        unit = units[node.value("UNIT")]
+        track = unit.track or next(one.track for one in units.values() if one.track and not one.points)
+        assert track
+        numbers = [span.value for span in node.spans("NUMBER")] or [0]
+        if len(numbers) == 2:
+            yield Change("most", track, numbers[1])
+            yield Change("track", track, numbers[0])
+            return
+        number = int(node.value("SIGN") or 1) * numbers[0]
+        if node.span("MOST"):
+            yield Change("most", track, number)
+        else:
+            whole = verb in ("new", "have", "gain") and not node.span("LEFT") and not unit.points
+            yield Change("size" if whole else "track", track, number)
+
+    def _applies(self, node: Node) -> tuple[str, ...]:
+        listed = node.node("applies")
+        return tuple(span.value for span in listed.spans("SKILL", "MOVE")) if listed else ()
+
+    def _worth(self, node: Node) -> int | None:
+        worth = node.node("worth")
+        return worth.value("NUMBER") if worth else None
+
+    def _name(self, node: Node, kind: str) -> str:
+        named = node.node("heading")
+        assert named
+        if (known := named.value("TRAIT")) and (same := [t for _, t in known.traits if t.kind == kind]) and known.whole:
+            return str(same[0].name)
+        text = heading(self.tagged, named)
+        listed = (name for name in self.words.catalogue if name.casefold() == text.casefold())
+        return next(listed, text if kind == "weapon" else titled(text))
+
+    def _trait(self, node: Node, owner: str | None) -> Trait:
+        self.kind = kind = node.value("SORT") or self.kind or ""
+        if kind == "weapon":
+            return self._weapon(node)
+        return Trait(kind, self._name(node, kind), self._worth(node), self._applies(node))
+
+    def _dice(self, node: Node) -> Pool:
+        pieces = [dice.term(span.value)[0] for span in node.spans("DICE")]
+        return sum((Pool.of(piece.count, max(piece.sides, 1)) for piece in pieces), Pool())
+
+    def _weapon(self, node: Node) -> Trait:
+        named = node.node("heading")
+        assert named
+        tags = tuple(dict.fromkeys(span.value for span in node.spans("TAG")))
+        fired = any(lexicon().is_a(word, "gun", "missile") for word in self.tagged.words[named.end - 1 : named.end])
+        if not tags and fired and "ranged" in self.words.trait_tags:
+            tags = ("ranged",)
+        return Trait(node.value("SORT") or "weapon", self._name(node, "weapon"), dice=self._dice(node), tags=tags)
+
+    def _known(self, node: Node, verb: str, owner: str | None) -> Change:
+        traits = node.value("TRAIT").traits
+        sort = node.value("SORT")
+        traits = [(o, t) for o, t in traits if t.kind == sort] or traits
+        own = next((trait for whose, trait in traits if whose == owner), None)
+        trait: Trait = own or next((trait for whose, trait in traits if whose is None), traits[0][1])
+        if special := node.node("speciality"):
+            said = self.tagged.text(special.start + 1, special.end - 1)
+            if self.words.specialities:
+                trait = Trait(sort or trait.kind, f"{trait.name.partition(' (')[0]} ({said})")
+        if verb == "lose":
+            return Change("lose", trait=trait)
+        worth, applies = self._worth(node), self._applies(node)
+        links = {span.value for span in node.spans("LINK")}
+        if verb in ("raise", "lower") and "to" not in links and trait.value and not node.span("DICE"):
+            worth = trait.value + (worth or 1) * (1 if verb == "raise" else -1)
+        if own and applies and any(word.key in ("also", "too", "add") for word in self.tagged.words):
+            applies = tuple(dict.fromkeys((*own.applies, *applies)))
+        tags = tuple(span.value for span in node.spans("TAG"))
+        stated = Trait(trait.kind, trait.name, worth or trait.value, applies or trait.applies, self._dice(node) or trait.dice, tags or trait.tags)
+        return Change("gain", trait=stated)

@@ -1,0 +1,35 @@
+"""Narration, speech and asides: who is speaking, and whom a line is about."""
+
+from grammar.lexicon import lexicon
+from grammar.people import People
+from grammar.tagging import Tagged
+from rules.core.actions import Note
+from rules.core.characters import Who
+
+
+def labelled(tagged: Tagged, people: People) -> Who | None:
+    """Whoever is named before an opening colon."""
+    name = tagged.cells[0].get("NAME") if tagged.words else None
+    if not name or [word.key for word in tagged.words[name.end : name.end + 1]] != [":"]:
+        return None
+    return next(iter(people.known([name], "anyone")), None)
+
+
+def _speaker(tagged: Tagged, people: People) -> Who | None:
+    if not any(word.kind == "quote" for word in tagged.words):
+        return None
+    spans = tagged.spans("NAME", "NOMINATIVE", "PRONOUN")
+    for at, word in enumerate(tagged.words):
+        if word.kind == "word" and lexicon().is_a(word, "speech"):
+            near = [s for s in spans if s.end == at] or [s for s in spans if 0 < s.start - at <= 2]
+            if known := people.known(near[:1], "anyone"):
+                return known[0]
+    return None
+
+
+def note(tagged: Tagged, people: People) -> Note:
+    names = [span for span in tagged.spans("NAME") if not span.value.guess and span.weight > 20]
+    inner = {at for span in names for at in range(span.start + 1, span.end)}
+    about = people.known((span for span in names if span.start not in inner), "anyone")
+    speaker = labelled(tagged, people) or _speaker(tagged, people)
+    return Note(tagged.line, "speech" if speaker else "narration", speaker, tuple(dict.fromkeys(about)))

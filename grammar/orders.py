@@ -1,0 +1,164 @@
+"""Whole-line orders: scenes, dice, house rules, notes and questions for the log."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from grammar import dice, house
+from grammar.lexicon import lexicon
+from grammar.parsing import Node, Span, parser
+from grammar.people import People
+from grammar.tagging import Tagged
+from rules.core.actions import Action, BareDice, Choice, Choose, Correct, Mend, Recall, Scene, Turn
+from rules.core.characters import Who
+from rules.core.edits import Keep
+from rules.core.refusal import Refusal
+
+DEEPEST_BRACKETS = 20
+_UNSEARCHED = {"see", "meet", "mention", "hear", "talk", "find", "last", "first", "ever", "happen", "go", "get"}
+
+
+def parse(tagged: Tagged) -> Node | None:
+    if sum(word.key == "(" for word in tagged.words) > DEEPEST_BRACKETS and tagged.spans("DICE"):
+        raise Refusal(f"Dice can have {DEEPEST_BRACKETS} pairs of brackets at most.")
+    tree = parser("orders").parse(tagged.cells)
+    return tree and tree.node()
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] in "\"'“‘" and text[-1] in "\"'”’" else text
+
+
+class Orders:
+    """A method for each rule of orders.lark. One that gives nothing leaves the line to be talk."""
+
+    def __init__(self, tagged: Tagged, people: People) -> None:
+        self.tagged, self.people = tagged, people
+        self.scope, self.state = people.scope, people.state
+
+    def of(self, node: Node) -> list[Action]:
+        if node.name in house.RULES:
+            rule = house.RULES[node.name](node, self.tagged, self.scope)
+            return [rule] if rule else []
+        read: Callable[[Node], Action | None] = getattr(self, f"_{node.name}")
+        action = read(node)
+        return [action] if action else []
+
+    def _rest(self, node: Node) -> str:
+        rest = node.span("REST")
+        return self.tagged.rest(rest.start).lstrip(":,-–— ") if rest else ""
+
+    def _who(self, span: Span | None) -> Who:
+        assert span
+        return self.people.all([span], "anyone")[0]
+
+    def _scene(self, node: Node) -> Action | None:
+        head, number, rest = next(node.spans()), node.span("NUMBER"), node.span("REST")
+        title = unquoted(self._rest(node).rstrip("."))
+        parted = rest and (rest.start > (number or head).end or "JOINT" in self.tagged.cells[rest.start])
+        if head.value == "numbered":
+            return Scene("start", title) if number and (parted or not rest) else None
+        if number and head.value == "start" and not parted:
+            title = self.tagged.rest(number.start).lstrip(":, ")
+        if head.value == "session" and rest and self.tagged.words[head.start].key == "next" and self.tagged.words[rest.start - 1].key != ":":
+            return None
+        return Scene(head.value, title) if title or not head.value.startswith("name") else None
+
+    def _roster(self, node: Node) -> Action | None:
+        named = self.people.all(node.spans("NAME", "PRONOUN", "STRANGER"), "doer")
+        return Turn("order", tuple(named)) if named else None
+
+    def _dice(self, node: Node) -> Action | None:
+        total, rest = next(iter(node.nodes())), node.span("REST")
+        after = self.tagged.cells[rest.start :] if rest else []
+        if not total.span("DICE") or (any("UNIT" in cell for cell in after[:3]) and any("NAME" in cell for cell in after)):
+            return None
+        if rest and not node.span("THROW") and not after[0].keys() & {"PREP", "JOINT", "TO"} and len(after) > 3:
+            return None
+        if self.tagged.long and not rest:
+            raise Refusal("That sum is too long. Roll it in parts.")
+        return BareDice(dice.pieces(total), self.tagged.text(total.start, total.end), self._rest(node))
+
+    def _pick(self, node: Node) -> Action | None:
+        table, number = node.value("ENTRY"), node.value("NUMBER")
+        if table not in self.scope.wording.vocabulary.tables or not self.people.last:
+            return None
+        who = self._who(node.span("NAME")) if node.span("NAME") else None
+        choice = Choice(table, who, node.value("SKILL"), node.value("MOVE"), number, self._rest(node))
+        offers = (o for o in self.state.stage.offers if (o.choice.key, o.choice.number) == (table, number))
+        if offer := next(offers, None):
+            return Choose(offer.owner, choice)
+        deed = next(deed for deed in self.state.talk.deeds if deed.action is self.people.last)
+        return Correct(deed.step, deed.action.choosing(choice))
+
+    def _jot(self, node: Node) -> Action | None:
+        return Keep(node.value("JOT"), self._who(node.span("NAME")), self._rest(node))
+
+    def _thing(self, node: Node) -> str:
+        thing = node.node("thing")
+        assert thing
+        start = thing.start + ("DET" in self.tagged.cells[thing.start] and thing.end > thing.start + 1)
+        return self.tagged.text(start, thing.end)
+
+    def _gear(self, node: Node) -> Action | None:
+        dropped = node.value("CARRY") == "drop"
+        return Keep("drop" if dropped else "carry", self._who(node.span("NAME")), self._thing(node))
+
+    def _moved(self, node: Node) -> Action | None:
+        """Only what is on a sheet already: the rest is narration."""
+        giver, *taker = (self.people.known([span], "anyone") for span in node.spans("NAME"))
+        thing, verb = self._thing(node).casefold(), node.value("CARRY")
+        owned = giver and any(thing in one.casefold() for one in self.state[giver[0]].belongings)
+        if not owned or len(thing) < 3 or verb == "carry" or (verb == "hand") != bool(taker and taker[0]):
+            return None
+        return Keep("drop", giver[0], thing, taker[0][0] if taker else None)
+
+    def _recap(self, node: Node) -> Action | None:
+        now = self.state.stage.session
+        session = {"last": max(1, now - 1), "this": now, "numbered": node.value("NUMBER")}
+        return Recall("recap", session=session.get(node.value("WHEN")))
+
+    def _search(self, node: Node) -> Action | None:
+        kind, rest = node.value("SEARCH"), next(node.spans("REST"))
+        cells, words = self.tagged.cells, self.tagged.words
+        acts = cells[rest.start].keys() & {"DET", "PREP", "PRONOUN", "CALL", "DC"}
+        if kind == "bare" and (acts or (self.scope.solo and words[rest.start - 1].key == "for")):
+            return None
+        names, at = [], rest.start
+        said = []
+        while at < len(words):
+            if (name := cells[at].get("NAME")) and (known := self.people.known([name], "anyone")):
+                names += known
+                at = name.end
+                continue
+            filler = lexicon().is_a(words[at], "small") or (kind != "bare" and words[at].lemmas.keys() & _UNSEARCHED)
+            if words[at].kind != "mark" and not filler:
+                said.append(unquoted(words[at].text))
+            at += 1
+        if kind == "history":
+            if names and set(map(str.lower, said)) <= {"done", "been", "doing", "again", "lately"}:
+                return Recall("history", about=tuple(names[:1]))
+            if self.scope.solo or words[node.start].key in ("who", "what"):
+                return None
+        if not (names or said):
+            return None
+        return Recall(kind if kind in ("last", "first") else "search", tuple(said), tuple(names))
+
+    def _history(self, node: Node) -> Action | None:
+        return Recall("history", about=(self._who(node.span("NAME")),))
+
+    def _why(self, node: Node) -> Action | None:
+        unit = self.scope.wording.vocabulary.units.get(node.value("UNIT"))
+        who = self.people.known(node.spans("NAME", "OWN", "PRONOUN"), "anyone")
+        if not who or node.value("PRONOUN") == "you":
+            return None
+        return Recall("why", about=(who[0],), number=unit.track if unit else node.value("SKILL"))
+
+    def _mend(self, node: Node) -> Action | None:
+        line, said = node.value("NUMBER"), node.nodes("wording")
+        if not said:
+            return Mend("", self._rest(node), line)
+        plainly = self.tagged.words[node.start].key in ("typo", "replace", "fix") or line
+        if not (plainly or all(one.span("QUOTE") for one in said)):
+            return None
+        old, new = (unquoted(self.tagged.text(one.start, one.end)) for one in said)
+        return replace(Mend(old, new), line=line)

@@ -1,0 +1,162 @@
+"""A line, in the light of the cast and recent talk, as actions, one question, or narration."""
+
+from dataclasses import replace
+
+from grammar import fragments, notes, orders, stories
+from grammar.frames import PEOPLE, frame
+from grammar.parsing import Node
+from grammar.people import People
+from grammar.questions import Questions
+from grammar.reading import Hints, Reading, Unclear
+from grammar.scope import Scope
+from grammar.sheets import Sheets
+from grammar.tagging import Tagged, tag
+from grammar.talk import Talk
+from rules.core.actions import Action, Attempt, BareDice, Choice, Choose, Note
+from rules.core.edits import Create, Keep
+from rules.core.refusal import Refusal
+from rules.core.system import Procedure
+from rules.solo.oracle import Oracle
+
+NARRATE = "#"
+
+
+def read(line: str, scope: Scope, hints: Hints | None = None, *, forced: bool = False) -> Reading:
+    """`forced` rolls a line that would otherwise be narration."""
+    try:
+        return _Reader(tag(line, scope), scope, hints or {}, forced=forced).read()
+    except Unclear as unclear:
+        return Reading(question=unclear.question)
+
+
+def narration(line: str, scope: Scope) -> Note:
+    try:
+        tagged = tag(line, scope)
+    except Refusal:
+        return Note(line)
+    return notes.note(tagged, People(scope, tagged, {}, ()))
+
+
+class _Reader:
+    def __init__(self, tagged: Tagged, scope: Scope, hints: Hints, *, forced: bool) -> None:
+        self.tagged, self.scope, self.hints, self.forced = tagged, scope, hints, forced
+        self.people = People(scope, tagged, hints, tagged.spans("NAME"))
+
+    def _reading(self, *actions: Action) -> Reading:
+        return Reading(list(actions), guesses=self.people.guesses)
+
+    def read(self) -> Reading:
+        tagged = self.tagged
+        if tagged.line.startswith(NARRATE) and tagged.line[1:].strip():
+            return Reading([narration(tagged.line[1:].strip(), self.scope)])
+        reading = self._any() if tagged.words else None
+        if not reading or not reading.actions:
+            reading = replace(reading or Reading(), actions=[notes.note(tagged, self.people)], guesses=[], ignored=[])
+        rolled = any(isinstance(action, Attempt | BareDice) for action in reading.actions)
+        return replace(reading, secret=reading.secret or (rolled and tagged.marked("secret")))
+
+    def _any(self) -> Reading | None:
+        tagged, people = self.tagged, self.people
+        if order := orders.parse(tagged):
+            if order.name == "prefixed":
+                return self._prefixed(order)
+            if actions := orders.Orders(tagged, people).of(order):
+                return self._reading(*actions)
+        if tagged.long:
+            return None
+        if action := self._short_reply() or stories.read(tagged, people) or fragments.read(tagged, people):
+            return self._reading(action)
+        speaker = notes.labelled(tagged, people)
+        if speaker and not self.scope.state[speaker].pc and any(s.value in ("i", "you", "we") for s in tagged.spans("PRONOUN", "OWN")):
+            return None
+        questions = Questions(tagged, people)
+        if action := questions.odds():
+            return self._reading(action)
+        sheets = Sheets(tagged, people)
+        if not questions.asked and (actions := sheets.read()):
+            return replace(self._reading(*actions), ignored=sheets.ignored)
+        return self._talk(questions)
+
+    def _talk(self, questions: Questions) -> Reading | None:
+        parsed = frame(self.tagged)
+        if not parsed:
+            return None
+        spans = [s for c in parsed.clauses for s in (*c.subject, *(s for m in c.mentions for s in m.people))]
+        people = self.people = People(self.scope, self.tagged, self.hints, [s for s in spans if s.tag in PEOPLE])
+        questions.people = people
+        talk = Talk(parsed, people, forced=self.forced)
+        if talk.forces and not self.forced and self.scope.state.talk.narration:
+            return self._forced(self.scope.state.talk.narration)
+        if questions.asked and (actions := talk.commands()) and not questions.likelihood:
+            return self._reading(*actions)
+        likely = questions.asked and questions.likelihood
+        if not likely and (action := questions.sheet() or questions.rule()):
+            return self._reading(action)
+        if not (likely or self.tagged.marked("oracle")) and (not questions.asked or questions.request):
+            reading = talk.read()
+            if reading.actions or reading.held:
+                return replace(reading, guesses=people.guesses)
+        action = questions.fiction(consulted=self.forced)
+        return self._reading(action) if action else None
+
+    def _forced(self, line: str) -> Reading:
+        reading = _Reader(tag(line, self.scope), self.scope, self.hints, forced=True).read()
+        if isinstance(reading.actions[0], Note):
+            raise Refusal("That line has nobody doing anything. Say who rolls what.")
+        return reading
+
+    def _short_reply(self) -> Action | None:
+        """A number takes up that offer, and a likelihood answers the question just noted."""
+        state, words = self.scope.state, [word for word in self.tagged.words if word.kind != "mark"]
+        likely = next((s for s in self.tagged.spans("LIKELY") if s.end - s.start >= len(words)), None)
+        if likely and state.talk.narration:
+            asked = read(state.talk.narration, self.scope).actions
+            if asked and isinstance(asked[0], Oracle):
+                return replace(asked[0], likelihood=likely.value)
+        while words and words[0].key in ("take", "offer", "option", "number", "pick"):
+            words = words[1:] if len(words) > 1 and (words[0].key != "take" or words[1].kind == "word") else []
+        signed = any(word.key in "+-" for word in self.tagged.words)
+        if not (words and words[0].text.isdigit() and 0 < words[0].number <= len(state.stage.offers)) or signed:
+            return None
+        offer, names = state.stage.offers[words[0].number - 1], self.tagged.spans("NAME")
+        if len(words) > 1 and not (names and offer.needs and len(words) < 6):
+            return None
+        who = self.people.all(names[:1], "friend", [offer.owner]) if len(words) > 1 else []
+        if offer.needs and not who:
+            others = [one for one in self.people.around([offer.owner]) if one.ally] or self.people.around([offer.owner])
+            if not (answered := state.cast.get(self.hints.get("taker", ""))) and len(others) != 1:
+                self.people.ask("To whom?", "taker", others)
+            who = [(answered or others[0]).who]
+        choice: Choice = replace(offer.choice, who=who[0]) if who else offer.choice
+        return Choose(offer.owner, choice, offer.cost, offer.id)
+
+    def _prefixed(self, order: Node) -> Reading:
+        prefix = next(order.spans("PREFIX"))
+        line, scope = self.tagged.rest(prefix.end), self.scope
+        if not line:
+            raise Refusal(f"Nothing follows “{self.tagged.line}”. Put the words on the same line.")
+        if prefix.value == "narration":
+            return Reading([narration(line, scope)])
+        if prefix.value == "aside":
+            return Reading([Note(line.removesuffix("))").strip() or line, "aside")])
+        tagged = tag(line, scope)
+        if prefix.value == "oracle":
+            asked = Questions(tagged, People(scope, tagged, {}, ())).fiction(consulted=True) if tagged.words else None
+            return Reading([asked or Oracle(line, "even")])
+        if any("PREFIX" in cell and cell["PREFIX"].value == "secret" for cell in tagged.cells[:1]):
+            return Reading([narration(line, scope)], secret=True)
+        return replace(self._secret(read(line, scope, self.hints), line), secret=True)
+
+    def _secret(self, inner: Reading, line: str) -> Reading:
+        """What the GM only jots down must not happen, so a deed needs an outright call for dice."""
+
+        def happens(action: Action) -> bool:
+            if isinstance(action, Attempt):
+                return "called" in action.manners
+            if isinstance(action, Oracle):
+                return action.likelihood is not None
+            return isinstance(action, BareDice | Create | Procedure) or (isinstance(action, Keep) and action.what == "note")
+
+        if inner.actions and all(map(happens, inner.actions)):
+            return inner
+        return Reading([narration(line, self.scope)])
