@@ -13,7 +13,21 @@ from rules.core.actions import Action
 from rules.core.edits import Create, HouseRule
 
 _YES = {"yes", "y", "yeah", "yep", "sure", "ok", "okay", "anyway"}
-_NO = {"no", "n", "nope", "nah", "cancel", "nothing", "none", "narration", "skip", "neither", "nobody", "nevermind", "never"}
+_NO = {
+    "no",
+    "n",
+    "nope",
+    "nah",
+    "cancel",
+    "nothing",
+    "none",
+    "narration",
+    "skip",
+    "neither",
+    "nobody",
+    "nevermind",
+    "never",
+}
 
 
 @dataclass(frozen=True)
@@ -36,12 +50,26 @@ def answer(question: Question, line: str, scope: Scope) -> Answer | None:
         if 0 <= place < len(question.options):
             return Answer(question.options[place][1])
         return Answer(ending[0]) if ending else None
-    declined = said[0] in _NO and len(said) < 4 and not tagged.spans("NAME", "SKILL") or tagged.marked("unrolled") or bool(tagged.spans("NOTHING")) and len(said) < 4
+    declined = (
+        said[0] in _NO
+        and len(said) < 4
+        and not tagged.spans("NAME", "SKILL")
+        or tagged.marked("unrolled")
+        or bool(tagged.spans("NOTHING"))
+        and len(said) < 4
+    )
     if question.wants == "option":
         return _option(question, said, declined=declined)
     if declined:
-        return Answer(None, HouseRule("teach", question.unknown) if question.wants == "skill" and question.unknown and said[0] != "cancel" else None)
-    return _skill(question, tagged) if question.wants == "skill" else _person(question, tagged, scope)
+        return Answer(
+            None,
+            HouseRule("teach", question.unknown)
+            if question.wants == "skill" and question.unknown and said[0] != "cancel"
+            else None,
+        )
+    return (
+        _skill(question, tagged) if question.wants == "skill" else _person(question, tagged, scope)
+    )
 
 
 def _option(question: Question, said: list[str], *, declined: bool) -> Answer | None:
@@ -50,14 +78,22 @@ def _option(question: Question, said: list[str], *, declined: bool) -> Answer | 
         return Answer(values[0])
     if declined:
         return Answer("no" if "no" in values else None)
-    fitting = [value for label, value in question.options if set(said) - {"it", "the", "one", "1"} <= set(keys(label))]
+    fitting = [
+        value
+        for label, value in question.options
+        if set(said) - {"it", "the", "one", "1"} <= set(keys(label))
+    ]
     return Answer(fitting[0]) if len(fitting) == 1 else None
 
 
 def _only(tagged: Tagged, *tags: str) -> bool:
     """Whether the line says nothing beyond these tags."""
-    covered = {at for span in tagged.spans(*tags, "FILLER", "MARK") for at in range(span.start, span.end)}
-    rest = [word for at, word in enumerate(tagged.words) if at not in covered and word.kind != "mark"]
+    covered = {
+        at for span in tagged.spans(*tags, "FILLER", "MARK") for at in range(span.start, span.end)
+    }
+    rest = [
+        word for at, word in enumerate(tagged.words) if at not in covered and word.kind != "mark"
+    ]
     return all(lexicon().is_a(word, "small", "empty") or word.key == "1" for word in rest)
 
 
@@ -73,12 +109,28 @@ def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
     offered = [value for _, value in question.options]
     said = [word.key for word in tagged.words if word.kind != "mark"]
     names = sorted(tagged.spans("NAME"), key=lambda span: span.start - span.end)
-    if names and _only(tagged, "NAME") and not (tagged.spans("CALL") or tagged.marked("again", "same")):
-        ids = [key for key in names[0].value.ids if key in offered] or names[0].value.exact or names[0].value.ids
+    if (
+        names
+        and _only(tagged, "NAME")
+        and not (tagged.spans("CALL") or tagged.marked("again", "same"))
+    ):
+        ids = (
+            [key for key in names[0].value.ids if key in offered]
+            or names[0].value.exact
+            or names[0].value.ids
+        )
         if len(ids) == 1:
             return Answer(ids[0])
     if offered and len(said) < 4:
-        places = {"first": 0, "former": 0, "second": 1, "third": 2, "fourth": 3, "last": -1, "latter": -1}
+        places = {
+            "first": 0,
+            "former": 0,
+            "second": 1,
+            "third": 2,
+            "fourth": 3,
+            "last": -1,
+            "latter": -1,
+        }
         picked = [places[key] for key in said if key in places and places[key] < len(offered)]
         ending = [value for label, value in question.options if keys(label)[-1] == said[-1]]
         if picked or (len(ending) == 1 and len(said) < 3):
@@ -91,7 +143,11 @@ def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
 def _newcomer(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
     """ "yes", "new", "weak npc with Melee 2", or a whole line that makes that name."""
     opening = tagged.cells[0].keys() & {"MAKE", "ROLE", "TEMPLATE"} or tagged.words[0].key in _YES
-    second = len(tagged.words) > 1 and "DET" in tagged.cells[0] and tagged.cells[1].keys() & {"MAKE", "ROLE", "TEMPLATE"}
+    second = (
+        len(tagged.words) > 1
+        and "DET" in tagged.cells[0]
+        and tagged.cells[1].keys() & {"MAKE", "ROLE", "TEMPLATE"}
+    )
     if not (opening or second) or tagged.spans("SCENE"):
         return None
     role = "pc" if any(span.value == "pc" for span in tagged.spans("ROLE")) else "npc"

@@ -27,9 +27,13 @@ _PRONOUNS = ("PRONOUN", "NOMINATIVE", "OWN")
 
 def fresh(attempt: Attempt, actor: Who) -> Attempt:
     """The same deed as a new roll, perhaps by someone else."""
-    traits = tuple(one for one in attempt.traits if actor == attempt.actor or one.owner != attempt.actor)
+    traits = tuple(
+        one for one in attempt.traits if actor == attempt.actor or one.owner != attempt.actor
+    )
     modifier = attempt.modifier if actor == attempt.actor else 0
-    return replace(attempt, actor=actor, traits=traits, modifier=modifier, choices=(), total=None, figures=())
+    return replace(
+        attempt, actor=actor, traits=traits, modifier=modifier, choices=(), total=None, figures=()
+    )
 
 
 class Attempts:
@@ -47,10 +51,14 @@ class Attempts:
     def stated(self) -> bool:
         """Whether the line speaks of dice, and not only of the fiction."""
         extras = self.extras
-        numbers = extras.difficulty(blow=hurts(self.sense)) is not None or extras.modifier is not None
+        numbers = (
+            extras.difficulty(blow=hurts(self.sense)) is not None or extras.modifier is not None
+        )
         thrown = extras.total is not None or bool(extras.figures)
         asked = any("cause" in part.requested for part in self.deed.parts) and self.deed.rank > WEAK
-        return self.forced or self.deed.rank == STATED or numbers or thrown or asked or extras.invokes
+        return (
+            self.forced or self.deed.rank == STATED or numbers or thrown or asked or extras.invokes
+        )
 
     @property
     def wanted(self) -> bool:
@@ -74,12 +82,23 @@ class Attempts:
             return False
         verb = self.frame.words[clause.verb]
         inflected = set(verb.lemmas.values()) != {"base"}
-        return inflected and not verb.capital and not any(map(english.is_english, verb.lemmas)) and not self.deed.main.senses
+        return (
+            inflected
+            and not verb.capital
+            and not any(map(english.is_english, verb.lemmas))
+            and not self.deed.main.senses
+        )
 
     def _settle_sense(self) -> None:
         deed, frame = self.deed, self.frame
-        start = deed.main.clause.start if deed.main.clause.verb is None else deed.main.clause.verb + 1
-        rest = [word for word in frame.words[start : deed.parts[-1].clause.end] if word.start not in frame.people]
+        start = (
+            deed.main.clause.start if deed.main.clause.verb is None else deed.main.clause.verb + 1
+        )
+        rest = [
+            word
+            for word in frame.words[start : deed.parts[-1].clause.end]
+            if word.start not in frame.people
+        ]
         if answer := self.people.hints.get("skill"):
             if not self.sense or self.sense.strength == "tries":
                 self.sense = Sense(TAUGHT + answer)
@@ -87,14 +106,34 @@ class Attempts:
             cued = self.meanings.by_cue(rest)
             slips = self.sense is not None and self.sense.under("body", "drive", "sneak", "notice")
             verb = frame.words[deed.main.clause.verb or 0]
-            kind = "sneak" if deed.main.clause.passive else "body.balance" if lexicon().is_a(verb, "mishap") else "endure.fear"
-            self.sense = cued if cued and cued.under("endure", "drive") else self.sense if slips and kind == "endure.fear" and not deed.main.can_mean("body.run", "notice", "body.break") else Sense(kind)
+            kind = (
+                "sneak"
+                if deed.main.clause.passive
+                else "body.balance"
+                if lexicon().is_a(verb, "mishap")
+                else "endure.fear"
+            )
+            self.sense = (
+                cued
+                if cued and cued.under("endure", "drive")
+                else self.sense
+                if slips
+                and kind == "endure.fear"
+                and not deed.main.can_mean("body.run", "notice", "body.break")
+                else Sense(kind)
+            )
         elif not self.sense and not self.extras.skills:
             self.sense = self.meanings.by_cue(rest)
         elif self.sense:
             self.sense = self.meanings.steered(self.sense, rest)
-            if self.sense.strength == "tries" and self.sense.fit < 2 and not self.sense.under("know", "notice"):
-                cues = [Sense(meaning, "tries") for _, meaning in lexicon().named(lexicon().cues, rest)]
+            if (
+                self.sense.strength == "tries"
+                and self.sense.fit < 2
+                and not self.sense.under("know", "notice")
+            ):
+                cues = [
+                    Sense(meaning, "tries") for _, meaning in lexicon().named(lexicon().cues, rest)
+                ]
                 vague = "." not in self.sense.meaning or hurts(self.sense)
                 self.sense = next((cue for cue in cues if vague or cue.under("sneak")), self.sense)
 
@@ -103,33 +142,49 @@ class Attempts:
     def _loose(self, *preps: str | None) -> list[Mention]:
         """Names outside the main verb's own clause, as in "Madison, roll it" or "check for Will"."""
         parts = [p for p in self.deed.parts if p.fragment or self.extras.calls(p) or not p.doers]
-        return [m for p in parts if p.live for m in p.clause.named if m.prep in preps and not m.owns]
+        return [
+            m for p in parts if p.live for m in p.clause.named if m.prep in preps and not m.owns
+        ]
 
     def _actor_spans(self) -> tuple[Span, ...]:
         main = self.deed.main
         if main.clause.passive:
             by = [m for part in self.deed.parts for m in part.clause.named if m.prep == "by"]
             return by[0].people if by else ()
-        called_for = [m for m in self._loose("for") if self.extras.called and m.people[0].tag == "NAME"]
+        called_for = [
+            m for m in self._loose("for") if self.extras.called and m.people[0].tag == "NAME"
+        ]
         if main.doers and not (called_for and (len(main.doers) > 1 or main.doers[0].value == "i")):
             return main.doers
         if main.thing:
             owner = main.clause.owner
             bodily = lexicon().is_a(main.thing[-1], "fist", "blade", "club", "gun")
             return owner.people if owner and bodily else ()
-        own = aimed_at(self.frame, main, self.sense) if main.clause.verb is not None and self.deed.rank != STATED else []
+        own = (
+            aimed_at(self.frame, main, self.sense)
+            if main.clause.verb is not None and self.deed.rank != STATED
+            else []
+        )
         named = [m for m in called_for + self._loose(None, "from", "by", "for") if m not in own]
         named.sort(key=lambda mention: mention.people[0].tag != "NAME")
         spoken = [part.doers for part in self.deed.parts if part.doers and part.live]
-        named = [m for m in named if m.people[0].tag not in _PRONOUNS or m.people[0].value not in ("it", "i")]
-        if spoken and not (named and named[0].people[0].tag == "NAME" and spoken[0][0].tag != "NAME"):
+        named = [
+            m
+            for m in named
+            if m.people[0].tag not in _PRONOUNS or m.people[0].value not in ("it", "i")
+        ]
+        if spoken and not (
+            named and named[0].people[0].tag == "NAME" and spoken[0][0].tag != "NAME"
+        ):
             return spoken[0]
         return named[0].people if named else ()
 
     def _actors(self) -> list[Who]:
         main, people, spans = self.deed.main, self.people, self._actor_spans()
         aimed = aimed_at(self.frame, main, self.sense)
-        struck = hurts(self.sense) and any(m.people[0].tag == "NAME" or m.people[0].value in ("i", "you") for m in aimed)
+        struck = hurts(self.sense) and any(
+            m.people[0].tag == "NAME" or m.people[0].value in ("i", "you") for m in aimed
+        )
         if main.thing and not spans:
             if struck and not main.clause.passive and lexicon().is_a(main.thing[-1], "person"):
                 at = self.frame.words.index(main.thing[-1])
@@ -138,7 +193,9 @@ class Attempts:
         if not spans:
             if main.clause.passive or not self._ordered(struck=struck):
                 return []
-            targets = people.known((s for m in aimed[:1] for s in m.people), "other") if struck else []
+            targets = (
+                people.known((s for m in aimed[:1] for s in m.people), "other") if struck else []
+            )
             return [people.implied_doer(targets)]
         first = spans[0]
         if first.tag == "STRANGER" and not (self.stated or self.deed.rank >= STRONG):
@@ -146,17 +203,34 @@ class Attempts:
         if first.tag in _PRONOUNS and not self._meant(first.value, struck=struck):
             return []
         besides = people.known((s for m in aimed[:1] for s in m.people if s.tag == "NAME"), "other")
-        return people.all(spans, "doer", besides if first.tag in _PRONOUNS and first.value not in ("i", "you") else ())
+        return people.all(
+            spans,
+            "doer",
+            besides if first.tag in _PRONOUNS and first.value not in ("i", "you") else (),
+        )
 
     def _ordered(self, *, struck: bool) -> bool:
         """Whether words with no subject tell someone to roll."""
         main = self.deed.main
         spare = sum(len(self.extras.spare(part)) for part in self.deed.parts)
         if self.deed.rank == STATED:
-            return (self.extras.called and bool(self.sense or self.extras.skills or self.extras.phrases("KIND"))) or (
-                not spare and bool(self.extras.skills or self.extras.phrases("MOVE"))
-                and (self.extras.difficulty() is not None or self.scope.solo or len(self.extras.skills) > 1 or bool(main.clause.named))
-            ) or self.forced
+            return (
+                (
+                    self.extras.called
+                    and bool(self.sense or self.extras.skills or self.extras.phrases("KIND"))
+                )
+                or (
+                    not spare
+                    and bool(self.extras.skills or self.extras.phrases("MOVE"))
+                    and (
+                        self.extras.difficulty() is not None
+                        or self.scope.solo
+                        or len(self.extras.skills) > 1
+                        or bool(main.clause.named)
+                    )
+                )
+                or self.forced
+            )
         first = main.clause.start == 0 and main.clause.verb is not None and not main.past
         return self.forced or struck or (first and (self.scope.solo or self.stated))
 
@@ -168,10 +242,18 @@ class Attempts:
         if main.past:
             return False
         if pronoun in ("you", "we", "party"):
-            asked = pronoun != "you" and (bool(main.requested) or self.scope.solo or pronoun == "party")
-            return asked or (main.tried and self.deed.rank >= STRONG) or (pronoun == "you" and bool(self.people.addressed) and hurts(self.sense))
+            asked = pronoun != "you" and (
+                bool(main.requested) or self.scope.solo or pronoun == "party"
+            )
+            return (
+                asked
+                or (main.tried and self.deed.rank >= STRONG)
+                or (pronoun == "you" and bool(self.people.addressed) and hurts(self.sense))
+            )
         if pronoun == "it":
-            return struck or (hurts(self.sense) and any(one.pronoun == "it" for one in self.scope.here))
+            return struck or (
+                hurts(self.sense) and any(one.pronoun == "it" for one in self.scope.here)
+            )
         if pronoun == "i":
             return self.deed.rank >= STRONG or self.sense is not None
         return bool(self.state.talk.mentioned) or self.deed.rank >= STRONG
@@ -183,40 +265,77 @@ class Attempts:
         others = [part for part in deed.parts if part is not deed.main and not part.denied]
         if deed.main.clause.passive:
             clause = deed.main.clause
-            return [Mention(clause.subject)] if clause.subject else [clause.owner] if clause.owner else []
+            return (
+                [Mention(clause.subject)]
+                if clause.subject
+                else [clause.owner]
+                if clause.owner
+                else []
+            )
         every = [m for part in [deed.main, *others] for m in part.clause.mentions]
         against = [m for m in every if m.prep == "against" and m.people[0].tag != "OWN"]
         if sense is None or sense.meaning.startswith(TAUGHT):
-            return against + [m for m in every if m.prep in ("at", None) and m.people[0].tag != "OWN"]
-        aimed = [m for part in [deed.main, *others] if not part.aside for m in aimed_at(frame, part, sense)]
+            return against + [
+                m for m in every if m.prep in ("at", None) and m.people[0].tag != "OWN"
+            ]
+        aimed = [
+            m
+            for part in [deed.main, *others]
+            if not part.aside
+            for m in aimed_at(frame, part, sense)
+        ]
         if hurts(sense):
-            late = [m for part in others for m in part.clause.named if part.live or part.clause.joint == "retract"]
+            late = [
+                m
+                for part in others
+                for m in part.clause.named
+                if part.live or part.clause.joint == "retract"
+            ]
             return aimed + [m for m in late if m.prep in (None, "at", "against", "past")]
-        named = [m for m in every if m.people[0].tag != "OWN" and frame.words[m.people[0].start].start not in sense.used]
+        named = [
+            m
+            for m in every
+            if m.people[0].tag != "OWN" and frame.words[m.people[0].start].start not in sense.used
+        ]
         subjects = [Mention(part.clause.subject) for part in others if part.clause.subject]
         if sense.under("defend", "trick", "ranged.aim"):
-            return [m for m in aimed if m.people[0].tag != "OWN" or sense.under("trick")] + named + subjects
+            return (
+                [m for m in aimed if m.people[0].tag != "OWN" or sense.under("trick")]
+                + named
+                + subjects
+            )
         if sense.under(*_PERSONAL):
             near = [m for m in named if frame.words[m.start].key not in ("about", "as")]
             own = [m for m in aimed if m.people[0].tag != "OWN" or sense.aimed]
             return against + own + near + (subjects if sense.under("notice", "lie") else [])
-        return against + ([m for m in named if m.prep not in ("with", "for")] if sense.under(*_OPPOSED) else [])
+        return against + (
+            [m for m in named if m.prep not in ("with", "for")] if sense.under(*_OPPOSED) else []
+        )
 
     def _targets(self, actor: Who, actors: Sequence[Who]) -> list[Who]:
         sense, people = self.sense, self.people
         blow = sense is not None and sense.under("defend", "trick") or hurts(sense)
-        friendly = sense is not None and sense.under("protect", "help", "craft.surgery", "coax.bond", "magic.barrier")
+        friendly = sense is not None and sense.under(
+            "protect", "help", "craft.surgery", "coax.bond", "magic.barrier"
+        )
         spans = self._actor_spans()
         for mention in self._mentions(sense):
             first = mention.people[0]
-            if mention.people == spans or (first.tag == "STRANGER" and not (blow and mention.prep in (None, "at") and not mention.owns)):
+            if mention.people == spans or (
+                first.tag == "STRANGER"
+                and not (blow and mention.prep in (None, "at") and not mention.owns)
+            ):
                 continue
             if first.tag in _PRONOUNS and first.value == "it":
                 things = [w for w in self.extras.content() if lexicon().is_a(w, "breakable")]
-                if things or not (hurts(sense) or any(one.pronoun == "it" for one in self.scope.here)):
+                if things or not (
+                    hurts(sense) or any(one.pronoun == "it" for one in self.scope.here)
+                ):
                     continue
             if first.tag in _PRONOUNS and (first.value in ("they", "we", "you", "i") or not blow):
-                if first.value == "we" or (first.value in ("i", "you") and people.known([first], "other") == [actor]):
+                if first.value == "we" or (
+                    first.value in ("i", "you") and people.known([first], "other") == [actor]
+                ):
                     continue
                 found = people.known(mention.people, "friend" if friendly else "other", [actor])
                 if found and first.value not in ("i", "you"):
@@ -224,7 +343,13 @@ class Attempts:
             else:
                 found = people.all(mention.people, "other", [actor])
             found = [who for who in found if who not in actors]
-            if sense and not friendly and not sense.under(*_PERSONAL) and mention.prep != "against" and not hurts(sense):
+            if (
+                sense
+                and not friendly
+                and not sense.under(*_PERSONAL)
+                and mention.prep != "against"
+                and not hurts(sense)
+            ):
                 found = [who for who in found if people.hostile(actor, who)]
             if found:
                 return found if hurts(sense) else found[:1]
@@ -243,11 +368,25 @@ class Attempts:
         assert sense
         if (at := victim(self.frame, main)) is not None:
             return [people.stranger(at, at + 1)]
-        things = [w for w in self.frame.content(main.clause) if lexicon().is_a(w, "breakable", "vehicle", "height", "load")]
+        things = [
+            w
+            for w in self.frame.content(main.clause)
+            if lexicon().is_a(w, "breakable", "vehicle", "height", "load")
+        ]
         tool = lexicon().is_a
         things = [w for w in things if not tool(w, "gun")]
-        aimless = sense.strength == "tries" and not self.extras.called or sense.under("ranged.throw") and not people.facing(actor)
-        if things or aimless or self.extras.difficulty(blow=True) is not None or not people.facing(actor):
+        aimless = (
+            sense.strength == "tries"
+            and not self.extras.called
+            or sense.under("ranged.throw")
+            and not people.facing(actor)
+        )
+        if (
+            things
+            or aimless
+            or self.extras.difficulty(blow=True) is not None
+            or not people.facing(actor)
+        ):
             return []
         return [people.implied_target(actor)]
 
@@ -263,7 +402,13 @@ class Attempts:
         if kinds := extras.phrases("KIND"):
             kind = kinds[0].value
             return replace(use or Use(), kind=kind, alone=kind)
-        if extras.skills and (not use or not sense or sense.strength == "tries" and not hurts(sense) and not sense.under("defend")):
+        if extras.skills and (
+            not use
+            or not sense
+            or sense.strength == "tries"
+            and not hurts(sense)
+            and not sense.under("defend")
+        ):
             return wording.by_name(extras.skills[0])
         return use or (wording.vocabulary.fallback if self.wanted else None)
 
@@ -282,20 +427,35 @@ class Attempts:
         arms = [one for one in traits if one.trait.kind == "weapon"]
         words = extras.content(asides=False)
         if sense and hurts(sense):
-            sense = self.meanings.armed(sense, next((t for one in arms for t in one.trait.tags), None), words)
+            sense = self.meanings.armed(
+                sense, next((t for one in arms for t in one.trait.tags), None), words
+            )
             unfit = [one for one in arms if sense.under("melee") and "ranged" in one.trait.tags]
-            unfit += [one for one in arms if sense.under("ranged") and not sense.under("ranged.throw") and "melee" in one.trait.tags]
+            unfit += [
+                one
+                for one in arms
+                if sense.under("ranged")
+                and not sense.under("ranged.throw")
+                and "melee" in one.trait.tags
+            ]
             traits = [one for one in traits if one not in unfit]
             makeshift = any(lexicon().is_a(word, "improvised") for word in words)
             if len(unfit) == len(arms):
-                manners += ["improvised"] * (sense.under("melee", "ranged.throw") and (makeshift or bool(unfit)))
+                manners += ["improvised"] * (
+                    sense.under("melee", "ranged.throw") and (makeshift or bool(unfit))
+                )
                 manners += ["unarmed"] * (sense.under("melee.unarmed") and not makeshift)
         else:
-            traits = [one for one in traits if one not in arms or not (sense and sense.under("defend"))]
+            traits = [
+                one for one in traits if one not in arms or not (sense and sense.under("defend"))
+            ]
         use = self._use(sense)
         if use is None and sense and not self.wanted:
             return None
-        use = use or Use(kind=self.scope.wording.vocabulary.plain_roll, alone=self.scope.wording.vocabulary.plain_roll)
+        use = use or Use(
+            kind=self.scope.wording.vocabulary.plain_roll,
+            alone=self.scope.wording.vocabulary.plain_roll,
+        )
         kind = use.kind if target or use.kind == "defend" else use.alone
         if kind is None or (kind == "attack" and not target):
             if not self.stated:
@@ -318,16 +478,29 @@ class Attempts:
             "anyway" in extras.marks,
             choices=tuple(extras.choices(actor)),
         )
-        self.ignored = list(extras.ignored(sense.used if sense else frozenset(), armed=hurts(sense)))
+        self.ignored = list(
+            extras.ignored(sense.used if sense else frozenset(), armed=hurts(sense))
+        )
         return self._completed(self._as_before(attempt, sense))
 
     def _as_before(self, attempt: Attempt, sense: Sense | None) -> Attempt:
         """ "hits him again" keeps to the weapon and skill of last time."""
         last = self.people.last
         vague = sense is not None and sense.meaning in ("attack", "melee.hit")
-        if vague and last and "again" in self.extras.marks and (last.actor, last.kind) == (attempt.actor, attempt.kind):
+        if (
+            vague
+            and last
+            and "again" in self.extras.marks
+            and (last.actor, last.kind) == (attempt.actor, attempt.kind)
+        ):
             arms = tuple(one for one in last.traits if one.trait.kind == "weapon")
-            return replace(attempt, skill=last.skill, move=last.move, attribute=last.attribute, traits=attempt.traits + arms)
+            return replace(
+                attempt,
+                skill=last.skill,
+                move=last.move,
+                attribute=last.attribute,
+                traits=attempt.traits + arms,
+            )
         return attempt
 
     def _their_attack(self, attacker: Who | None) -> str | None:
@@ -345,17 +518,23 @@ class Attempts:
         system, main = self.scope.system, self.deed.main
         if complete := system.complete(self.state, attempt, self.extras.skills):
             return complete
-        if self.people.hints.get("skill") == "" or not (self.state[attempt.actor].pc or self.stated or self._coined()):
+        if self.people.hints.get("skill") == "" or not (
+            self.state[attempt.actor].pc or self.stated or self._coined()
+        ):
             return None
         verb = None if main.clause.verb is None else self.frame.words[main.clause.verb]
         if verb and not main.senses and not self.extras.calls(main):
-            raise Unclear(Question(f"What does “{verb.text}” roll?", "skill", "skill", unknown=verb.key))
+            raise Unclear(
+                Question(f"What does “{verb.text}” roll?", "skill", "skill", unknown=verb.key)
+            )
         raise Unclear(Question(f"What does {attempt.actor} roll?", "skill", "skill"))
 
     def _repeated(self, earlier: Attempt | None) -> list[Attempt]:
         main, people, extras = self.deed.main, self.people, self.extras
         last = earlier or people.last
-        named = [m for part in self.deed.parts for m in part.clause.named if m.people[0].value != "it"]
+        named = [
+            m for part in self.deed.parts for m in part.clause.named if m.people[0].value != "it"
+        ]
         if not last:
             if self.state.cast and "again" in extras.marks and not main.doers:
                 raise Unclear(Question("Nothing has been rolled yet. Who does what?", "nothing"))
@@ -364,14 +543,25 @@ class Attempts:
         for mention in named:
             found = people.all(mention.people, "other", actors)
             facing = last.target is not None and not people.hostile(found[0], last.target)
-            if actors or mention.prep in ("at", "against", "to") or mention.owns or (facing and mention.prep != "for"):
+            if (
+                actors
+                or mention.prep in ("at", "against", "to")
+                or mention.owns
+                or (facing and mention.prep != "for")
+            ):
                 targets += found
             else:
                 actors = found
         attempts = []
         for actor in actors or [last.actor]:
-            own = (deed.action for deed in self.state.talk.deeds if isinstance(deed.action, Attempt))
-            model = next((one for one in own if one.actor == actor), last) if "same" not in extras.marks and not earlier else last
+            own = (
+                deed.action for deed in self.state.talk.deeds if isinstance(deed.action, Attempt)
+            )
+            model = (
+                next((one for one in own if one.actor == actor), last)
+                if "same" not in extras.marks and not earlier
+                else last
+            )
             for target in targets or [model.actor if model.target == actor else model.target]:
                 again = replace(fresh(model, actor), target=target)
                 traits = [one for one in again.traits if one.owner in (actor, target)]
@@ -384,5 +574,7 @@ class Attempts:
                     total=extras.total,
                     figures=extras.figures,
                 )
-                attempts.append(self.scope.system.complete(self.state, again, extras.skills) or again)
+                attempts.append(
+                    self.scope.system.complete(self.state, again, extras.skills) or again
+                )
         return attempts

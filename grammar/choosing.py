@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from grammar.extras import Extras
 from grammar.frames import Frame
+from grammar.names import Owned
 from grammar.parsing import Span
 from grammar.parts import Part
 from grammar.people import People
@@ -51,12 +52,22 @@ class Choices:
                 if span.tag == "OPTION" and span.value not in ("accept",):
                     words = self.frame.tagged.rest(span.end).removeprefix("that ").lstrip(":, ")
                     choice = self._choice(one, span, spend.actor)
-                    told = [p for p in later if p.clause.start >= one.clause.start] if choice.key == "declare" else [one]
-                    return replace(spend, choice=choice, words=words if choice.key == "declare" else ""), told
+                    told = (
+                        [p for p in later if p.clause.start >= one.clause.start]
+                        if choice.key == "declare"
+                        else [one]
+                    )
+                    return replace(
+                        spend, choice=choice, words=words if choice.key == "declare" else ""
+                    ), told
         if ability := self._ability(later, spend.actor):
-            skills = [s.value for one in later for s in [*one.clause.skills, *one.clause.loose_skills]]
+            skills = [
+                s.value for one in later for s in [*one.clause.skills, *one.clause.loose_skills]
+            ]
             choice = Choice("ability", skill=next(iter(skills), None), words=ability.name)
-            return replace(spend, choice=choice, words=""), [one for one in later if one.fragment or one.clause.joint == "purpose"]
+            return replace(spend, choice=choice, words=""), [
+                one for one in later if one.fragment or one.clause.joint == "purpose"
+            ]
         after = [one for one in later if one.clause.start > part.clause.start]
         purpose = [one for one in after[:1] if one.clause.joint == "purpose"]
         return replace(spend, words=""), after if purpose else []
@@ -64,8 +75,9 @@ class Choices:
     def _ability(self, parts: Sequence[Part], actor: Who) -> Trait | None:
         for part in parts:
             for span, _ in part.clause.traits:
-                for owner, trait in span.value.traits:
-                    if owner is None and span.value.whole:
+                owned: Owned = span.value
+                for owner, trait in owned.traits:
+                    if owner is None and owned.whole:
                         return trait
         return None
 
@@ -80,18 +92,35 @@ class Choices:
             spare = self.extras.spare(part)
             if len(spare) > (1 if option.unprompted else 3) and span.end == span.start + 1:
                 continue
-            actors = self._choosers(part, offers, everyone=option.unprompted and span.value == "milestone")
+            actors = self._choosers(
+                part, offers, everyone=option.unprompted and span.value == "milestone"
+            )
             if option.trait:
-                actors = [w for w in actors if any(t.name == option.trait for t in self.state[w].traits) or span.end > span.start + 1 and not spare and self.state[w].pc]
+                actors = [
+                    w
+                    for w in actors
+                    if any(t.name == option.trait for t in self.state[w].traits)
+                    or span.end > span.start + 1
+                    and not spare
+                    and self.state[w].pc
+                ]
             elif not option.unprompted:
                 actors = [who for who in actors if any(offer.owner == who for offer in offers)]
             anyway = "anyway" in self.extras.marks
             if actors:
-                return [Choose(who, self._choice(part, span, who), int(option.paid), anyway=anyway) for who in actors]
+                return [
+                    Choose(who, self._choice(part, span, who), int(option.paid), anyway=anyway)
+                    for who in actors
+                ]
         return []
 
     def _choosers(self, part: Part, offers: Sequence[Offer], *, everyone: bool) -> list[Who]:
-        named = [m for p in self.parts for m in p.clause.named if m.prep in (None, "for") and m.people[0].tag == "NAME"]
+        named = [
+            m
+            for p in self.parts
+            for m in p.clause.named
+            if m.prep in (None, "for") and m.people[0].tag == "NAME"
+        ]
         spans = part.doers or (named[0].people if named else ())
         owners = [offer.owner for offer in offers]
         if spans and spans[0].tag in ("NAME", "STRANGER"):
@@ -109,8 +138,15 @@ class Choices:
         if not self.people.scope.wording.vocabulary.compels:
             return []
         marks = [span for span in self.frame.tagged.spans("MARK") if span.value == "compel"]
-        part = next((p for p in self.parts for m in marks if p.clause.start <= m.start < p.clause.end), None)
-        if not part or part.denied or "unreal" in part.clause.moods or self.extras.marks & {"past", "future"}:
+        part = next(
+            (p for p in self.parts for m in marks if p.clause.start <= m.start < p.clause.end), None
+        )
+        if (
+            not part
+            or part.denied
+            or "unreal" in part.clause.moods
+            or self.extras.marks & {"past", "future"}
+        ):
             return []
         word = self.frame.words[marks[0].start]
         owned = [
@@ -123,19 +159,38 @@ class Choices:
         owned.sort(key=lambda one: not one[2])
         if "tempt" in word.lemmas and not any(whole for _, _, whole in owned):
             return []
-        spans = [s for one in self.parts for s in (*one.clause.subject, *(s for m in one.clause.mentions for s in m.people))]
+        spans = [
+            s
+            for one in self.parts
+            for s in (*one.clause.subject, *(s for m in one.clause.mentions for s in m.people))
+        ]
         names = self.people.known([span for span in spans if span.tag == "NAME"], "doer")
-        doers = self.people.known(part.clause.subject, "doer") if part.clause.subject and part.clause.subject[0].tag == "NAME" else []
+        doers = (
+            self.people.known(part.clause.subject, "doer")
+            if part.clause.subject and part.clause.subject[0].tag == "NAME"
+            else []
+        )
         npcs = [who for who in names if not self.state[who].pc]
         active = part.clause.verb is None or not part.clause.passive
-        if doers and self.state[doers[0]].pc and npcs and active and "ed" not in word.lemmas.values() and not any(w == doers[0] for w, _, _ in owned):
+        if (
+            doers
+            and self.state[doers[0]].pc
+            and npcs
+            and active
+            and "ed" not in word.lemmas.values()
+            and not any(w == doers[0] for w, _, _ in owned)
+        ):
             trait = next((trait for who, trait, _ in owned if who == npcs[0]), None)
             return [Compel(npcs[0], trait=trait, by=doers[0])]
         players = [who for who in names if self.state[who].pc]
         owners = [who for who, _, whole in owned if who in names or (whole and not players)]
         personal = [span for span in spans if span.tag != "NAME" and span.value not in ("i", "it")]
-        target = next(iter(owners or players or names or self.people.all(personal[:1], "doer")), None)
-        if target is None and (self.extras.content() and "compel" not in word.lemmas or not self.state.party()):
+        target = next(
+            iter(owners or players or names or self.people.all(personal[:1], "doer")), None
+        )
+        if target is None and (
+            self.extras.content() and "compel" not in word.lemmas or not self.state.party()
+        ):
             return []
         target = target or self.people.implied_doer(verb="is compelled")
         trait = next((trait for who, trait, _ in owned if who == target), None)

@@ -22,7 +22,9 @@ class Commands:
     def _spans(self, part: Part) -> list[Span]:
         """The longest first. An order may hide behind another reading of its words."""
         clause = part.clause
-        inside = [s for s in self.frame.tagged.spans("ORDER") if clause.start - 1 <= s.start < clause.end]
+        inside = [
+            s for s in self.frame.tagged.spans("ORDER") if clause.start - 1 <= s.start < clause.end
+        ]
         return sorted(inside, key=lambda span: span.start - span.end)
 
     def _spare(self, part: Part, span: Span) -> int:
@@ -33,18 +35,26 @@ class Commands:
     def forces(self) -> bool:
         """ "roll that", as a line of its own."""
         found = [(p, s) for p in self.parts for s in self._spans(p) if s.value == FORCE]
-        return bool(found) and not any(self._spare(p, found[0][1]) or p.clause.subject for p in self.parts)
+        return bool(found) and not any(
+            self._spare(p, found[0][1]) or p.clause.subject for p in self.parts
+        )
 
     def of(self, part: Part) -> list[Action]:
         clause = part.clause
         for span in self._spans(part):
             hidden = span not in clause.phrases
-            if (not part.live and not (hidden and not part.aside)) or self._spare(part, span) > self._allowed(part, span):
+            if (not part.live and not (hidden and not part.aside)) or self._spare(
+                part, span
+            ) > self._allowed(part, span):
                 continue
             if hidden and (clause.skills or clause.traits or any(a.unit for a in clause.amounts)):
                 continue
             what = span.value
-            actions = self._about(part, span, what[:-1]) if what.endswith("@") else self._plain(part, span)
+            actions = (
+                self._about(part, span, what[:-1])
+                if what.endswith("@")
+                else self._plain(part, span)
+            )
             if actions:
                 return actions
         return []
@@ -57,11 +67,19 @@ class Commands:
         group, _, what = span.value.partition(".")
         clause, short = part.clause, span.end - span.start < 3
         elsewhere = sum(len(self.extras.spare(other)) for other in self.parts if other is not part)
-        outside = [s for s in [*clause.subject, *(s for m in clause.named for s in m.people)] if not span.start <= s.start < span.end]
+        outside = [
+            s
+            for s in [*clause.subject, *(s for m in clause.named for s in m.people)]
+            if not span.start <= s.start < span.end
+        ]
         if span.value == "turn.initiative":
             named = [s for s in outside if s.tag == "NAME"]
-            return [Turn("initiative", tuple(self.people.all(named, "doer")) if len(named) > 1 else ())]
-        if (outside and short and not (span.value == "turn.next" and span.start > outside[-1].start)) or elsewhere > (2 if short else 8):
+            return [
+                Turn("initiative", tuple(self.people.all(named, "doer")) if len(named) > 1 else ())
+            ]
+        if (
+            outside and short and not (span.value == "turn.next" and span.start > outside[-1].start)
+        ) or elsewhere > (2 if short else 8):
             return []
         if clause.amounts and short:
             return []
@@ -82,20 +100,39 @@ class Commands:
 
     def _about(self, part: Part, span: Span, value: str) -> list[Action]:
         clause, (group, _, what) = part.clause, value.partition(".")
-        spans = [s for s in (*part.doers, *(s for m in clause.named for s in m.people)) if not span.start <= s.start < span.end]
+        spans = [
+            s
+            for s in (*part.doers, *(s for m in clause.named for s in m.people))
+            if not span.start <= s.start < span.end
+        ]
         spans += clause.owner.people if clause.owner else ()
-        spans = list(dict.fromkeys(spans or [s for p in self.parts if p.fragment for m in p.clause.named for s in m.people]))
+        spans = list(
+            dict.fromkeys(
+                spans
+                or [s for p in self.parts if p.fragment for m in p.clause.named for s in m.people]
+            )
+        )
         if not spans or (part.past and group != "turn") or any(s.tag == "STRANGER" for s in spans):
             return []
         named = all(s.tag == "NAME" for s in spans)
         if group == "turn":
             return self._turn(what, spans) if named or self.people.state.stage.turns else []
-        if not named or (len(spans) > 1 and part.doers and len(part.doers) < len(spans) and value != "out.0"):
+        if not named or (
+            len(spans) > 1 and part.doers and len(part.doers) < len(spans) and value != "out.0"
+        ):
             return []
-        if part.doers and value == "retired.1" and self.frame.words[span.start].key not in ("is", "'s", "are", "leaves", "quits", "retires"):
+        if (
+            part.doers
+            and value == "retired.1"
+            and self.frame.words[span.start].key
+            not in ("is", "'s", "are", "leaves", "quits", "retires")
+        ):
             return []
         on = what == "1"
-        people = [self.people.state[who] for who in self.people.all(spans[-1:] if value == "out.0" else spans, "anyone")]
+        people = [
+            self.people.state[who]
+            for who in self.people.all(spans[-1:] if value == "out.0" else spans, "anyone")
+        ]
         changed = [one for one in people if getattr(one, group) != on]
         return [Edit(one.who, (Change("flag", group, int(on)),)) for one in changed]
 
@@ -104,7 +141,11 @@ class Commands:
         if what == "next":
             return [Turn("next")]
         if what in ("before", "after"):
-            return [Turn(what, tuple(who[:1]), who[1])] if len(who) > 1 and self.people.state.stage.turns else []
+            return (
+                [Turn(what, tuple(who[:1]), who[1])]
+                if len(who) > 1 and self.people.state.stage.turns
+                else []
+            )
         if self.people.state.stage.turns or what in ("lose", "extra"):
             return [Turn(what, tuple(who))]
         return []

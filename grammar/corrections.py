@@ -34,9 +34,20 @@ class Corrections:
             return action
         if isinstance(old, Attempt) and isinstance(action, Attempt):
             same_doer, same_target = old.actor == action.actor, old.target == action.target
-            if (same_doer and (old.kind == action.kind or same_target or plainly)) or (plainly and same_target and old.kind == action.kind):
-                kept = [one for one in fresh(old, action.actor).traits if one.owner in action.people() and one.trait not in self.extras.dropped()]
-                kept = [one for one in kept if not any(new.trait.kind == one.trait.kind for new in action.traits) and (one.trait.kind != "weapon" or old.skill == action.skill)]
+            if (same_doer and (old.kind == action.kind or same_target or plainly)) or (
+                plainly and same_target and old.kind == action.kind
+            ):
+                kept = [
+                    one
+                    for one in fresh(old, action.actor).traits
+                    if one.owner in action.people() and one.trait not in self.extras.dropped()
+                ]
+                kept = [
+                    one
+                    for one in kept
+                    if not any(new.trait.kind == one.trait.kind for new in action.traits)
+                    and (one.trait.kind != "weapon" or old.skill == action.skill)
+                ]
                 action = replace(
                     action,
                     traits=(*action.traits, *kept),
@@ -60,17 +71,30 @@ class Corrections:
     def partial(self) -> Action | None:
         """ "actually with Crack Shot", "no, that was Thug 2", "make it hard", "+2"."""
         deeds, extras = self.state.talk.deeds, self.extras
-        if not deeds or any(part.clause.moods & {"unreal"} and not self.marked for part in self.parts):
+        if not deeds or any(
+            part.clause.moods & {"unreal"} and not self.marked for part in self.parts
+        ):
             return None
-        if "again" in extras.marks and not self.reroll or "same" in extras.marks and not self.marked:
+        if (
+            "again" in extras.marks
+            and not self.reroll
+            or "same" in extras.marks
+            and not self.marked
+        ):
             return None
         deed = self._meant(deeds)
-        spare = [[w for w in extras.spare(part) if not w.lemmas.keys() & _RETELLING] for part in self.parts]
+        spare = [
+            [w for w in extras.spare(part) if not w.lemmas.keys() & _RETELLING]
+            for part in self.parts
+        ]
         filled = [self._fills(part) for part in self.parts]
         if not any(filled) and not self.reroll:
             return None
         # A reason may follow a correction, but a line that opens with talk is talk.
-        if any(words and fills and not part.clause.modifiers and len(words) > self.marked for words, fills, part in zip(spare, filled, self.parts, strict=True)):
+        if any(
+            words and fills and not part.clause.modifiers and len(words) > self.marked
+            for words, fills, part in zip(spare, filled, self.parts, strict=True)
+        ):
             return None
         if not self.marked and (spare[0] and not filled[0] or not self._evident(deed)):
             return None
@@ -81,8 +105,16 @@ class Corrections:
     def _fills(self, part: Part) -> bool:
         clause, extras = part.clause, Extras(self.frame, self.people, [part])
         numbers = clause.modifiers or clause.figures or clause.total is not None or clause.amounts
-        named = self.marked and any(s.tag == "NAME" for s in (*clause.subject, *(s for m in clause.named for s in m.people)))
-        said = clause.traits or extras.skills_in(part) or extras.manners or clause.phrase("OPTION") or clause.phrase("MOVE")
+        named = self.marked and any(
+            s.tag == "NAME" for s in (*clause.subject, *(s for m in clause.named for s in m.people))
+        )
+        said = (
+            clause.traits
+            or extras.skills_in(part)
+            or extras.manners
+            or clause.phrase("OPTION")
+            or clause.phrase("MOVE")
+        )
         return bool(numbers or named or said or extras.difficulty() is not None)
 
     def _evident(self, deed: Deed) -> bool:
@@ -90,25 +122,57 @@ class Corrections:
         extras, old = self.extras, deed.action
         if not isinstance(old, Attempt):
             return False
-        spans = [s for p in self.parts for s in (*p.clause.subject, *(s for m in p.clause.named for s in m.people))]
+        spans = [
+            s
+            for p in self.parts
+            for s in (*p.clause.subject, *(s for m in p.clause.named for s in m.people))
+        ]
         named = self.people.known([span for span in spans if span.tag == "NAME"], "doer")
         if extras.choices(old.actor) or extras.total is not None or extras.figures:
             return not extras.skills and (not named or named[0] in old.people())
         stated = any(part.clause.difficulty is not None for part in self.parts)
-        adds = extras.invokes or stated or extras.modifier is not None or extras.dropped() or extras.manners
-        adds = adds or any(prep == "with" for part in self.parts for _, prep in part.clause.traits)
-        return bool(adds) and self.state.talk.just_done and not extras.skills and set(named) <= set(old.people())
+        adds = (
+            extras.invokes
+            or stated
+            or extras.modifier is not None
+            or extras.dropped()
+            or extras.manners
+        )
+        armed = any(prep == "with" for part in self.parts for _, prep in part.clause.traits)
+        return (
+            bool(adds or armed)
+            and self.state.talk.just_done
+            and not extras.skills
+            and set(named) <= set(old.people())
+        )
 
     def _meant(self, deeds: Sequence[Deed]) -> Deed:
         """The newest deed of whoever owns the trait or the total, else the newest of all."""
-        owners = {owner for p in self.parts for span, _ in p.clause.traits for owner, _ in span.value.traits}
+        owners = {
+            owner
+            for p in self.parts
+            for span, _ in p.clause.traits
+            for owner, _ in span.value.traits
+        }
         for part in self.parts:
             spans = part.clause.owner.people if part.clause.owner else ()
             spans += tuple(s for m in part.clause.named if m.owns for s in m.people)
-            if part.clause.total is not None or part.clause.figures or self.reroll or part.clause.modifiers:
+            if (
+                part.clause.total is not None
+                or part.clause.figures
+                or self.reroll
+                or part.clause.modifiers
+            ):
                 spans += part.clause.subject + tuple(s for m in part.clause.named for s in m.people)
-            owners |= {who.id for who in self.people.known([s for s in spans if s.tag == "NAME"], "doer")}
-        theirs = (deed for deed in deeds if isinstance(deed.action, Attempt) and owners & {who.id for who in deed.action.people()})
+            owners |= {
+                who.id for who in self.people.known([s for s in spans if s.tag == "NAME"], "doer")
+            }
+        theirs = (
+            deed
+            for deed in deeds
+            if isinstance(deed.action, Attempt)
+            and owners & {who.id for who in deed.action.people()}
+        )
         return next(theirs, deeds[0])
 
     def _named(self) -> list[tuple[Mention, bool]]:
@@ -116,9 +180,21 @@ class Corrections:
         found = []
         for part in self.parts:
             clause = part.clause
-            found += [(Mention(clause.subject), clause.verb is not None)] if clause.subject and not part.denied else []
-            found += [(m, False) for m in clause.named if m.prep != "without" and not m.owns and not part.denied]
-        return [(m, subject) for m, subject in found if m.people[0].tag in ("NAME", "STRANGER") or m.people[0].value in ("other", "i")]
+            found += (
+                [(Mention(clause.subject), clause.verb is not None)]
+                if clause.subject and not part.denied
+                else []
+            )
+            found += [
+                (m, False)
+                for m in clause.named
+                if m.prep != "without" and not m.owns and not part.denied
+            ]
+        return [
+            (m, subject)
+            for m, subject in found
+            if m.people[0].tag in ("NAME", "STRANGER") or m.people[0].value in ("other", "i")
+        ]
 
     def _attempt(self, old: Attempt) -> Attempt:
         extras, people = self.extras, self.people
@@ -127,19 +203,51 @@ class Corrections:
             who = people.all(mention.people, "other", old.people())[0]
             if who in (actor, target):
                 continue
-            aimed = mention.prep in ("at", "against", "to") or any(w.key == "target" for w in self.frame.words)
-            if aimed or (target and not subject and not people.hostile(who, target) and people.hostile(actor, target)) or (people.hostile(who, actor) and not subject):
+            aimed = mention.prep in ("at", "against", "to") or any(
+                w.key == "target" for w in self.frame.words
+            )
+            if (
+                aimed
+                or (
+                    target
+                    and not subject
+                    and not people.hostile(who, target)
+                    and people.hostile(actor, target)
+                )
+                or (people.hostile(who, actor) and not subject)
+            ):
                 target = who
             else:
                 actor = who
         new = replace(old, actor=actor, target=target)
         added = extras.traits(actor, target)
-        replaced = {one.trait.kind for one in added} - {"flaw", "ability"} | ({"merit"} if "no_trait" in extras.marks else set())
-        kept = [one for one in old.traits if one.owner in (actor, target) and one.trait not in extras.dropped() and one.trait.kind not in replaced]
-        unmerited = "no_trait" in extras.marks or any(trait.kind == "merit" for trait in extras.dropped())
-        manners = [m for m in old.manners if not (added and m in ("no merit", "unarmed", "improvised") and (m == "no merit") == ("merit" in replaced))]
+        replaced = {one.trait.kind for one in added} - {"flaw", "ability"} | (
+            {"merit"} if "no_trait" in extras.marks else set()
+        )
+        kept = [
+            one
+            for one in old.traits
+            if one.owner in (actor, target)
+            and one.trait not in extras.dropped()
+            and one.trait.kind not in replaced
+        ]
+        unmerited = "no_trait" in extras.marks or any(
+            trait.kind == "merit" for trait in extras.dropped()
+        )
+        manners = [
+            m
+            for m in old.manners
+            if not (
+                added
+                and m in ("no merit", "unarmed", "improvised")
+                and (m == "no merit") == ("merit" in replaced)
+            )
+        ]
         difficulty, modifier = extras.difficulty(), extras.modifier
-        more = any(word.key in ("another", "more", "extra", "also", "additional") for word in self.frame.words)
+        more = any(
+            word.key in ("another", "more", "extra", "also", "additional")
+            for word in self.frame.words
+        )
         moves = extras.phrases("MOVE")
         new = replace(
             new,
@@ -151,16 +259,24 @@ class Corrections:
             modifier=old.modifier if modifier is None else modifier + old.modifier * more,
             total=extras.total,
             figures=extras.figures,
-            choices=tuple(c for c in old.choices if not (c.key == "merit" and unmerited) and not self.reroll),
+            choices=tuple(
+                c for c in old.choices if not (c.key == "merit" and unmerited) and not self.reroll
+            ),
         )
         for choice in extras.choices(actor):
             new = new.choosing(choice)
         new = self._rearmed(new, [one.trait.tags for one in added if one.trait.kind == "weapon"])
-        return self._thrown(old, self.people.scope.system.complete(self.state, new, extras.skills) or new)
+        return self._thrown(
+            old, self.people.scope.system.complete(self.state, new, extras.skills) or new
+        )
 
     def _rearmed(self, attempt: Attempt, reaches: list[tuple[str, ...]]) -> Attempt:
         use = reaches and reaches[0] and self.people.scope.wording.use(reaches[0][0])
-        return replace(attempt, skill=use.skill) if use and use.skill and attempt.kind == "attack" else attempt
+        return (
+            replace(attempt, skill=use.skill)
+            if use and use.skill and attempt.kind == "attack"
+            else attempt
+        )
 
     def _adjust(self, old: Adjust) -> Adjust:
         units, new = self.people.scope.wording.vocabulary.units, old
@@ -172,7 +288,11 @@ class Corrections:
             for amount in part.clause.amounts if not part.denied else ():
                 if amount.start and self.frame.words[amount.start - 1].key in ("not", "of"):
                     continue
-                numbers += [amount.number] if amount.number is not None and (amount.lone or amount.unit) else []
+                numbers += (
+                    [amount.number]
+                    if amount.number is not None and (amount.lone or amount.unit)
+                    else []
+                )
                 new = replace(new, track=units[amount.unit].track) if amount.unit else new
             new = replace(new, amount=numbers[0], dice=()) if numbers else new
         return new

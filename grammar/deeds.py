@@ -13,7 +13,16 @@ from grammar.parts import Part
 from grammar.people import People
 
 STATED, STRONG, WEAK, NOTHING = 3, 2, 1, 0
-_LEADS_UP = ("ranged.aim", "body.run", "body.jump", "body.tumble", "drive", "notice", "trick.grapple", "trick.open")
+_LEADS_UP = (
+    "ranged.aim",
+    "body.run",
+    "body.jump",
+    "body.tumble",
+    "drive",
+    "notice",
+    "trick.grapple",
+    "trick.open",
+)
 
 
 @dataclass(eq=False)
@@ -105,7 +114,9 @@ class Deeds:
     def _same_doer(self, last: Deed, found: Deed) -> bool:
         if not found.doers or not last.doers or found.doers == last.doers:
             mentioned = [m for m in found.main.clause.named if m.prep in (None, "for")]
-            return not (found.main.fragment and mentioned and self._other(last, mentioned[0].people))
+            return not (
+                found.main.fragment and mentioned and self._other(last, mentioned[0].people)
+            )
         pronoun = found.doers[0].tag != "NAME" and found.doers[0].value not in ("i", "you")
         ours = self.people.known(last.doers, "doer")
         if pronoun and ours and self.people.state[ours[0]].pronoun == found.doers[0].value:
@@ -113,14 +124,21 @@ class Deeds:
         return ours == self.people.known(found.doers, "doer")
 
     def _other(self, last: Deed, people: Sequence[Span]) -> bool:
-        named = [*last.doers, *(span for part in last.parts for m in part.clause.named for span in m.people)]
+        named = [
+            *last.doers,
+            *(span for part in last.parts for m in part.clause.named for span in m.people),
+        ]
         ours = self.people.known(named, "doer")
         return bool(ours) and not set(self.people.known(people, "doer")) & set(ours[:1])
 
     def _merges(self, last: Deed, found: Deed) -> bool:
         joint = found.main.clause.joint
         if found.rank == WEAK:
-            return not (found.main.tried and found.sense and (joint == "then" or not self._same_doer(last, found)))
+            return not (
+                found.main.tried
+                and found.sense
+                and (joint == "then" or not self._same_doer(last, found))
+            )
         if found.repeats:
             named = found.main.clause.subject or found.main.clause.named
             return not named and joint != "then"
@@ -158,7 +176,9 @@ class Deeds:
         if hurts(last.sense) or found.main.tried:
             return True
         slight = last.sense.fit < 2 and not self.frame.content(last.main.clause) and not targets[0]
-        return slight or (last.sense.under(*_LEADS_UP) and (hurts(found.sense) or found.sense.under("trick")))
+        return slight or (
+            last.sense.under(*_LEADS_UP) and (hurts(found.sense) or found.sense.under("trick"))
+        )
 
     @staticmethod
     def _family(sense: Sense) -> str:
@@ -176,17 +196,39 @@ class Deeds:
             return found.main.tried and last.rank == WEAK and not last.sense
         strong = found.sense.strength != "tries"
         if not last.sense or last.sense.strength == "tries":
-            return strong or not last.sense or (found.main.tried and not last.main.tried) or (
-                found.main.clause.joint == "purpose" and last.rank != STATED and not last.main.tried
+            return (
+                strong
+                or not last.sense
+                or (found.main.tried and not last.main.tried)
+                or (
+                    found.main.clause.joint == "purpose"
+                    and last.rank != STATED
+                    and not last.main.tried
+                )
             )
         if not strong:
             return False
         if found.main.clause.joint == "purpose" and not found.main.tried:
-            gerund = "ing" in english.lemmas(self.frame.words[found.main.clause.verb or 0].key).values()
-            return gerund and hurts(found.sense) and last.sense.meaning == "attack" or (
-                last.sense.under("notice") and found.sense.under("notice", "know", "craft") and found.sense.meaning != "notice"
+            gerund = (
+                "ing" in english.lemmas(self.frame.words[found.main.clause.verb or 0].key).values()
+            )
+            return (
+                gerund
+                and hurts(found.sense)
+                and last.sense.meaning == "attack"
+                or (
+                    last.sense.under("notice")
+                    and found.sense.under("notice", "know", "craft")
+                    and found.sense.meaning != "notice"
+                )
             )
         if hurts(last.sense):
-            return hurts(found.sense) and (last.sense.meaning == "attack" or not self._targets(last))
+            return hurts(found.sense) and (
+                last.sense.meaning == "attack" or not self._targets(last)
+            )
         vague = found.sense.meaning in ("know", "notice", "notice.judge")
-        return (found.main.tried and not vague) or hurts(found.sense) or (found.sense.fit >= last.sense.fit and not vague)
+        return (
+            (found.main.tried and not vague)
+            or hurts(found.sense)
+            or (found.sense.fit >= last.sense.fit and not vague)
+        )

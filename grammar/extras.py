@@ -40,9 +40,13 @@ class Extras:
     def spare(self, part: Part) -> list[Word]:
         """The words of a clause that say something, and that nothing accounts for."""
         clause, words = part.clause, self.frame.content(part.clause)
-        if clause.verb is not None and not any(span.start == clause.verb for span in clause.phrases):
+        if clause.verb is not None and not any(
+            span.start == clause.verb for span in clause.phrases
+        ):
             words = [self.frame.words[clause.verb], *words]
-        return [word for word in [*clause.thing, *words] if not lexicon().is_a(word, "empty", "small")]
+        return [
+            word for word in [*clause.thing, *words] if not lexicon().is_a(word, "empty", "small")
+        ]
 
     def phrases(self, tag: str) -> list[Span]:
         return [span for part in self.counted for span in part.clause.phrases if span.tag == tag]
@@ -59,7 +63,9 @@ class Extras:
             plain = all(word.lemmas.keys() & lexicon().nouns.keys() for word in spare)
             rolls = plain or bool(prep and prep.value == "for")
         stray = clause.called and not (clause.skills or clause.levels) and len(spare) > 2
-        return not (part.denied or "unreal" in clause.moods) and bool(rolls or (clause.called and not stray))
+        return not (part.denied or "unreal" in clause.moods) and bool(
+            rolls or (clause.called and not stray)
+        )
 
     @property
     def called(self) -> bool:
@@ -72,7 +78,9 @@ class Extras:
         light = verb is not None and lexicon().is_a(verb, "light") and len(self.spare(part)) < 2
         bare = verb is None and len(self.spare(part)) < 1 + bool(clause.named)
         firm = clause.skills or self.calls(part) or clause.difficulty is not None or light or bare
-        return sorted([*clause.skills, *(clause.loose_skills if firm else ())], key=lambda one: one.start)
+        return sorted(
+            [*clause.skills, *(clause.loose_skills if firm else ())], key=lambda one: one.start
+        )
 
     @property
     def skills(self) -> list[str]:
@@ -81,7 +89,9 @@ class Extras:
 
     @property
     def their_skill(self) -> str | None:
-        return next((span.value for part in self.counted for span in part.clause.their_skills), None)
+        return next(
+            (span.value for part in self.counted for span in part.clause.their_skills), None
+        )
 
     def difficulty(self, *, blow: bool = False) -> int | None:
         """A blow that lands "hard" has no difficulty."""
@@ -97,7 +107,9 @@ class Extras:
         for level in clause.levels:
             beside = any(skill.start == level.end or skill.end == level.start for skill in skills)
             beside |= level.end < len(words) and "CALL" in cells[level.end]
-            rated = level.start > 0 and words[level.start - 1].key == "at" and level.end == clause.end
+            rated = (
+                level.start > 0 and words[level.start - 1].key == "at" and level.end == clause.end
+            )
             deed = level.end < len(words) and words[level.end].key in lexicon().nouns
             if beside or rated or (not blow and (deed or alone or (skills and not spare))):
                 yield level.value
@@ -123,7 +135,9 @@ class Extras:
 
     @property
     def manners(self) -> list[str]:
-        return [span.value for span in self.phrases("MANNER")] + ["no merit"] * ("no_trait" in self.marks)
+        return [span.value for span in self.phrases("MANNER")] + ["no merit"] * (
+            "no_trait" in self.marks
+        )
 
     def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
         for part in self.parts:
@@ -132,7 +146,12 @@ class Extras:
                     arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
                     alone = part.fragment and not self.spare(part)
                     clear = span.value.whole or span.end > span.start + 1
-                    if clear or alone or prep in ("with", "despite", "without") or (arms and not part.aside):
+                    if (
+                        clear
+                        or alone
+                        or prep in ("with", "despite", "without")
+                        or (arms and not part.aside)
+                    ):
                         yield span.value, prep, span
 
     def dropped(self) -> list[Trait]:
@@ -146,13 +165,21 @@ class Extras:
             theirs = by_owner.get(other.id) if other else None
             if trait := by_owner.get(actor.id) or by_owner.get(None):
                 found.append(Invoked(actor, trait))
-            elif other and theirs and (theirs.kind == "flaw" or prep != "with" or not state[actor].pc):
+            elif (
+                other
+                and theirs
+                and (theirs.kind == "flaw" or prep != "with" or not state[actor].pc)
+            ):
                 found += [Invoked(other, theirs)] * (theirs.kind != "weapon")
             elif not any(fellow.id in by_owner for fellow in fellows):
                 owner, trait = owned.traits[0]
                 if trait.kind == "weapon":
                     found += [Invoked(actor, trait)] * (prep == "with" and self._owned(span))
-                elif owned.whole and (prep or span.end > span.start + 1) and self._borrows(actor, owner, trait):
+                elif (
+                    owned.whole
+                    and (prep or span.end > span.start + 1)
+                    and self._borrows(actor, owner, trait)
+                ):
                     found.append(Invoked(actor, trait))
         return list(dict.fromkeys(found))
 
@@ -164,7 +191,11 @@ class Extras:
         if about not in self.people.hints:
             whose = self.people.state.cast[owner or ""].name
             text = f"{trait.name} is {whose}'s {trait.kind}, not {actor}'s."
-            raise Unclear(Question(text, "option", about, (("use it anyway", "yes"), ("roll without it", "no"))))
+            raise Unclear(
+                Question(
+                    text, "option", about, (("use it anyway", "yes"), ("roll without it", "no"))
+                )
+            )
         return self.people.hints[about] == "yes"
 
     @property
@@ -178,9 +209,17 @@ class Extras:
         for part in self.counted:
             for span in part.clause.phrases:
                 if span.tag == "OPTION" and (option := options[span.value]).riding:
-                    after = [m for m in part.clause.named if m.people[0].start in (span.end, span.end + 1)]
+                    after = [
+                        m
+                        for m in part.clause.named
+                        if m.people[0].start in (span.end, span.end + 1)
+                    ]
                     who = self.people.all(after[0].people, "other", [actor]) if after else []
-                    found.append(Choice(option.key or span.value, next(iter(who), None), number=option.number))
+                    found.append(
+                        Choice(
+                            option.key or span.value, next(iter(who), None), number=option.number
+                        )
+                    )
         return found
 
     def ignored(self, used: frozenset[int], *, armed: bool) -> Iterator[str]:
@@ -190,13 +229,31 @@ class Extras:
             plain = set(part.clause.plain)
             for at in sorted(plain):
                 end = at + 1
-                while end in plain and (end == at + 1 or "PREP" not in tagged.cells[end] or tagged.words[end].key == "of"):
+                while end in plain and (
+                    end == at + 1
+                    or "PREP" not in tagged.cells[end]
+                    or tagged.words[end].key == "of"
+                ):
                     end += 1
-                said = [word for word in tagged.words[at + 1 : end] if not lexicon().is_a(word, "small")]
-                accounted = any(w.start in used or (armed and lexicon().is_a(w, *_ARMS)) for w in said)
-                leads = tagged.words[at].key in ("with", "using", "despite", "invoking", "exploiting")
+                said = [
+                    word for word in tagged.words[at + 1 : end] if not lexicon().is_a(word, "small")
+                ]
+                accounted = any(
+                    w.start in used or (armed and lexicon().is_a(w, *_ARMS)) for w in said
+                )
+                leads = tagged.words[at].key in (
+                    "with",
+                    "using",
+                    "despite",
+                    "invoking",
+                    "exploiting",
+                )
                 if leads and said and (not accounted or any(word.capital for word in said)):
                     yield tagged.text(at, end)
             verb = part.clause.verb
-            if verb and tagged.words[verb].key == "using" and not (part.clause.traits or self.skills_in(part)):
+            if (
+                verb
+                and tagged.words[verb].key == "using"
+                and not (part.clause.traits or self.skills_in(part))
+            ):
                 yield tagged.text(verb, part.clause.end)

@@ -12,7 +12,18 @@ from rules.core.characters import Trait
 from rules.core.dice import Pool
 from rules.core.edits import Change
 
-FACTS = ("rating", "backward", "shifted", "gauge", "static", "trait", "trait_after", "unsorted", "weapon", "known")
+FACTS = (
+    "rating",
+    "backward",
+    "shifted",
+    "gauge",
+    "static",
+    "trait",
+    "trait_after",
+    "unsorted",
+    "weapon",
+    "known",
+)
 
 
 def heading(tagged: Tagged, node: Node) -> str:
@@ -27,9 +38,15 @@ def heading(tagged: Tagged, node: Node) -> str:
     if capitals or words[start].capital:
         last = max([start, *capitals])
         end = end if words[end - 1].kind == "number" and last == end - 2 else last + 1
-    while start < end - 1 and words[start].key in ("a", "an", "the", "his", "her", "their", "my", "new") and not (words[start].capital and start):
+    while (
+        start < end - 1
+        and words[start].key in ("a", "an", "the", "his", "her", "their", "my", "new")
+        and not (words[start].capital and start)
+    ):
         start += 1
-    while end - 1 > start and lexicon().is_a(words[end - 1], "small") and not words[end - 1].capital:
+    while (
+        end - 1 > start and lexicon().is_a(words[end - 1], "small") and not words[end - 1].capital
+    ):
         end -= 1
     return tagged.text(start, end)
 
@@ -63,7 +80,11 @@ class Facts:
         if sign := node.value("SIGN"):
             return Change("shift" if verb != "new" else "number", name, int(sign) * number)
         direction = -1 if verb in ("lower", "lose") else 1
-        counted = node.name == "backward" and verb in ("gain", "lose", "raise", "lower") and node.span("WORTH")
+        counted = (
+            node.name == "backward"
+            and verb in ("gain", "lose", "raise", "lower")
+            and node.span("WORTH")
+        )
         moved = verb in ("raise", "lower") and "to" not in links and len(numbers) < 2
         if "by" in links or counted or moved or not numbers:
             return Change("shift", name, direction * number)
@@ -72,7 +93,9 @@ class Facts:
     def _gauge(self, node: Node, verb: str) -> Iterator[Change]:
         units = self.words.units
         unit = units[node.value("UNIT")]
-        track = unit.track or next(one.track for one in units.values() if one.track and not one.points)
+        track = unit.track or next(
+            one.track for one in units.values() if one.track and not one.points
+        )
         assert track
         numbers = [span.value for span in node.spans("NUMBER")] or [0]
         if len(numbers) == 2:
@@ -97,7 +120,11 @@ class Facts:
     def _name(self, node: Node, kind: str) -> str:
         named = node.node("heading")
         assert named
-        if (known := named.value("TRAIT")) and (same := [t for _, t in known.traits if t.kind == kind]) and known.whole:
+        if (
+            (known := named.value("TRAIT"))
+            and (same := [t for _, t in known.traits if t.kind == kind])
+            and known.whole
+        ):
             return str(same[0].name)
         text = heading(self.tagged, named)
         listed = (name for name in self.words.catalogue if name.casefold() == text.casefold())
@@ -117,17 +144,27 @@ class Facts:
         named = node.node("heading")
         assert named
         tags = tuple(dict.fromkeys(span.value for span in node.spans("TAG")))
-        fired = any(lexicon().is_a(word, "gun", "missile") for word in self.tagged.words[named.end - 1 : named.end])
+        fired = any(
+            lexicon().is_a(word, "gun", "missile")
+            for word in self.tagged.words[named.end - 1 : named.end]
+        )
         if not tags and fired and "ranged" in self.words.trait_tags:
             tags = ("ranged",)
-        return Trait(node.value("SORT") or "weapon", self._name(node, "weapon"), dice=self._dice(node), tags=tags)
+        return Trait(
+            node.value("SORT") or "weapon",
+            self._name(node, "weapon"),
+            dice=self._dice(node),
+            tags=tags,
+        )
 
     def _known(self, node: Node, verb: str, owner: str | None) -> Change:
         traits = node.value("TRAIT").traits
         sort = node.value("SORT")
         traits = [(o, t) for o, t in traits if t.kind == sort] or traits
         own = next((trait for whose, trait in traits if whose == owner), None)
-        trait: Trait = own or next((trait for whose, trait in traits if whose is None), traits[0][1])
+        trait: Trait = own or next(
+            (trait for whose, trait in traits if whose is None), traits[0][1]
+        )
         if special := node.node("speciality"):
             said = self.tagged.text(special.start + 1, special.end - 1)
             if self.words.specialities:
@@ -136,10 +173,26 @@ class Facts:
             return Change("lose", trait=trait)
         worth, applies = self._worth(node), self._applies(node)
         links = {span.value for span in node.spans("LINK")}
-        if verb in ("raise", "lower") and "to" not in links and trait.value and not node.span("DICE"):
+        if (
+            verb in ("raise", "lower")
+            and "to" not in links
+            and trait.value
+            and not node.span("DICE")
+        ):
             worth = trait.value + (worth or 1) * (1 if verb == "raise" else -1)
-        if own and applies and any(word.key in ("also", "too", "add") for word in self.tagged.words):
+        if (
+            own
+            and applies
+            and any(word.key in ("also", "too", "add") for word in self.tagged.words)
+        ):
             applies = tuple(dict.fromkeys((*own.applies, *applies)))
         tags = tuple(span.value for span in node.spans("TAG"))
-        stated = Trait(trait.kind, trait.name, worth or trait.value, applies or trait.applies, self._dice(node) or trait.dice, tags or trait.tags)
+        stated = Trait(
+            trait.kind,
+            trait.name,
+            worth or trait.value,
+            applies or trait.applies,
+            self._dice(node) or trait.dice,
+            tags or trait.tags,
+        )
         return Change("gain", trait=stated)

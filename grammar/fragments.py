@@ -20,7 +20,9 @@ def _plain(node: Node, tagged: Tagged, people: People) -> Parsed:
             continue
         if span.tag in ("NAME", "PRONOUN", "OWN", "STRANGER"):
             earlier = [who for who in people.line_so_far if span.tag != "NAME"]
-            found = people.all([span], "doer", earlier[:1] if span.value not in ("i", "you") else ())
+            found = people.all(
+                [span], "doer", earlier[:1] if span.value not in ("i", "you") else ()
+            )
             people.line_so_far += found
             values += [("WHO", who) for who in found]
         elif span.tag == "TRAIT":
@@ -28,5 +30,9 @@ def _plain(node: Node, tagged: Tagged, people: People) -> Parsed:
         elif span.tag == "REST":
             values.append(("REST", tagged.rest(span.start)))
         else:
-            values.append((span.tag, tagged.text(span.start, span.end) if span.value is None else span.value))
-    return Parsed(node.name, tuple(values), tuple(_plain(part, tagged, people) for part in node.nodes()))
+            values.append(
+                (span.tag, tagged.text(span.start, span.end) if span.value is None else span.value)
+            )
+    return Parsed(
+        node.name, tuple(values), tuple(_plain(part, tagged, people) for part in node.nodes())
+    )

@@ -104,10 +104,24 @@ class Frame:
         before = self.words[clause.start : clause.verb]
         if clause.passive:
             cells = self.tagged.cells[clause.start : clause.verb]
-            size = next((at for at, cell in enumerate(cells) if at and cell.keys() & {"AUX", "BE"} and "POSS" not in cell), 1)
-            particle = int(bool(words) and words[0].key in ("at", "to", "on") and len(words) > 1 and words[1].key == "by")
+            size = next(
+                (
+                    at
+                    for at, cell in enumerate(cells)
+                    if at and cell.keys() & {"AUX", "BE"} and "POSS" not in cell
+                ),
+                1,
+            )
+            particle = int(
+                bool(words)
+                and words[0].key in ("at", "to", "on")
+                and len(words) > 1
+                and words[1].key == "by"
+            )
             words[particle:particle] = before[:size]
-        manner = [word for word in before if word.key.endswith("ly") and word.start not in self.people]
+        manner = [
+            word for word in before if word.key.endswith("ly") and word.start not in self.people
+        ]
         return Context(words + manner, self.people)
 
 
@@ -127,7 +141,9 @@ def frame(tagged: Tagged) -> Frame | None:
                 sentence += word.value == "stop"
                 joint = joint if word.value == "pause" and joint != "run-on" else word.value
             continue
-        clause = Clause("purpose" if node.name == "purpose" else joint, node.start, node.end, sentence)
+        clause = Clause(
+            "purpose" if node.name == "purpose" else joint, node.start, node.end, sentence
+        )
         _Filling(tagged, clause).take(node)
         clauses.append(clause)
         joint = "run-on"
@@ -191,7 +207,9 @@ class _Filling:
 
     def _person(self, node: Node) -> None:
         owns = bool(node.span("POSS", "OWN"))
-        self.clause.mentions.append(Mention(tuple(node.spans(*PEOPLE, "OWN")), node.value("PREP"), owns, node.start))
+        self.clause.mentions.append(
+            Mention(tuple(node.spans(*PEOPLE, "OWN")), node.value("PREP"), owns, node.start)
+        )
 
     def _trait(self, node: Node) -> None:
         self.clause.traits.append((next(node.spans("TRAIT")), node.value("PREP")))
@@ -215,7 +233,11 @@ class _Filling:
         self.clause.skills += node.spans("SKILL")
         words, before = self.tagged.words, self.tagged.cells[node.start - 1] if node.start else {}
         noun = node.value("CALL") == "noun"
-        if node.span("SKILL") or "LEVEL" in before or (not noun and words[node.start].key != "rolling"):
+        if (
+            node.span("SKILL")
+            or "LEVEL" in before
+            or (not noun and words[node.start].key != "rolling")
+        ):
             self.clause.called = True
         else:
             self.clause.plain.append(node.start)
@@ -244,7 +266,9 @@ class _Filling:
         lone = bool(rolled) or "LONE" in self.tagged.cells[node.end - 1]
         points = bool(node.span("POINT"))
         unit = next(iter(units), None)
-        self.clause.amounts.append(Amount(node.start, number, pieces, sign, unit, points, lone, article))
+        self.clause.amounts.append(
+            Amount(node.start, number, pieces, sign, unit, points, lone, article)
+        )
 
     def _rolled(self, node: Node) -> None:
         figures = tuple(_signed(node))

@@ -30,9 +30,21 @@ def _teach(node: Node, tagged: Tagged, scope: Scope) -> HouseRule | None:
     taught = node.node("taught")
     assert taught
     first, link = tagged.words[taught.start], tagged.words[taught.end].key
-    plainly = node.span("HERE") or first.kind == "quote" or link in ("means", "counts", "count", "=", "falls")
-    doing = first.key.endswith("ing") and link in ("is", "uses", "should", "rolls") and not node.span("SHORT")
-    if "NAME" in tagged.cells[taught.start] or not (plainly or doing) or not keys(_text(tagged, taught)):
+    plainly = (
+        node.span("HERE")
+        or first.kind == "quote"
+        or link in ("means", "counts", "count", "=", "falls")
+    )
+    doing = (
+        first.key.endswith("ing")
+        and link in ("is", "uses", "should", "rolls")
+        and not node.span("SHORT")
+    )
+    if (
+        "NAME" in tagged.cells[taught.start]
+        or not (plainly or doing)
+        or not keys(_text(tagged, taught))
+    ):
         return None
     skill = node.value("SKILL", "SHORT", "MOVE") or ""
     return HouseRule("teach", _text(tagged, taught).lower(), skill)
@@ -46,7 +58,9 @@ def _forget(node: Node, tagged: Tagged, scope: Scope) -> HouseRule | None:
 
 
 def _known(scope: Scope, name: str) -> str:
-    return next((s for s in scope.wording.vocabulary.skills if s.lower() == name.lower()), titled(name))
+    return next(
+        (s for s in scope.wording.vocabulary.skills if s.lower() == name.lower()), titled(name)
+    )
 
 
 def _skills(node: Node, tagged: Tagged, scope: Scope) -> HouseRule | None:
@@ -73,7 +87,11 @@ def _ability(node: Node, tagged: Tagged, scope: Scope) -> HouseRule | None:
         pool += Pool.of(piece.count, max(piece.sides, 1))
     own = OwnAbility(
         name,
-        tuple(span.value for span in node.children if not isinstance(span, Node) and span.tag == "SKILL"),
+        tuple(
+            span.value
+            for span in node.children
+            if not isinstance(span, Node) and span.tag == "SKILL"
+        ),
         sum(_signed(one) for one in node.nodes("gives") if not one.span("DICE")),
         pool,
         sum(map(_signed, node.nodes("steps"))),

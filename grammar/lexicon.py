@@ -66,7 +66,12 @@ class Lexicon:
         self.cues: dict[str, str] = {}
         self.topics: dict[str, str] = {}
         self.skills: dict[str, str] = {}
-        tables = {"nouns": self.nouns, "cues": self.cues, "topics": self.topics, "skills": self.skills}
+        tables = {
+            "nouns": self.nouns,
+            "cues": self.cues,
+            "topics": self.topics,
+            "skills": self.skills,
+        }
         for meaning, entries in (item for part in data.values() for item in part.items()):
             for strength in _STRENGTHS:
                 for entry in _listed(entries.get(strength, "")):
@@ -89,7 +94,9 @@ class Lexicon:
             for option in slot(spelled).exact:
                 words |= self.classes[option[1:]] if option[0] == "$" else {option}
             small = words & self.classes["small"]
-            self._slots[written] = Slot(frozenset(small), frozenset(words - small), written[-1] == "?")
+            self._slots[written] = Slot(
+                frozenset(small), frozenset(words - small), written[-1] == "?"
+            )
         return self._slots[written]
 
     def senses(self, verb: Word, context: Context) -> list[Sense]:

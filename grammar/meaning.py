@@ -39,7 +39,9 @@ def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
         return 3 if led or (mention.owns and bodily) else None
 
     ranked = [(rank(mention), mention) for mention in part.clause.mentions]
-    return [one for _, one in sorted(((r, m) for r, m in ranked if r is not None), key=lambda x: x[0])]
+    return [
+        one for _, one in sorted(((r, m) for r, m in ranked if r is not None), key=lambda x: x[0])
+    ]
 
 
 def victim(frame: Frame, part: Part) -> int | None:
@@ -70,12 +72,20 @@ class Meanings:
                 vague = sense.meaning == "attack" and self._by_noun(part)
                 return vague or sense
         weak = next((sense for sense in senses if sense.meaning != NO_DEED), None)
-        return self._by_noun(part) or self._by_weapon(part) or (weak and replace(weak, strength="tries"))
+        return (
+            self._by_noun(part)
+            or self._by_weapon(part)
+            or (weak and replace(weak, strength="tries"))
+        )
 
     def _met(self, part: Part, sense: Sense) -> bool:
         if part.clause.passive:
             return bool(part.clause.subject or part.clause.owner)
-        return bool(aimed_at(self.frame, part, sense)) or victim(self.frame, part) is not None or sense.aimed
+        return (
+            bool(aimed_at(self.frame, part, sense))
+            or victim(self.frame, part) is not None
+            or sense.aimed
+        )
 
     def _taught(self, part: Part) -> Sense | None:
         if part.clause.verb is None:
@@ -84,7 +94,8 @@ class Meanings:
         for name, skill in self.scope.state.house.words.items():
             head, *rest = keys(name)
             if english.lemmas(head).keys() & said[0].lemmas.keys() and all(
-                any(english.lemmas(key).keys() & word.lemmas.keys() for word in said) for key in rest
+                any(english.lemmas(key).keys() & word.lemmas.keys() for word in said)
+                for key in rest
             ):
                 return Sense(TAUGHT + skill if skill else NO_DEED, fit=3)
         return None
@@ -96,7 +107,10 @@ class Meanings:
         light = verb is not None and (words.is_a(verb, "light") or part.can_mean("attack"))
         owned = {mention.end + step for mention in clause.named if mention.owns for step in (0, 1)}
         loose = [frame.words[at] for at in clause.plain if at not in owned]
-        found = [Sense(meaning, used=frozenset([word.start])) for word, meaning in words.named(words.nouns, loose)]
+        found = [
+            Sense(meaning, used=frozenset([word.start]))
+            for word, meaning in words.named(words.nouns, loose)
+        ]
         for sense in sorted(found, key=lambda one: one.meaning == "attack"):
             if sense.under(*HURTING, "trick"):
                 aimed = [m for m in aimed_at(frame, part, sense) if m.prep or light]
@@ -112,10 +126,14 @@ class Meanings:
         frame, clause = self.frame, part.clause
         if not any(m.prep in (None, "at", "against") and not m.owns for m in clause.named):
             return None
-        if part.can_mean(*_NO_ROLL) or (clause.verb is not None and lexicon().is_a(frame.words[clause.verb], "peaceful")):
+        if part.can_mean(*_NO_ROLL) or (
+            clause.verb is not None and lexicon().is_a(frame.words[clause.verb], "peaceful")
+        ):
             return None
         for span, prep in clause.traits:
-            if any(trait.kind == "weapon" for _, trait in span.value.traits) and (prep == "with" or part.fragment):
+            if any(trait.kind == "weapon" for _, trait in span.value.traits) and (
+                prep == "with" or part.fragment
+            ):
                 return Sense("attack")
         return None
 
@@ -145,7 +163,13 @@ class Meanings:
         is_a = lexicon().is_a
         if any(word.key in ("butt", "stock") for word in words):
             return replace(sense, meaning="melee.club")
-        kinds = {"ranged": ("gun", "missile"), "melee": ("blade", "club", "improvised"), "melee.unarmed": ("fist",)}
-        said = (meaning for word in words for meaning, classes in kinds.items() if is_a(word, *classes))
+        kinds = {
+            "ranged": ("gun", "missile"),
+            "melee": ("blade", "club", "improvised"),
+            "melee.unarmed": ("fist",),
+        }
+        said = (
+            meaning for word in words for meaning, classes in kinds.items() if is_a(word, *classes)
+        )
         meaning = {"magic": "magic.attack"}.get(reach or "", reach) or next(said, None)
         return replace(sense, meaning=meaning) if meaning else sense

@@ -69,7 +69,8 @@ class Names:
 
     def _plain(self, words: Sequence[Word], at: int, *, cased: bool) -> Span | None:
         reach = {
-            (who, parts): _reach(parts, words, at) for who, parts in self.by_part.get(words[at].key, ())
+            (who, parts): _reach(parts, words, at)
+            for who, parts in self.by_part.get(words[at].key, ())
         }
         if not (end := max(reach.values(), default=0)):
             return None
@@ -77,9 +78,13 @@ class Names:
         found = [name for name, reached in reach.items() if reached == end]
         exact = [who for who, parts in found if len(parts) == len(said)]
         if not exact and all(_small(w.key) or w.key in english.HONORIFICS for w in said):
-            found = [(who, parts) for who, parts in found if said[0].key == "will" and parts[0] == "will"]
+            found = [
+                (who, parts) for who, parts in found if said[0].key == "will" and parts[0] == "will"
+            ]
         # "Guard" names the Guard or the Night Guard sooner than the Guard Dog.
-        heads = [name for name in found if [p for p in name[1] if not p.isdigit()][-1:] == [said[-1].key]]
+        heads = [
+            name for name in found if [p for p in name[1] if not p.isdigit()][-1:] == [said[-1].key]
+        ]
         if len(said) == 1 and english.is_english(said[0].key):
             found = heads or found
         ids = tuple(dict.fromkeys(who for who, _ in found))

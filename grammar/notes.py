@@ -32,4 +32,6 @@ def note(tagged: Tagged, people: People) -> Note:
     inner = {at for span in names for at in range(span.start + 1, span.end)}
     about = people.known((span for span in names if span.start not in inner), "anyone")
     speaker = labelled(tagged, people) or _speaker(tagged, people)
-    return Note(tagged.line, "speech" if speaker else "narration", speaker, tuple(dict.fromkeys(about)))
+    return Note(
+        tagged.line, "speech" if speaker else "narration", speaker, tuple(dict.fromkeys(about))
+    )

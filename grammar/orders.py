@@ -14,7 +14,20 @@ from rules.core.edits import Keep
 from rules.core.refusal import Refusal
 
 DEEPEST_BRACKETS = 20
-_UNSEARCHED = {"see", "meet", "mention", "hear", "talk", "find", "last", "first", "ever", "happen", "go", "get"}
+_UNSEARCHED = {
+    "see",
+    "meet",
+    "mention",
+    "hear",
+    "talk",
+    "find",
+    "last",
+    "first",
+    "ever",
+    "happen",
+    "go",
+    "get",
+}
 
 
 def parse(tagged: Tagged) -> Node | None:
@@ -54,12 +67,19 @@ class Orders:
     def _scene(self, node: Node) -> Action | None:
         head, number, rest = next(node.spans()), node.span("NUMBER"), node.span("REST")
         title = unquoted(self._rest(node).rstrip("."))
-        parted = rest and (rest.start > (number or head).end or "JOINT" in self.tagged.cells[rest.start])
+        parted = rest and (
+            rest.start > (number or head).end or "JOINT" in self.tagged.cells[rest.start]
+        )
         if head.value == "numbered":
             return Scene("start", title) if number and (parted or not rest) else None
         if number and head.value == "start" and not parted:
             title = self.tagged.rest(number.start).lstrip(":, ")
-        if head.value == "session" and rest and self.tagged.words[head.start].key == "next" and self.tagged.words[rest.start - 1].key != ":":
+        if (
+            head.value == "session"
+            and rest
+            and self.tagged.words[head.start].key == "next"
+            and self.tagged.words[rest.start - 1].key != ":"
+        ):
             return None
         return Scene(head.value, title) if title or not head.value.startswith("name") else None
 
@@ -70,21 +90,34 @@ class Orders:
     def _dice(self, node: Node) -> Action | None:
         total, rest = next(iter(node.nodes())), node.span("REST")
         after = self.tagged.cells[rest.start :] if rest else []
-        if not total.span("DICE") or (any("UNIT" in cell for cell in after[:3]) and any("NAME" in cell for cell in after)):
+        if not total.span("DICE") or (
+            any("UNIT" in cell for cell in after[:3]) and any("NAME" in cell for cell in after)
+        ):
             return None
-        if rest and not node.span("THROW") and not after[0].keys() & {"PREP", "JOINT", "TO"} and len(after) > 3:
+        if (
+            rest
+            and not node.span("THROW")
+            and not after[0].keys() & {"PREP", "JOINT", "TO"}
+            and len(after) > 3
+        ):
             return None
         if self.tagged.long and not rest:
             raise Refusal("That sum is too long. Roll it in parts.")
-        return BareDice(dice.pieces(total), self.tagged.text(total.start, total.end), self._rest(node))
+        return BareDice(
+            dice.pieces(total), self.tagged.text(total.start, total.end), self._rest(node)
+        )
 
     def _pick(self, node: Node) -> Action | None:
         table, number = node.value("ENTRY"), node.value("NUMBER")
         if table not in self.scope.wording.vocabulary.tables or not self.people.last:
             return None
         who = self._who(node.span("NAME")) if node.span("NAME") else None
-        choice = Choice(table, who, node.value("SKILL"), node.value("MOVE"), number, self._rest(node))
-        offers = (o for o in self.state.stage.offers if (o.choice.key, o.choice.number) == (table, number))
+        choice = Choice(
+            table, who, node.value("SKILL"), node.value("MOVE"), number, self._rest(node)
+        )
+        offers = (
+            o for o in self.state.stage.offers if (o.choice.key, o.choice.number) == (table, number)
+        )
         if offer := next(offers, None):
             return Choose(offer.owner, choice)
         deed = next(deed for deed in self.state.talk.deeds if deed.action is self.people.last)
@@ -96,7 +129,9 @@ class Orders:
     def _thing(self, node: Node) -> str:
         thing = node.node("thing")
         assert thing
-        start = thing.start + ("DET" in self.tagged.cells[thing.start] and thing.end > thing.start + 1)
+        start = thing.start + (
+            "DET" in self.tagged.cells[thing.start] and thing.end > thing.start + 1
+        )
         return self.tagged.text(start, thing.end)
 
     def _gear(self, node: Node) -> Action | None:
@@ -108,7 +143,12 @@ class Orders:
         giver, *taker = (self.people.known([span], "anyone") for span in node.spans("NAME"))
         thing, verb = self._thing(node).casefold(), node.value("CARRY")
         owned = giver and any(thing in one.casefold() for one in self.state[giver[0]].belongings)
-        if not owned or len(thing) < 3 or verb == "carry" or (verb == "hand") != bool(taker and taker[0]):
+        if (
+            not owned
+            or len(thing) < 3
+            or verb == "carry"
+            or (verb == "hand") != bool(taker and taker[0])
+        ):
             return None
         return Keep("drop", giver[0], thing, taker[0][0] if taker else None)
 
@@ -130,7 +170,9 @@ class Orders:
                 names += known
                 at = name.end
                 continue
-            filler = lexicon().is_a(words[at], "small") or (kind != "bare" and words[at].lemmas.keys() & _UNSEARCHED)
+            filler = lexicon().is_a(words[at], "small") or (
+                kind != "bare" and words[at].lemmas.keys() & _UNSEARCHED
+            )
             if words[at].kind != "mark" and not filler:
                 said.append(unquoted(words[at].text))
             at += 1

@@ -81,7 +81,10 @@ class Parser:
             rf"{tag}: /[^|]*{letter}(.).*?\|\1/" + "\n" for tag, letter in self._letters.items()
         )
         self._lark = Lark(
-            f"{rules}\n{terminals}", start=list(starts), ambiguity="forest", maybe_placeholders=False
+            f"{rules}\n{terminals}",
+            start=list(starts),
+            ambiguity="forest",
+            maybe_placeholders=False,
         )
 
     def parse(self, cells: Cells, start: str = "start") -> Node | None:

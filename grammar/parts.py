@@ -78,7 +78,9 @@ class _Sentence:
         """ "if he moves, she shoots", but not "she checks if he moves"."""
         for before, part in zip([None, *self.parts], self.parts, strict=False):
             if part.clause.joint == "if":
-                asks = before and (before.can_mean("notice", "know", "tell", "press") or before.tried)
+                asks = before and (
+                    before.can_mean("notice", "know", "tell", "press") or before.tried
+                )
                 bare = part.clause.verb is None and len(self.frame.content(part.clause)) < 2
                 return not (asks or (before and (bare or not before.live)))
         return False
@@ -91,9 +93,11 @@ class _Sentence:
             verb = frame.words[clause.verb]
             part.senses = lexicon().senses(verb, frame.context(clause))
             forms = {form for lemma, form in verb.lemmas.items() if lemma in lexicon().verbs}
-            forms = forms or set(verb.lemmas.values()) - {"base"} or {"base"}
+            forms = forms or {str(form) for form in verb.lemmas.values()} - {"base"} or {"base"}
         finite = "s" in forms or (bool(forms & _PAST) and "base" not in forms)
-        part.past = "perfect" in clause.moods or (finite and "s" not in forms and not clause.passive)
+        part.past = "perfect" in clause.moods or (
+            finite and "s" not in forms and not clause.passive
+        )
         part.tried = bool(clause.moods & {"try", "avoid"}) or "whether" in part.requested
         part.denied = "not" in clause.moods or clause.joint == "instead"
         own = bool(clause.subject or clause.thing)

@@ -120,14 +120,18 @@ class People:
             return [one for one in party if not one.out or role != "doer"]
         if self._personal and self.scope.me:
             besides = [*besides, self.scope.me.who]
-        lately = [state[who] for who in dict.fromkeys(self._lately(span.start)) if who.id in state.cast]
+        lately = [
+            state[who] for who in dict.fromkeys(self._lately(span.start)) if who.id in state.cast
+        ]
         lately = [one for one in lately if one.who not in besides and one.present]
         if role == "friend" and besides:
             lately = [one for one in lately if not self.hostile(one.who, besides[0])] or lately
         if self.players_only:
             lately = [one for one in lately if one.pc]
             besides = [*besides, *(one.who for one in self.scope.here if not one.pc)]
-        foes = [one for one in self.around(besides) if not besides or self.hostile(one.who, besides[0])]
+        foes = [
+            one for one in self.around(besides) if not besides or self.hostile(one.who, besides[0])
+        ]
         if word == "both":
             same = [one for one in foes if lately and one.ally == lately[0].ally]
             return (lately[:2] if len(lately) > 1 and not besides else same) or foes
@@ -139,7 +143,9 @@ class People:
                 return [newest] if newest else foes
             others = [one for one in foes if one != newest and not one.ally]
             series = newest.name.rpartition(" ")[0] if newest else ""
-            return [one for one in others if series and one.name.startswith(series)] or others or foes
+            return (
+                [one for one in others if series and one.name.startswith(series)] or others or foes
+            )
         return self._third(span, role, lately, besides)
 
     def _third(
@@ -157,7 +163,9 @@ class People:
         for group in (in_line, newest, recent):
             for wanted in (span.value, None):
                 fitting = [one for one in group if one.pronoun == wanted]
-                if fitting := [one for one in fitting if not (span.value == "it" and one.pc and not wanted)]:
+                if fitting := [
+                    one for one in fitting if not (span.value == "it" and one.pc and not wanted)
+                ]:
                     return fitting[:1]
         around = self.around(besides)
         return [one for one in around if one.pronoun in (span.value, None)]

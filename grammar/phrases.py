@@ -71,4 +71,7 @@ class Phrases:
     def opens(self, word: str, tags: Iterable[str]) -> bool:
         """Whether the word alone is a phrase under one of the tags."""
         found = self._by_opening.get(word, ())
-        return any(tag in tags and sum(not s.optional for s in slots) == 1 and not slots[0].optional for slots, tag, _ in found)
+        return any(
+            tag in tags and sum(not s.optional for s in slots) == 1 and not slots[0].optional
+            for slots, tag, _ in found
+        )

@@ -13,7 +13,20 @@ from rules.core.actions import Action, Attempt, Odds, Rule, Show
 from rules.solo.oracle import Inspire, Oracle
 
 _GAME_TERMS = ("TERM", "MOVE", "UNIT", "KIND", "SORT", "TABLE", "SETTING")
-_STATES = {"out", "hurt", "wounded", "injured", "standing", "conscious", "unconscious", "up", "down", "ok", "okay", "alive"}
+_STATES = {
+    "out",
+    "hurt",
+    "wounded",
+    "injured",
+    "standing",
+    "conscious",
+    "unconscious",
+    "up",
+    "down",
+    "ok",
+    "okay",
+    "alive",
+}
 
 
 class Questions:
@@ -38,11 +51,25 @@ class Questions:
             return None
         if asks.value == "open":
             inverted = after[0].keys() & {"ASKS", "POSS"} or key == "how"
-            return "open" if self.mark or inverted or (key == "what" and len(self.words) > 3 and any("ASKS" in c for c in self.cells[self.first + 2 : self.first + 4])) else None
-        subject = after[0].keys() & {"NAME", "PRONOUN", "DET", "STRANGER"} or self.words[self.first + 1].key in ("there", "anyone")
+            return (
+                "open"
+                if self.mark
+                or inverted
+                or (
+                    key == "what"
+                    and len(self.words) > 3
+                    and any("ASKS" in c for c in self.cells[self.first + 2 : self.first + 4])
+                )
+                else None
+            )
+        subject = after[0].keys() & {"NAME", "PRONOUN", "DET", "STRANGER"} or self.words[
+            self.first + 1
+        ].key in ("there", "anyone")
         if "NAME" in cell and not (self.mark and subject):
             return None
-        sure = key in ("is", "are", "was", "were", "does", "did", "can", "am") or (key == "do" and "NOMINATIVE" in after[0])
+        sure = key in ("is", "are", "was", "were", "does", "did", "can", "am") or (
+            key == "do" and "NOMINATIVE" in after[0]
+        )
         return "closed" if self.mark or sure or (self.likelihood and subject) else None
 
     @property
@@ -59,19 +86,34 @@ class Questions:
         asking = self.cells[self.first].get("REQUEST")
         if not asking:
             return self.opener is None
-        return asking.value != "can" or self.words[self.first + 1].key not in ("you", "they") if self.first + 1 < len(self.words) else False
+        return (
+            asking.value != "can" or self.words[self.first + 1].key not in ("you", "they")
+            if self.first + 1 < len(self.words)
+            else False
+        )
 
     @property
     def likelihood(self) -> Span | None:
         """One that ends the line, after the question."""
         last = max((at for at, word in enumerate(self.words) if word.kind != "mark"), default=0)
         found = [span for span in self.tagged.spans("LIKELY") if span.end > last and span.start]
-        found = [span for span in found if self.words[span.start - 1].kind == "mark" or span.end - span.start > 2 or self.words[span.start - 1].key in ("is", "'s", "it", "say", "pretty", "seems", "quite")]
+        found = [
+            span
+            for span in found
+            if self.words[span.start - 1].kind == "mark"
+            or span.end - span.start > 2
+            or self.words[span.start - 1].key
+            in ("is", "'s", "it", "say", "pretty", "seems", "quite")
+        ]
         return min(found, key=lambda span: span.start, default=None)
 
     def odds(self) -> Action | None:
         marks = [span for span in self.tagged.spans("MARK") if span.value == "odds"]
-        led = bool(marks) and (marks[0].start <= self.first + 1 or any(w.key in ("what", "tell", "show", "give") for w in self.words[: marks[0].start]) or self.words[marks[0].start - 1].key == "'s")
+        led = bool(marks) and (
+            marks[0].start <= self.first + 1
+            or any(w.key in ("what", "tell", "show", "give") for w in self.words[: marks[0].start])
+            or self.words[marks[0].start - 1].key == "'s"
+        )
         if not marks or not (self.asked or led):
             return None
         people = self._without_asking(marks)
@@ -94,14 +136,34 @@ class Questions:
         """What is left of "what are Will's chances of climbing it?" is a deed like any other."""
         dropped = {at for span in marks for at in range(span.start, span.end)}
         for span in marks:
-            dropped |= {span.start - 1} if self.words[span.start - 1].key in ("'s", "the", "what") else set()
+            dropped |= (
+                {span.start - 1}
+                if self.words[span.start - 1].key in ("'s", "the", "what")
+                else set()
+            )
             following = self.words[span.end : span.end + 1]
-            dropped |= {span.end} if following and following[0].key in ("of", "on", "to", "for", "that", "if", "is", "are", "at") else set()
+            dropped |= (
+                {span.end}
+                if following
+                and following[0].key in ("of", "on", "to", "for", "that", "if", "is", "are", "at")
+                else set()
+            )
         opening = ("NAME", "NOMINATIVE", "OWN", "SKILL", "STRANGER")
-        start = next((at for at, cell in enumerate(self.cells) if cell.keys() & opening and at not in dropped), 0)
+        start = next(
+            (
+                at
+                for at, cell in enumerate(self.cells)
+                if cell.keys() & opening and at not in dropped
+            ),
+            0,
+        )
         start = min(start, marks[0].end) if start > marks[0].start else start
         kept = [
-            {"my": "I", "his": "he", "our": "we"}.get(word.key, word.text) if at + 1 in dropped and at == start else word.key if word.text == self.words[at - 1].text else word.text
+            {"my": "I", "his": "he", "our": "we"}.get(word.key, word.text)
+            if at + 1 in dropped and at == start
+            else word.key
+            if word.text == self.words[at - 1].text
+            else word.text
             for at, word in enumerate(self.words)
             if at >= start and at not in dropped and word.key not in ("?", "if")
         ]
@@ -115,41 +177,109 @@ class Questions:
         return [
             at
             for at, word in enumerate(self.words)
-            if at not in covered and word.kind == "word" and not lexicon().is_a(word, "small", "empty", "clerical")
+            if at not in covered
+            and word.kind == "word"
+            and not lexicon().is_a(word, "small", "empty", "clerical")
         ]
 
     def sheet(self) -> Action | None:
         tagged, loose = self.tagged, self._loose()
-        names = tagged.spans("NAME") or [s for s in tagged.spans("PRONOUN", "OWN") if s.value in ("i", "he", "she", "they")]
+        names = tagged.spans("NAME") or [
+            s for s in tagged.spans("PRONOUN", "OWN") if s.value in ("i", "he", "she", "they")
+        ]
         marks = [span for span in tagged.spans("MARK") if span.value == "sheet"]
         worded = {self.words[span.start].key for span in marks}
         if not names:
             return None
-        numbers = tagged.spans("UNIT", "SORT", "SKILL") or [s for s in tagged.spans("TRAIT") if s.value.whole and any(owner in getattr(names[0].value, "ids", ()) for owner, _ in s.value.traits)]
-        shown = worded & {"sheet", "stats", "statblock", "stat", "status", "show", "pull", "bring", "remind", "list"}
-        state = bool(loose) and all(self.words[at].key in _STATES for at in loose) or any(w.key in ("out", "up", "down") for w in self.words[-2:]) and not loose
+        numbers = tagged.spans("UNIT", "SORT", "SKILL") or [
+            s
+            for s in tagged.spans("TRAIT")
+            if s.value.whole
+            and any(owner in getattr(names[0].value, "ids", ()) for owner, _ in s.value.traits)
+        ]
+        shown = worded & {
+            "sheet",
+            "stats",
+            "statblock",
+            "stat",
+            "status",
+            "show",
+            "pull",
+            "bring",
+            "remind",
+            "list",
+        }
+        state = (
+            bool(loose)
+            and all(self.words[at].key in _STATES for at in loose)
+            or any(w.key in ("out", "up", "down") for w in self.words[-2:])
+            and not loose
+        )
         how = self.words[self.first].key == "how"
         if self.asked:
-            wanted = (numbers and len(loose) < 2) or (how and not loose) or (how and worded - {"what", "how"} and len(loose) < 3) or (shown and len(loose) < 2) or (names[0].tag == "NAME" and (state or (not loose and (worded - {"what"} or len(self.words) <= names[0].end + 1))))
+            wanted = (
+                (numbers and len(loose) < 2)
+                or (how and not loose)
+                or (how and worded - {"what", "how"} and len(loose) < 3)
+                or (shown and len(loose) < 2)
+                or (
+                    names[0].tag == "NAME"
+                    and (
+                        state
+                        or (
+                            not loose and (worded - {"what"} or len(self.words) <= names[0].end + 1)
+                        )
+                    )
+                )
+            )
         else:
             wanted = shown and len(loose) < 1 + bool(numbers) and len(tagged.spans("NAME")) < 3
-        if not wanted or tagged.spans("OPTION", "MOVE") or (names[0].tag != "NAME" and tagged.marked("rule")):
+        if (
+            not wanted
+            or tagged.spans("OPTION", "MOVE")
+            or (names[0].tag != "NAME" and tagged.marked("rule"))
+        ):
             return None
         return Show(self.people.all(names[:1], "anyone")[0])
 
     def rule(self) -> Action | None:
         tagged = self.tagged
-        listed = [s for s in tagged.spans("TRAIT") if s.value.whole and any(o is None for o, _ in s.value.traits)]
+        listed = [
+            s
+            for s in tagged.spans("TRAIT")
+            if s.value.whole and any(o is None for o, _ in s.value.traits)
+        ]
         terms = [*tagged.spans(*_GAME_TERMS), *listed]
         skills = tagged.spans("SKILL")
         worded = tagged.marked("rule")
-        names = [span for span in tagged.spans("NAME") if not any(t.start <= span.start < t.end for t in terms)]
-        told = worded and not names and self.words[self.first].key in ("explain", "look", "read", "rule", "rules", "remind", "show", "list", "tell")
-        told = told or (self.words[self.first].key in ("remind", "show", "list", "tell") and not names and bool(terms))
-        if not (self.asked or (told and (terms or skills or self.words[self.first].key in ("rule", "rules")))):
+        names = [
+            span
+            for span in tagged.spans("NAME")
+            if not any(t.start <= span.start < t.end for t in terms)
+        ]
+        told = (
+            worded
+            and not names
+            and self.words[self.first].key
+            in ("explain", "look", "read", "rule", "rules", "remind", "show", "list", "tell")
+        )
+        told = told or (
+            self.words[self.first].key in ("remind", "show", "list", "tell")
+            and not names
+            and bool(terms)
+        )
+        if not (
+            self.asked
+            or (told and (terms or skills or self.words[self.first].key in ("rule", "rules")))
+        ):
             return None
-        mechanical = any(word.lemmas.keys() & {"roll", "rule", "dice", "die", "skill", "stat", "draw", "mean"} for word in self.words)
-        if (terms and (worded or not names or listed)) or (not names and (skills and (worded or self.opener == "open") or (worded and mechanical))):
+        mechanical = any(
+            word.lemmas.keys() & {"roll", "rule", "dice", "die", "skill", "stat", "draw", "mean"}
+            for word in self.words
+        )
+        if (terms and (worded or not names or listed)) or (
+            not names and (skills and (worded or self.opener == "open") or (worded and mechanical))
+        ):
             return Rule(tagged.line)
         return None
 
@@ -161,6 +291,12 @@ class Questions:
             return Inspire(self.tagged.line) if consulted or self.scope.solo else None
         if not (self.opener or consulted or (self.mark and (likely or self.scope.solo))):
             return None
-        question = self.tagged.text(0, likely.start).rstrip(" ,(-–—[") if likely else self.tagged.line
+        question = (
+            self.tagged.text(0, likely.start).rstrip(" ,(-–—[") if likely else self.tagged.line
+        )
         oracle = Oracle(question, likely.value if likely else None)
-        return replace(oracle, likelihood="even") if not likely and (consulted or self.scope.solo) else oracle
+        return (
+            replace(oracle, likelihood="even")
+            if not likely and (consulted or self.scope.solo)
+            else oracle
+        )

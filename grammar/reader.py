@@ -51,7 +51,12 @@ class _Reader:
             return Reading([narration(tagged.line[1:].strip(), self.scope)])
         reading = self._any() if tagged.words else None
         if not reading or not reading.actions:
-            reading = replace(reading or Reading(), actions=[notes.note(tagged, self.people)], guesses=[], ignored=[])
+            reading = replace(
+                reading or Reading(),
+                actions=[notes.note(tagged, self.people)],
+                guesses=[],
+                ignored=[],
+            )
         rolled = any(isinstance(action, Attempt | BareDice) for action in reading.actions)
         return replace(reading, secret=reading.secret or (rolled and tagged.marked("secret")))
 
@@ -64,10 +69,18 @@ class _Reader:
                 return self._reading(*actions)
         if tagged.long:
             return None
-        if action := self._short_reply() or stories.read(tagged, people) or fragments.read(tagged, people):
+        if (
+            action := self._short_reply()
+            or stories.read(tagged, people)
+            or fragments.read(tagged, people)
+        ):
             return self._reading(action)
         speaker = notes.labelled(tagged, people)
-        if speaker and not self.scope.state[speaker].pc and any(s.value in ("i", "you", "we") for s in tagged.spans("PRONOUN", "OWN")):
+        if (
+            speaker
+            and not self.scope.state[speaker].pc
+            and any(s.value in ("i", "you", "we") for s in tagged.spans("PRONOUN", "OWN"))
+        ):
             return None
         questions = Questions(tagged, people)
         if action := questions.odds():
@@ -81,8 +94,14 @@ class _Reader:
         parsed = frame(self.tagged)
         if not parsed:
             return None
-        spans = [s for c in parsed.clauses for s in (*c.subject, *(s for m in c.mentions for s in m.people))]
-        people = self.people = People(self.scope, self.tagged, self.hints, [s for s in spans if s.tag in PEOPLE])
+        spans = [
+            s
+            for c in parsed.clauses
+            for s in (*c.subject, *(s for m in c.mentions for s in m.people))
+        ]
+        people = self.people = People(
+            self.scope, self.tagged, self.hints, [s for s in spans if s.tag in PEOPLE]
+        )
         questions.people = people
         talk = Talk(parsed, people, forced=self.forced)
         if talk.forces and not self.forced and self.scope.state.talk.narration:
@@ -92,7 +111,9 @@ class _Reader:
         likely = questions.asked and questions.likelihood
         if not likely and (action := questions.sheet() or questions.rule()):
             return self._reading(action)
-        if not (likely or self.tagged.marked("oracle")) and (not questions.asked or questions.request):
+        if not (likely or self.tagged.marked("oracle")) and (
+            not questions.asked or questions.request
+        ):
             reading = talk.read()
             if reading.actions or reading.held:
                 return replace(reading, guesses=people.guesses)
@@ -108,22 +129,35 @@ class _Reader:
     def _short_reply(self) -> Action | None:
         """A number takes up that offer, and a likelihood answers the question just noted."""
         state, words = self.scope.state, [word for word in self.tagged.words if word.kind != "mark"]
-        likely = next((s for s in self.tagged.spans("LIKELY") if s.end - s.start >= len(words)), None)
+        likely = next(
+            (s for s in self.tagged.spans("LIKELY") if s.end - s.start >= len(words)), None
+        )
         if likely and state.talk.narration:
             asked = read(state.talk.narration, self.scope).actions
             if asked and isinstance(asked[0], Oracle):
                 return replace(asked[0], likelihood=likely.value)
         while words and words[0].key in ("take", "offer", "option", "number", "pick"):
-            words = words[1:] if len(words) > 1 and (words[0].key != "take" or words[1].kind == "word") else []
+            words = (
+                words[1:]
+                if len(words) > 1 and (words[0].key != "take" or words[1].kind == "word")
+                else []
+            )
         signed = any(word.key in "+-" for word in self.tagged.words)
-        if not (words and words[0].text.isdigit() and 0 < words[0].number <= len(state.stage.offers)) or signed:
+        if (
+            not (
+                words and words[0].text.isdigit() and 0 < words[0].number <= len(state.stage.offers)
+            )
+            or signed
+        ):
             return None
         offer, names = state.stage.offers[words[0].number - 1], self.tagged.spans("NAME")
         if len(words) > 1 and not (names and offer.needs and len(words) < 6):
             return None
         who = self.people.all(names[:1], "friend", [offer.owner]) if len(words) > 1 else []
         if offer.needs and not who:
-            others = [one for one in self.people.around([offer.owner]) if one.ally] or self.people.around([offer.owner])
+            others = [
+                one for one in self.people.around([offer.owner]) if one.ally
+            ] or self.people.around([offer.owner])
             if not (answered := state.cast.get(self.hints.get("taker", ""))) and len(others) != 1:
                 self.people.ask("To whom?", "taker", others)
             who = [(answered or others[0]).who]
@@ -141,7 +175,11 @@ class _Reader:
             return Reading([Note(line.removesuffix("))").strip() or line, "aside")])
         tagged = tag(line, scope)
         if prefix.value == "oracle":
-            asked = Questions(tagged, People(scope, tagged, {}, ())).fiction(consulted=True) if tagged.words else None
+            asked = (
+                Questions(tagged, People(scope, tagged, {}, ())).fiction(consulted=True)
+                if tagged.words
+                else None
+            )
             return Reading([asked or Oracle(line, "even")])
         if any("PREFIX" in cell and cell["PREFIX"].value == "secret" for cell in tagged.cells[:1]):
             return Reading([narration(line, scope)], secret=True)
@@ -155,7 +193,9 @@ class _Reader:
                 return "called" in action.manners
             if isinstance(action, Oracle):
                 return action.likelihood is not None
-            return isinstance(action, BareDice | Create | Procedure) or (isinstance(action, Keep) and action.what == "note")
+            return isinstance(action, BareDice | Create | Procedure) or (
+                isinstance(action, Keep) and action.what == "note"
+            )
 
         if inner.actions and all(map(happens, inner.actions)):
             return inner

@@ -43,7 +43,9 @@ class Wording:
         tables |= {"SORT": words.trait_kinds, "TEMPLATE": words.templates, "TAG": words.trait_tags}
         tables |= {"OPTION": {key: option.words for key, option in words.options.items()}}
         tables |= {"UNIT": {key: unit.words for key, unit in words.units.items()}}
-        tables |= {"TABLE": {key: tuple(map(literal, names)) for key, names in words.tables.items()}}
+        tables |= {
+            "TABLE": {key: tuple(map(literal, names)) for key, names in words.tables.items()}
+        }
         tables |= {"RATED": words.numbers, **words.tags}
         for tag, table in tables.items():
             for value, written in table.items():
@@ -61,7 +63,9 @@ class Wording:
     def _own_meanings(self, house: House) -> dict[str, str]:
         """A campaign's own skill or taught word takes over the meaning that it is a name for."""
         used = {use.skill for use in self.vocabulary.meanings.values()}
-        names = {skill: skill for skill in self.vocabulary.skills if house.skills and skill not in used}
+        names = {
+            skill: skill for skill in self.vocabulary.skills if house.skills and skill not in used
+        }
         known = lexicon().skills
         spelled = {" ".join(keys(name)): skill for name, skill in (names | house.words).items()}
         return {known[name]: skill for name, skill in spelled.items() if name in known and skill}

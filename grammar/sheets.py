@@ -17,7 +17,20 @@ from rules.core.characters import Who
 from rules.core.edits import Change, Create, Edit, Guide
 
 _STARTS = ("creation", "naming", "editing")
-_EVIDENCE = ("SKILL", "RATED", "UNIT", "SORT", "TRAIT", "DICE", "ROLE", "TEMPLATE", "FLAG", "DC", "CODE", "STATIC")
+_EVIDENCE = (
+    "SKILL",
+    "RATED",
+    "UNIT",
+    "SORT",
+    "TRAIT",
+    "DICE",
+    "ROLE",
+    "TEMPLATE",
+    "FLAG",
+    "DC",
+    "CODE",
+    "STATIC",
+)
 HIGHEST_LOOSE_RATING = 8  # above it, a number after a skill is a difficulty
 
 
@@ -34,11 +47,17 @@ class Sheets:
         tags, cells = self.tags, self.tagged.cells
         opens = any(cell.keys() & {"MAKE", "GUIDE", "ROLE"} for cell in cells[:4])
         evident = not tags.isdisjoint(_EVIDENCE)
-        known_first = "NAME" in cells[0] and not tags & {"MAKE"} or "PRONOUN" in cells[0] and not opens
+        known_first = (
+            "NAME" in cells[0] and not tags & {"MAKE"} or "PRONOUN" in cells[0] and not opens
+        )
         tries = (
             ("creation", self._creation, (opens or evident) and not known_first),
             ("naming", self._naming, bool(tags & {"RENAME", "NAMED", "NICKNAME", "ME"})),
-            ("editing", self._editing, (evident or "PRONOUNS" in tags or "GENDER" in tags) and not self._rolls()),
+            (
+                "editing",
+                self._editing,
+                (evident or "PRONOUNS" in tags or "GENDER" in tags) and not self._rolls(),
+            ),
         )
         for start, read, worth_trying in tries:
             tree = parser("sheet", _STARTS).parse(cells, start) if worth_trying else None
@@ -48,14 +67,25 @@ class Sheets:
 
     def _rolls(self) -> bool:
         cells = self.tagged.cells
-        edits = self.tags & {"EDIT", "POSS", "SORT", "PRONOUNS"} or len(self.tagged.spans("SKILL")) > 1
-        return not edits or self.tagged.marked("compel", "odds") or any(
-            "CALL" in cell and not self.tagged.words[at].capital and "SORT" not in self.tags for at, cell in enumerate(cells)
+        edits = (
+            self.tags & {"EDIT", "POSS", "SORT", "PRONOUNS"} or len(self.tagged.spans("SKILL")) > 1
+        )
+        return (
+            not edits
+            or self.tagged.marked("compel", "odds")
+            or any(
+                "CALL" in cell and not self.tagged.words[at].capital and "SORT" not in self.tags
+                for at, cell in enumerate(cells)
+            )
         )
 
     def _strays(self, tree: Node) -> list[Word]:
         words = [self.tagged.words[node.start] for node in tree.nodes("stray")]
-        return [word for word in words if word.kind != "mark" and not lexicon().is_a(word, "small", "clerical")]
+        return [
+            word
+            for word in words
+            if word.kind != "mark" and not lexicon().is_a(word, "small", "clerical")
+        ]
 
     def _plain(self, tree: Node) -> list[Change]:
         """What single tags say: a pronoun, a template, a side."""
@@ -91,10 +121,19 @@ class Sheets:
             single = english.singular(last.lower())
             name = " ".join([*front, last[0] + single[1:]])
         facts += self._new_skills(tree, title)
-        aliases = [Change("alias", heading(self.tagged, one.nodes()[0])) for one in tree.nodes("also")]
-        numbers = [word.text for word in strays if word.kind in ("number", "dice") and word.start > self.tagged.words[title.end - 1].start]
+        aliases = [
+            Change("alias", heading(self.tagged, one.nodes()[0])) for one in tree.nodes("also")
+        ]
+        numbers = [
+            word.text
+            for word in strays
+            if word.kind in ("number", "dice")
+            and word.start > self.tagged.words[title.end - 1].start
+        ]
         self.ignored += numbers if not self.scope.wording.vocabulary.open_skills else []
-        firsts = list({change.op: change for change in reversed(plain) if change.op == "pronoun"}.values())
+        firsts = list(
+            {change.op: change for change in reversed(plain) if change.op == "pronoun"}.values()
+        )
         changes = (*firsts, *(c for c in plain if c.op != "pronoun"), *facts, *aliases)
         pc = "pc" in roles and "npc" not in roles and (bool(made) or not self.tagged.marked("past"))
         return [self._unless_taken(Create(titled(name), pc, count, changes, self.anyway))]
@@ -103,35 +142,93 @@ class Sheets:
         """Whether this is truly a creation: most sentences could pass for a title and strays."""
         words, strays = self.tagged.words, self._strays(tree)
         made = {span.value for span in tree.spans("MAKE") if span.start < title.start}
-        jargon = any(words[span.start].key in ("pc", "npc", "pcs", "npcs") or span.end > span.start + 1 and span.value == "pc" for span in tree.spans("ROLE"))
-        named = words[title.end - 1].capital or words[title.start].capital and title.start > 0 or bool(tree.span("CALLED"))
-        if "NAME" in self.tagged.cells[title.start] and self.tagged.cells[title.start]["NAME"].end >= title.end and count == 1:
+        jargon = any(
+            words[span.start].key in ("pc", "npc", "pcs", "npcs")
+            or span.end > span.start + 1
+            and span.value == "pc"
+            for span in tree.spans("ROLE")
+        )
+        named = (
+            words[title.end - 1].capital
+            or words[title.start].capital
+            and title.start > 0
+            or bool(tree.span("CALLED"))
+        )
+        if (
+            "NAME" in self.tagged.cells[title.start]
+            and self.tagged.cells[title.start]["NAME"].end >= title.end
+            and count == 1
+        ):
             before = [span for span in tree.spans("ROLE", "MAKE") if span.start < title.start]
             if not any(span.tag == "ROLE" or span.value == "new" for span in before):
                 return False
-        if any(node.name == "gauge" and not self.scope.wording.vocabulary.units[node.value("UNIT")].track for node in tree.nodes()) and not (made and jargon):
+        if any(
+            node.name == "gauge"
+            and not self.scope.wording.vocabulary.units[node.value("UNIT")].track
+            for node in tree.nodes()
+        ) and not (made and jargon):
             if any(words[at].key in ("damage", "dmg") for at in range(len(words))):
                 return False
-        if any("CALL" in self.tagged.cells[node.start] for node in [title, *tree.nodes("stray")]) and not jargon:
+        if (
+            any("CALL" in self.tagged.cells[node.start] for node in [title, *tree.nodes("stray")])
+            and not jargon
+        ):
             return False
         if jargon:
             return bool(made or tree.span("MAKE") or facts or (named and not strays))
         if "new" in made:
-            return bool(facts or (tree.span("ROLE") or tree.span("CALLED")) and named or count > 1 or (named and not strays and words[0].key != "new"))
-        verbs = [word for word in strays if word.lemmas.keys() & lexicon().verbs.keys() and not lexicon().is_a(word, "arriving")]
-        verbs += [word for word in words[title.start + 1 : title.end] if not word.capital and word.lemmas.keys() & {"take", "get", "lose", "suffer", "heal", "recover", "gain", "eat"}]
+            return bool(
+                facts
+                or (tree.span("ROLE") or tree.span("CALLED"))
+                and named
+                or count > 1
+                or (named and not strays and words[0].key != "new")
+            )
+        verbs = [
+            word
+            for word in strays
+            if word.lemmas.keys() & lexicon().verbs.keys() and not lexicon().is_a(word, "arriving")
+        ]
+        verbs += [
+            word
+            for word in words[title.start + 1 : title.end]
+            if not word.capital
+            and word.lemmas.keys()
+            & {"take", "get", "lose", "suffer", "heal", "recover", "gain", "eat"}
+        ]
         if made:
             adds = words[next(tree.spans("MAKE")).start].key == "add"
-            return bool(facts and not verbs or (tree.span("ROLE") and named and len(strays) < 3) or (adds and (count > 1 or tree.span("CALLED"))))
+            return bool(
+                facts
+                and not verbs
+                or (tree.span("ROLE") and named and len(strays) < 3)
+                or (adds and (count > 1 or tree.span("CALLED")))
+            )
         roled = bool(tree.span("ROLE")) and named and bool(tree.span("MAKE")) and not strays
-        return roled or (not verbs and (facts > 1 or (facts == 1 and (count > 1 or bool(tree.span("ROLE"))))) and not any("NAME" in self.tagged.cells[n.start] for n in tree.nodes("stray")))
+        return roled or (
+            not verbs
+            and (facts > 1 or (facts == 1 and (count > 1 or bool(tree.span("ROLE")))))
+            and not any("NAME" in self.tagged.cells[n.start] for n in tree.nodes("stray"))
+        )
 
     def _new_skills(self, tree: Node, after: Node | None) -> list[Change]:
         """ "Sailing 2": a skill that the campaign does not have yet."""
-        strays = [self.tagged.words[node.start] for node in tree.nodes("stray") if not after or node.start >= after.end]
-        pairs = [(a, b) for a, b in zip(strays, strays[1:], strict=False) if b.kind == "number" and a.capital and b.start - a.end == 1]
+        strays = [
+            self.tagged.words[node.start]
+            for node in tree.nodes("stray")
+            if not after or node.start >= after.end
+        ]
+        pairs = [
+            (a, b)
+            for a, b in zip(strays, strays[1:], strict=False)
+            if b.kind == "number" and a.capital and b.start - a.end == 1
+        ]
         opened = self.scope.wording.vocabulary.open_skills
-        return [Change("number", a.text, b.number) for a, b in pairs if opened and b.number <= HIGHEST_LOOSE_RATING]
+        return [
+            Change("number", a.text, b.number)
+            for a, b in pairs
+            if opened and b.number <= HIGHEST_LOOSE_RATING
+        ]
 
     def _unless_taken(self, order: Create) -> Action:
         taken = casting.named(self.state, order.name) if order.count == 1 else None
@@ -154,33 +251,60 @@ class Sheets:
             return [Edit(who, (Change("me"),)) for who in self.people.all([span], "anyone")[:1]]
         words = self.tagged.words[said.start : said.end]
         name = self.tagged.text(said.start, said.end).strip("\"'“”‘’ ")
-        plainly = node.value("RENAME") == "plain" or node.span("NICKNAME") or node.value("NAMED") == "alias"
-        proper = words[0].kind == "quote" or words[-1].capital and not any(
-            self.tagged.cells[at].keys() & {"ROLE", "TEMPLATE", "SKILL", "TRAIT"} for at in range(said.start, said.end)
+        plainly = (
+            node.value("RENAME") == "plain"
+            or node.span("NICKNAME")
+            or node.value("NAMED") == "alias"
         )
-        worded = any(w.key in ("called", "named", "name", "renamed") for w in self.tagged.words[: said.start])
+        proper = (
+            words[0].kind == "quote"
+            or words[-1].capital
+            and not any(
+                self.tagged.cells[at].keys() & {"ROLE", "TEMPLATE", "SKILL", "TRAIT"}
+                for at in range(said.start, said.end)
+            )
+        )
+        worded = any(
+            w.key in ("called", "named", "name", "renamed") for w in self.tagged.words[: said.start]
+        )
         rambling = len(words) > 6 or any(w.key in ("and", "but", "because") for w in words)
-        if rambling or not (plainly or proper or (worded and len(words) < 4)) or (span.tag != "NAME" and not (plainly and proper or worded)):
+        if (
+            rambling
+            or not (plainly or proper or (worded and len(words) < 4))
+            or (span.tag != "NAME" and not (plainly and proper or worded))
+        ):
             return []
         who = self.people.all([span], "anyone")[0]
         if trait := node.value("TRAIT"):
             old = next((t for owner, t in trait.traits if owner == who.id), trait.traits[0][1])
             renamed = name if old.kind == "weapon" else titled(name)
-            return [Edit(who, (Change("rename_trait", renamed, trait=old),))] if plainly or proper else []
-        calls = node.value("RENAME") == "loose" and any(word.key == "call" for word in self.tagged.words[: span.start])
+            return (
+                [Edit(who, (Change("rename_trait", renamed, trait=old),))]
+                if plainly or proper
+                else []
+            )
+        calls = node.value("RENAME") == "loose" and any(
+            word.key == "call" for word in self.tagged.words[: span.start]
+        )
         if node.name == "renamed" and not calls or node.value("NAMED") == "rename":
             return [Edit(who, (Change("rename", titled(name)),))]
         return [Edit(who, (Change("alias", name.removeprefix("the ")),))]
 
     def _editing(self, tree: Node) -> list[Action]:
         named = [node for node in tree.nodes("who") if node.value("PRONOUN") != "it"]
-        named.sort(key=lambda node: not node.span("NAME", "STRANGER") and node.value("PRONOUN") != "party")
+        named.sort(
+            key=lambda node: not node.span("NAME", "STRANGER") and node.value("PRONOUN") != "party"
+        )
         if not named and (owners := self._owner_of_trait(tree)):
             return self._edits(tree, owners, [])
         if not named or not self._edits_sheet(tree, named):
             return []
         proper = [node for node in named if node.span("NAME")]
-        together = [node for node in proper if node is proper[0] or self.tagged.words[node.start - 1].key in ("and", ",")]
+        together = [
+            node
+            for node in proper
+            if node is proper[0] or self.tagged.words[node.start - 1].key in ("and", ",")
+        ]
         spans = [next(node.spans()) for node in together or named[:1]]
         if not self._changes(tree, None):
             return []
@@ -189,9 +313,20 @@ class Sheets:
     def _owner_of_trait(self, tree: Node) -> list[Who]:
         """ "Crack Shot is now 3"."""
         known = tree.node("known")
-        stated = known and (known.node("worth") or known.span("DICE")) and tree.span("EDIT") and not known.span("SIGN")
-        owners = {owner for owner, _ in known.value("TRAIT").traits} if known and stated and not self._strays(tree) else set()
-        return [self.state.cast[owners.pop()].who] if len(owners) == 1 and None not in owners else []
+        stated = (
+            known
+            and (known.node("worth") or known.span("DICE"))
+            and tree.span("EDIT")
+            and not known.span("SIGN")
+        )
+        owners = (
+            {owner for owner, _ in known.value("TRAIT").traits}
+            if known and stated and not self._strays(tree)
+            else set()
+        )
+        return (
+            [self.state.cast[owners.pop()].who] if len(owners) == 1 and None not in owners else []
+        )
 
     def _edits(self, tree: Node, targets: Sequence[Who], named: Sequence[Node]) -> list[Action]:
         edits = [Edit(who, tuple(self._changes(tree, who.id)), self.anyway) for who in targets]
@@ -201,15 +336,41 @@ class Sheets:
         """A reason may follow the change, but any other verb makes the line talk."""
         facts = tree.nodes(*FACTS, "gender") or [node for node in named if node.start][-1:] or named
         words, first = self.tagged.words, facts[0].start
-        joints = [span.start for span in tree.spans("JOINT") if span.start < min(first, named[0].start)]
+        joints = [
+            span.start for span in tree.spans("JOINT") if span.start < min(first, named[0].start)
+        ]
         opening = words[max(joints)].start if joints else -1
         early = [w for w in self._strays(tree) if opening < w.start < words[first].start]
         late = [w for w in self._strays(tree) if w.start > words[first].start]
-        deeds = [w for w in late if "s" in w.lemmas.values() and any(m.startswith(("melee", "ranged", "attack")) for lemma in w.lemmas for _, m, _ in lexicon().verbs.get(lemma, ()))]
+        deeds = [
+            w
+            for w in late
+            if "s" in w.lemmas.values()
+            and any(
+                m.startswith(("melee", "ranged", "attack"))
+                for lemma in w.lemmas
+                for _, m, _ in lexicon().verbs.get(lemma, ())
+            )
+        ]
         firm = any(node.span("SORT") for node in facts)
-        denied = any(word.key in ("not", "never", "if", "would") for word in words[:first]) and tree.value("EDIT") != "lose"
-        others = [n for n in named[1:] if n.value("PRONOUN") == "i" and named[0].span("NAME") and words[n.start].key == "me"]
-        return not (denied or others or self.tagged.marked("past", "future") and not firm or len(early) > firm * 2 or (deeds and not firm) or len(late) > 8)
+        denied = (
+            any(word.key in ("not", "never", "if", "would") for word in words[:first])
+            and tree.value("EDIT") != "lose"
+        )
+        others = [
+            n
+            for n in named[1:]
+            if n.value("PRONOUN") == "i" and named[0].span("NAME") and words[n.start].key == "me"
+        ]
+        return not (
+            denied
+            or others
+            or self.tagged.marked("past", "future")
+            and not firm
+            or len(early) > firm * 2
+            or (deeds and not firm)
+            or len(late) > 8
+        )
 
     def _changes(self, tree: Node, owner: str | None) -> list[Change]:
         verbs = [span for span in tree.spans("EDIT")]
@@ -220,48 +381,128 @@ class Sheets:
             before = [span for span in verbs if span.start < node.end]
             said = before[-1] if before else next(iter(verbs), None)
             verb = said.value if said else ""
-            if any(span.value in ("lose", "raise", "lower") for span in before[-2:]) and verb == "set" and len(before) > 1:
+            if (
+                any(span.value in ("lose", "raise", "lower") for span in before[-2:])
+                and verb == "set"
+                and len(before) > 1
+            ):
                 verb = before[-2].value
             if self._states(node, said, verb, owns=owns, several=several):
                 changes += self.facts.of(node, verb or "have", owner)
         changes += self._new_skills(tree, None) if verbs and verbs[0].value == "have" else []
         if verbs and verbs[0].value == "lose" and not changes:
-            changes += [Change("lose", s.value) for s in self.tagged.spans("SKILL") if self.tagged.words[s.start].capital and len(self._strays(tree)) == 1]
-        if not self._strays(tree) and (changes or tree.node("gender") or tree.span("FLAG") or any(v.value == "set" for v in verbs)):
-            roles = [span for span in tree.spans("ROLE") if span.value != "ally" and self.tagged.words[span.start].key in ("pc", "npc", "player")]
+            changes += [
+                Change("lose", s.value)
+                for s in self.tagged.spans("SKILL")
+                if self.tagged.words[s.start].capital and len(self._strays(tree)) == 1
+            ]
+        if not self._strays(tree) and (
+            changes
+            or tree.node("gender")
+            or tree.span("FLAG")
+            or any(v.value == "set" for v in verbs)
+        ):
+            roles = [
+                span
+                for span in tree.spans("ROLE")
+                if span.value != "ally"
+                and self.tagged.words[span.start].key in ("pc", "npc", "player")
+            ]
             changes += [Change("flag", "pc", int(span.value == "pc")) for span in roles[-1:]]
             changes = [change for change in self._plain(tree) if change.name != "hidden"] + changes
         return changes
 
-    def _states(self, node: Node, said: Span | None, verb: str, *, owns: bool, several: bool) -> bool:
+    def _states(
+        self, node: Node, said: Span | None, verb: str, *, owns: bool, several: bool
+    ) -> bool:
         """Whether a fact is a statement about the sheet, and not a roll or a count."""
         word = self.tagged.words[said.start] if said else None
         key, links = word.key if word else "", {span.value for span in node.spans("LINK")}
         if node.name in ("rating", "backward"):
             low = (node.value("NUMBER") or 1) <= HIGHEST_LOOSE_RATING
-            return (owns or verb in ("set", "raise", "lower", "have") and key not in ("does", "make")) or (low and (several or verb in ("gain", "lose") or key == "make")) or bool(node.span("RATED"))
+            return (
+                (owns or verb in ("set", "raise", "lower", "have") and key not in ("does", "make"))
+                or (low and (several or verb in ("gain", "lose") or key == "make"))
+                or bool(node.span("RATED"))
+            )
         if node.name == "shifted":
-            return verb in ("gain", "raise", "lower", "lose") and not any(w.key in ("roll", "next", "forward") for w in self.tagged.words) or owns
+            return (
+                verb in ("gain", "raise", "lower", "lose")
+                and not any(w.key in ("roll", "next", "forward") for w in self.tagged.words)
+                or owns
+            )
         if node.name == "gauge":
             unit = self.scope.wording.vocabulary.units[node.value("UNIT")]
-            harmed = any(self.tagged.words[at].key in ("damage", "dmg") for at in range(node.start, node.end))
-            stated = verb in ("set", "have") and key not in ("does", "deals") and not (key == "put" and "to" not in links and "at" not in [w.key for w in self.tagged.words])
-            moved = verb in ("raise", "lower") and (self.tagged.words[node.start - 1].key == "to" or "to" in links)
-            sized = bool(node.span("MOST", "SLASH")) or (several and verb == "gain" and key == "give" and not unit.points)
-            return not harmed and (stated or moved or sized or (several and not verb) or (owns and not verb and not node.span("SIGN")))
+            harmed = any(
+                self.tagged.words[at].key in ("damage", "dmg") for at in range(node.start, node.end)
+            )
+            stated = (
+                verb in ("set", "have")
+                and key not in ("does", "deals")
+                and not (
+                    key == "put"
+                    and "to" not in links
+                    and "at" not in [w.key for w in self.tagged.words]
+                )
+            )
+            moved = verb in ("raise", "lower") and (
+                self.tagged.words[node.start - 1].key == "to" or "to" in links
+            )
+            sized = bool(node.span("MOST", "SLASH")) or (
+                several and verb == "gain" and key == "give" and not unit.points
+            )
+            return not harmed and (
+                stated
+                or moved
+                or sized
+                or (several and not verb)
+                or (owns and not verb and not node.span("SIGN"))
+            )
         if node.name == "static":
-            return verb in ("set", "have", "raise", "lower") and not any(c.get("DC") and c["DC"].value != "named" for c in self.tagged.cells[node.start : node.end]) or bool(node.span("STATIC"))
+            return (
+                verb in ("set", "have", "raise", "lower")
+                and not any(
+                    c.get("DC") and c["DC"].value != "named"
+                    for c in self.tagged.cells[node.start : node.end]
+                )
+                or bool(node.span("STATIC"))
+            )
         if node.name == "known":
             owned = node.value("TRAIT")
             listed = any(owner is None for owner, _ in owned.traits)
-            rated = bool(node.node("worth") or node.span("DICE") or node.span("TAG") or node.node("applies") and node.span("FOR")) and not node.span("SIGN")
+            rated = bool(
+                node.node("worth")
+                or node.span("DICE")
+                or node.span("TAG")
+                or node.node("applies")
+                and node.span("FOR")
+            ) and not node.span("SIGN")
             weapon = owned.traits[0][1].kind == "weapon"
             if verb == "lose":
                 return not (weapon and key in ("drop", "cut"))
-            return (listed and verb in ("have", "gain") and owned.whole) or (rated and (owns or bool(verb))) or verb in ("raise", "lower") and not weapon or bool(node.span("SORT") and verb in ("have", "gain"))
+            return (
+                (listed and verb in ("have", "gain") and owned.whole)
+                or (rated and (owns or bool(verb)))
+                or verb in ("raise", "lower")
+                and not weapon
+                or bool(node.span("SORT") and verb in ("have", "gain"))
+            )
         if node.name == "weapon":
             named = node.node("heading")
             assert named
-            armed = any(lexicon().is_a(w, "gun", "blade", "club", "fist") for w in self.tagged.words[named.start : named.end])
-            return bool(node.span("SORT", "TAG")) or (bool(verb) and (armed or (verb == "have" or key not in ("takes", "take", "gets", "does", "deals") and not node.span("UNIT"))))
+            armed = any(
+                lexicon().is_a(w, "gun", "blade", "club", "fist")
+                for w in self.tagged.words[named.start : named.end]
+            )
+            return bool(node.span("SORT", "TAG")) or (
+                bool(verb)
+                and (
+                    armed
+                    or (
+                        verb == "have"
+                        or key not in ("takes", "take", "gets", "does", "deals")
+                        and not node.span("UNIT")
+                    )
+                )
+            )
         return bool(verb or node.node("worth"))

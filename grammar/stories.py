@@ -31,7 +31,7 @@ def read(tagged: Tagged, people: People) -> Action | None:
             what = node.value("SOLO")
             return Show(view=what) if what in ("story", "tables") else Prompt(what)
         case "conjure":
-            return Conjure(node.value("TEMPLATE"), hostile=node.value("SOMEONE") != "plain")
+            return Conjure(node.value("TEMPLATE"))
         case "tension":
             moves = {span.value for span in node.spans("PLOT", "EDIT")}
             step = 1 if moves & {"raise", "advance"} else -1 if moves & {"lower", "rewind"} else 0
@@ -46,13 +46,21 @@ def read(tagged: Tagged, people: People) -> Action | None:
 
 def _roll_on(node: Node, tagged: Tagged, people: People) -> Action | None:
     start = next(node.spans("REST")).start
-    name = tagged.rest(start).strip("\"“”.!?: ")
+    name = tagged.rest(start).strip('"“”.!?: ')
     ours = any(cell.keys() & {"TABLE", "SORT", "SKILL", "NAME"} for cell in tagged.cells[start:])
-    return RollOn(name) if find(people.state.shelf, name) or not (ours or len(tagged.words) - start > 4) else None
+    return (
+        RollOn(name)
+        if find(people.state.shelf, name) or not (ours or len(tagged.words) - start > 4)
+        else None
+    )
 
 
 def _telling(words: Sequence[Word]) -> list[set[str]]:
-    return [set(word.lemmas) for word in words if word.kind == "word" and not lexicon().is_a(word, "small")]
+    return [
+        set(word.lemmas)
+        for word in words
+        if word.kind == "word" and not lexicon().is_a(word, "small")
+    ]
 
 
 class _Plot:
@@ -65,9 +73,17 @@ class _Plot:
 
     def read(self) -> Action | None:
         verb, noun, words = self.verb, self.noun, self.tagged.words
-        labelled = noun and noun.start == self.node.start and [w.key for w in words[noun.end : noun.end + 1]] == [":"]
+        labelled = (
+            noun
+            and noun.start == self.node.start
+            and [w.key for w in words[noun.end : noun.end + 1]] == [":"]
+        )
         if noun and (labelled or (verb and verb.value == "open" and verb.start == self.node.start)):
-            between = [w for w in _telling(words[verb.end : noun.start]) if not w & {"new", "segment"}] if verb and not labelled else []
+            between = (
+                [w for w in _telling(words[verb.end : noun.start]) if not w & {"new", "segment"}]
+                if verb and not labelled
+                else []
+            )
             if noun.tag == "CLOCK" or not between:
                 return self._opened(noun)
         verbs = [span for span in self.node.spans("PLOT") if span.value != "open"]
@@ -85,34 +101,70 @@ class _Plot:
         words, sized = self.tagged.words, self.node.node("size")
         start, end = noun.end, self.node.end
         if noun.tag == "CLOCK" and sized and sized.start >= start:
-            leading = all(word.kind == "mark" or lexicon().is_a(word, "small") for word in words[start : sized.start])
+            leading = all(
+                word.kind == "mark" or lexicon().is_a(word, "small")
+                for word in words[start : sized.start]
+            )
             start, end = (sized.end, end) if leading else (start, sized.start)
         if start >= end or not _telling(words[start:end]):
             assert self.verb or noun
-            start, end = max(self.verb.end if self.verb else 0, sized.end if sized and sized.end <= noun.start else 0), noun.start
+            start, end = (
+                max(
+                    self.verb.end if self.verb else 0,
+                    sized.end if sized and sized.end <= noun.start else 0,
+                ),
+                noun.start,
+            )
             start += start < end and words[start].key in ("a", "an")
-        while start < end and (words[start].kind == "mark" or words[start].key in ("about", "for", "called", "named", "to", "on")):
+        while start < end and (
+            words[start].kind == "mark"
+            or words[start].key in ("about", "for", "called", "named", "to", "on")
+        ):
             start += 1
-        while end > start and (words[end - 1].kind == "mark" or words[end - 1].key in ("with", "of", "at")):
+        while end > start and (
+            words[end - 1].kind == "mark" or words[end - 1].key in ("with", "of", "at")
+        ):
             end -= 1
-        if not (name := self.tagged.text(start, end).strip("\"“”")):
+        if not (name := self.tagged.text(start, end).strip('"“”')):
             return None
         if noun.tag == "THREAD":
             return ThreadMove("open", name)
-        return ClockMove("open", name, self.numbers[0] if len(self.numbers) > 1 else 0, self.numbers[-1] if self.numbers else None)
+        return ClockMove(
+            "open",
+            name,
+            self.numbers[0] if len(self.numbers) > 1 else 0,
+            self.numbers[-1] if self.numbers else None,
+        )
 
     def _meant(self) -> Thread | Clock | None:
         story, noun = self.people.state.story, self.noun
         reopening = any(span.value == "reopen" for span in self.node.spans("PLOT"))
-        among: list[Thread | Clock] = [*(story.threads if not noun or noun.tag == "THREAD" else ()), *(story.clocks if not noun or noun.tag == "CLOCK" else ())]
+        among: list[Thread | Clock] = [
+            *(story.threads if not noun or noun.tag == "THREAD" else ()),
+            *(story.clocks if not noun or noun.tag == "CLOCK" else ()),
+        ]
         among = [one for one in among if one.open != reopening]
         said = _telling([self.tagged.words[node.start] for node in self.node.nodes("said")])
         said = [word for word in said if not word & {"now", "finally", "some", "another"}]
-        fitting = [one for one in among if all(any(word & part for part in _telling(split(one.name))) for word in said)]
-        jargon = self.verb and self.tagged.words[self.verb.start].lemmas.keys() & {"tick", "advance", "progress", "resolve", "untick", "reopen", "make"}
+        fitting = [
+            one
+            for one in among
+            if all(any(word & part for part in _telling(split(one.name))) for word in said)
+        ]
+        jargon = self.verb and self.tagged.words[self.verb.start].lemmas.keys() & {
+            "tick",
+            "advance",
+            "progress",
+            "resolve",
+            "untick",
+            "reopen",
+            "make",
+        }
         if not (noun or (said and jargon)):
             return None
         if len(fitting) > 1 and "plot" not in self.people.hints:
             options = tuple((one.name, one.name) for one in fitting[:9])
             raise Unclear(Question("Which one?", "option", "plot", options))
-        return next((one for one in fitting if self.people.hints.get("plot", one.name) == one.name), None)
+        return next(
+            (one for one in fitting if self.people.hints.get("plot", one.name) == one.name), None
+        )

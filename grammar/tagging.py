@@ -1,6 +1,6 @@
 """Giving each word every tag that it could have, and a weight to each. The parser chooses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grammar import english, typos
@@ -14,7 +14,7 @@ MOST_WORDS = 90  # anything longer is a passage of narration
 _WEIGHTS = {
     **{"AUX": 10, "BE": 10, "REQUEST": 12, "PRONOUN": 10, "NOMINATIVE": 10, "OWN": 4, "AND": 12},
     **{"JOINT": 8, "FILLER": 14, "MARK": 10, "SKILL": 20, "LEVEL": 8, "UNIT": 12, "CALL": 33},
-    **{"KIND": 36, "MOVE": 36, "MANNER": 12, "OPTION": 34, "ORDER": 20, "QUOTE": 1, "TRY": 10},
+    **{"ROLLED": 36, "OPERATOR": 15, "KIND": 44, "MOVE": 40, "MANNER": 12, "OPTION": 34, "ORDER": 20, "QUOTE": 1, "TRY": 10},
     **{"MARK.compel": 40, "JOINT.aside": 2, "JOINT.if": 12, "CALL.noun": 4},
     **{"MAKE": 12, "ROLE": 20, "SORT": 30, "TEMPLATE": 20, "TAG": 16, "EDIT": 14, "GENDER": 20},
     **{"CALLED": 14, "FLAG": 16, "LINK": 3, "FOR": 4, "MOST": 8, "LEFT": 8, "WORTH": 8, "CODE": 40},
@@ -59,20 +59,28 @@ def tag(line: str, scope: Scope) -> Tagged:
     tagger = _Tagger(words, scope)
     for at in range(len(words)):
         tagger.phrases(at)
-        tagger.add(scope.names.at(words, at, cased=tagger.cased) or scope.names.shortened(words, at))
+        tagger.add(
+            scope.names.at(words, at, cased=tagger.cased) or scope.names.shortened(words, at)
+        )
         tagger.add(traits.at(words, at))
     for at in range(len(words)):
         tagger.by_neighbours(at)
     return Tagged(line, words, tagger.cells, tagger.every, len(words) > MOST_WORDS)
 
 
-def _unquoted(words: list[Word], scope: Scope, traits: dict[str, object]) -> list[Word]:
+def _unquoted(words: list[Word], scope: Scope, traits: Collection[str]) -> list[Word]:
     """Quotes around a name or trait are not speech."""
     found = []
     for place, word in enumerate(words):
         inside = split(word.text[1:-1]) if word.kind == "quote" and len(word.text) < 60 else []
         known = all(one.key in traits or one.key in scope.names.by_part for one in inside)
-        if inside and known and place and words[place - 1].kind == "word" and not lexicon().is_a(words[place - 1], "speech"):
+        if (
+            inside
+            and known
+            and place
+            and words[place - 1].kind == "word"
+            and not lexicon().is_a(words[place - 1], "speech")
+        ):
             shift = word.start + 1
             found += [replace(one, start=one.start + shift, end=one.end + shift) for one in inside]
         else:
@@ -163,7 +171,11 @@ class _Tagger:
                 self._one("WORD", at)
         if word.key == "back" and self._has(at + 1, "PREP") and at + 2 < len(self.words):
             place = self.words[at + 2]
-            if self.words[at + 1].key in ("in", "on") and place.capital and not self._has(at + 2, "NAME"):
+            if (
+                self.words[at + 1].key in ("in", "on")
+                and place.capital
+                and not self._has(at + 2, "NAME")
+            ):
                 self.add(Span("MARK", at, at + 3, "past", 60))
         self._verb(at, closed=closed)
         if not name and not closed and not self._ends(at, "STRANGER"):
@@ -175,7 +187,9 @@ class _Tagger:
         if word.capital and not self.shouted and word.text != "I" and not (closed and not at):
             term = cell.keys() & {"ROLE", "SORT", "UNIT", "DC"} and word.text.isupper()
             self._one("TITLE", at, weight=1 if term else 22 if at else 6)
-        elif word.key in ("of", "the", "'s") or not (closed or cell.keys() & {"EDIT", "LINK", "CALLED"}):
+        elif word.key in ("of", "the", "'s") or not (
+            closed or cell.keys() & {"EDIT", "LINK", "CALLED"}
+        ):
             self._one("TITLE", at, weight=4 if word.key == "'s" else 1)
         else:
             self._one("INNER", at, weight=0.5)
@@ -190,9 +204,13 @@ class _Tagger:
         before -= before >= 0 and self.words[before].key == "for"
         rolled = self._has(before, "CALL") and self.cells[before]["CALL"].value == "verb"
         rated = short.end < len(self.words) and self.words[short.end].kind == "number"
-        rated = rated and (self._bare(short.end + 1) or self._has(short.end + 1, "SKILL", "SHORT", "JOINT", "PREP"))
+        rated = rated and (
+            self._bare(short.end + 1) or self._has(short.end + 1, "SKILL", "SHORT", "JOINT", "PREP")
+        )
         paired = self._has(short.end, "PLUS") or self._has(at - 1, "PLUS")
-        paired = paired or any(0 <= n < len(self.words) and self.words[n].key == "/" for n in (at - 1, short.end))
+        paired = paired or any(
+            0 <= n < len(self.words) and self.words[n].key == "/" for n in (at - 1, short.end)
+        )
         called = self._has(short.end, "CALL") and "s" not in self.words[short.end].lemmas.values()
         if name and (self.words[at].capital or not (rolled or rated) or not at):
             return
@@ -212,7 +230,11 @@ class _Tagger:
             forms |= set(word.lemmas.values())
         if not forms and "WORD" in cell and word.key.endswith("ed"):
             self._one("PARTICIPLE", at, weight=15)
-        article = self._has(at - 1, "DET") and self.words[at - 1].key not in ("each", "that", "this")
+        article = self._has(at - 1, "DET") and self.words[at - 1].key not in (
+            "each",
+            "that",
+            "this",
+        )
         skill = cell.get("SKILL")
         rated = skill and (self._bare(skill.end) or self._has(skill.end, "PLUS", "CALL", "DC", "SIGN")
                            or self.words[skill.end].kind == "number" or self._has(at - 1, "PLUS"))  # fmt: skip
@@ -250,9 +272,19 @@ class _Tagger:
         cell, word = self.cells[at], self.words[at]
         if filler := cell.get("FILLER"):
             opening = self._bare(at - 1) or self._ends(at, "FILLER", "JOINT")
-            closing = self._bare(filler.end) and word.key in ("lol", "lmao", "please", "obviously", "actually", "sorry")
-            plain_next = self._has(filler.end, "SKILL", "SORT", "CALL", "UNIT", "TRAIT", "SIGN") or not (
-                self._bare(filler.end) or self._has(filler.end, *_CLOSED, "NAME", "FILLER", "MARK", "ORDER", "DC", "EDIT")
+            closing = self._bare(filler.end) and word.key in (
+                "lol",
+                "lmao",
+                "please",
+                "obviously",
+                "actually",
+                "sorry",
+            )
+            plain_next = self._has(
+                filler.end, "SKILL", "SORT", "CALL", "UNIT", "TRAIT", "SIGN"
+            ) or not (
+                self._bare(filler.end)
+                or self._has(filler.end, *_CLOSED, "NAME", "FILLER", "MARK", "ORDER", "DC", "EDIT")
             )
             if not (opening or closing) or (word.key in ("no", "wait") and plain_next):
                 yield "FILLER"
@@ -262,8 +294,12 @@ class _Tagger:
             yield from ("OWN", "DET") if following else ("PRONOUN",)
         if word.key == "-" and "SIGN" in cell:
             spaced = at + 1 < len(self.words) and self.words[at + 1].start > word.end
-            ranged = at and self.words[at - 1].kind == "number" and self.words[at - 1].end == word.start
-            if (spaced and not self._has(at - 1, "DICE")) or (ranged and not self._ends(at, "NAME", "LONE")):
+            ranged = (
+                at and self.words[at - 1].kind == "number" and self.words[at - 1].end == word.start
+            )
+            if (spaced and not self._has(at - 1, "DICE")) or (
+                ranged and not self._ends(at, "NAME", "LONE")
+            ):
                 yield "SIGN"
         if (joint := cell.get("JOINT")) and joint.value == "if" and word.key in ("should", "once"):
             if not self._bare(at - 1):

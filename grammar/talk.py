@@ -30,9 +30,18 @@ class Talk:
     def _address(self) -> None:
         """ "Madison, roll it" and "Madison: I shoot" say who "you" or "I" is."""
         first = self.parts[0] if self.parts else None
-        if first and first.fragment and len(first.clause.named) == 1 and not self.frame.content(first.clause):
+        if (
+            first
+            and first.fragment
+            and len(first.clause.named) == 1
+            and not self.frame.content(first.clause)
+        ):
             known = self.people.known(first.clause.named[0].people, "doer")
-            if len(known) == 1 and not first.clause.named[0].prep and not first.clause.named[0].owns:
+            if (
+                len(known) == 1
+                and not first.clause.named[0].prep
+                and not first.clause.named[0].owns
+            ):
                 self.people.addressed = known[0]
 
     @property
@@ -62,7 +71,10 @@ class Talk:
 
     def _sort_out(self, found: list[tuple[int, Action]], choices: Choices) -> list[Part]:
         """Takes the orders, counts and choices, and returns the clauses that are left."""
-        commands, tallies = Commands(self.frame, self.people, self.parts), Tallies(self.frame, self.people, self.parts)
+        commands, tallies = (
+            Commands(self.frame, self.people, self.parts),
+            Tallies(self.frame, self.people, self.parts),
+        )
         compels = self.frame.tagged.marked("compel") and self.scope.wording.vocabulary.compels
         free, spends = [], []
         for part in self.parts:
@@ -70,37 +82,65 @@ class Talk:
             if compels and not any(isinstance(action, Choose) for action in actions):
                 actions = [action for action in actions if not isinstance(action, Adjust)]
             spends += [(part, action) for action in actions if isinstance(action, Choose)]
-            found += [(part.clause.start, action) for action in actions if not isinstance(action, Choose)]
+            found += [
+                (part.clause.start, action) for action in actions if not isinstance(action, Choose)
+            ]
             free += [] if actions else [part]
         for part, spend in spends:
             spend, told = choices.spent_on(spend, part, free)
             found.append((part.clause.start, spend))
             free = [one for one in free if one not in told]
         for part in list(free) if not spends else ():
-            rides = any(choices.options[s.value].riding for s in part.clause.phrases if s.tag == "OPTION")
+            rides = any(
+                choices.options[s.value].riding for s in part.clause.phrases if s.tag == "OPTION"
+            )
             if not (rides and self._has_deed(free)) and (chosen := choices.alone(part)):
                 found += [(part.clause.start, action) for action in chosen]
                 free.remove(part)
-                if any(isinstance(one, Choose) and one.choice and one.choice.key in ("accept", "refuse") for one in chosen):
+                if any(
+                    isinstance(one, Choose)
+                    and one.choice
+                    and one.choice.key in ("accept", "refuse")
+                    for one in chosen
+                ):
                     # What follows is the price being paid, or the reason for not paying it.
-                    found[:] = [(at, one) for at, one in found if not (isinstance(one, Adjust) and one.kind == "award")]
+                    found[:] = [
+                        (at, one)
+                        for at, one in found
+                        if not (isinstance(one, Adjust) and one.kind == "award")
+                    ]
                     return []
         return free
 
     def _has_deed(self, parts: list[Part]) -> bool:
-        return any(deed.sense or deed.rank == STATED for deed in Deeds(self.frame, self.people).among(parts))
+        return any(
+            deed.sense or deed.rank == STATED
+            for deed in Deeds(self.frame, self.people).among(parts)
+        )
 
     def _rolls(self, free: list[Part], counted: list[Action]) -> list[tuple[int, Action]]:
         system, found = self.scope.system, list[tuple[int, Attempt]]()
         less = system.setting(self.state, "roll less") == "on"
-        hurt = {action.target for action in counted if isinstance(action, Adjust) and action.kind != "award"}
+        hurt = {
+            action.target
+            for action in counted
+            if isinstance(action, Adjust) and action.kind != "award"
+        }
         for deed in Deeds(self.frame, self.people).among(free):
             maker = Attempts(self.frame, self.people, deed, forced=self.forced)
-            if counted and not maker.stated and not (deed.main.doers and deed.sense and deed.sense.strength != "tries"):
+            if (
+                counted
+                and not maker.stated
+                and not (deed.main.doers and deed.sense and deed.sense.strength != "tries")
+            ):
                 continue
             for attempt in maker.make(found[-1][1] if found else None):
                 # Once its result has been stated, a blow or a bandage needs no dice.
-                told = attempt.target in hurt or (attempt.actor in hurt and deed.main.clause.start < max(a for a in [0, *(p.clause.start for p in self.parts if p not in free)]))
+                told = attempt.target in hurt or (
+                    attempt.actor in hurt
+                    and deed.main.clause.start
+                    < max(a for a in [0, *(p.clause.start for p in self.parts if p not in free)])
+                )
                 if told and not maker.stated or not system.is_rolled(self.state, attempt):
                     continue
                 if less and not (maker.wanted or hurts(maker.sense) or attempt.kind == "defend"):
@@ -109,21 +149,38 @@ class Talk:
                     found.append((deed.main.clause.start, attempt))
             self.reading.ignored += maker.ignored
         met = {(one.target, one.actor) for _, one in found if one.kind == "defend"}
-        return [(at, self._with_blow(one, found)) for at, one in found if one.kind != "attack" or (one.actor, one.target) not in met]
+        return [
+            (at, self._with_blow(one, found))
+            for at, one in found
+            if one.kind != "attack" or (one.actor, one.target) not in met
+        ]
 
     @staticmethod
     def _with_blow(attempt: Attempt, found: list[tuple[int, Attempt]]) -> Attempt:
         """A blow and its dodge in one line are one roll."""
         for _, blow in found if attempt.kind == "defend" else ():
-            if blow.kind == "attack" and (blow.actor, blow.target) == (attempt.target, attempt.actor):
+            if blow.kind == "attack" and (blow.actor, blow.target) == (
+                attempt.target,
+                attempt.actor,
+            ):
                 traits = tuple(dict.fromkeys(attempt.traits + blow.traits))
-                return replace(attempt, skill=blow.skill, traits=traits, manners=blow.manners, modifier=attempt.modifier - blow.modifier)
+                return replace(
+                    attempt,
+                    skill=blow.skill,
+                    traits=traits,
+                    manners=blow.manners,
+                    modifier=attempt.modifier - blow.modifier,
+                )
         return attempt
 
     def _echo(self, action: Action) -> Action:
         """ "she dodges", right after the roll that settled it, rolls nothing new."""
         talk = self.state.talk
-        if isinstance(action, Attempt) and talk.just_done and isinstance(earlier := talk.deeds[0].action, Attempt):
+        if (
+            isinstance(action, Attempt)
+            and talk.just_done
+            and isinstance(earlier := talk.deeds[0].action, Attempt)
+        ):
             if same := self.scope.system.echo(self.state, action, earlier):
                 return Correct(talk.deeds[0].step, same, told_as=action)
         return action
@@ -131,4 +188,8 @@ class Talk:
 
 def _once(actions: list[Action]) -> list[Action]:
     """ "Madison's done, who's up" passes one turn."""
-    return [a for at, a in enumerate(actions) if isinstance(a, Attempt | Adjust) or a not in actions[:at]]
+    return [
+        a
+        for at, a in enumerate(actions)
+        if isinstance(a, Attempt | Adjust) or a not in actions[:at]
+    ]

@@ -25,16 +25,27 @@ class Tallies:
     def of(self, part: Part) -> list[Action]:
         extras = Extras(self.frame, self.people, [part])
         counted = any(amount.unit and amount.number for amount in part.clause.amounts)
-        happening = part.live or (part.aside and counted and part.clause.joint == "aside" and not part.denied and not part.past and not any(p.live and p.clause.headed for p in self.parts))
+        happening = part.live or (
+            part.aside
+            and counted
+            and part.clause.joint == "aside"
+            and not part.denied
+            and not part.past
+            and not any(p.live and p.clause.headed for p in self.parts)
+        )
         if not happening:
             return []
-        amounts = sorted(self._amounts(part), key=lambda one: (one.unit is None, one.number is None))
+        amounts = sorted(
+            self._amounts(part), key=lambda one: (one.unit is None, one.number is None)
+        )
         amounts = [one for one in amounts if one.unit and one.number] or amounts[:1]
         actions: list[Action] = []
         for amount in amounts:
             if kind := self._kind(part, amount, extras):
                 self.before = (kind, amount)
-                actions += [self._action(kind, who, amount) for who in self._whom(part, kind, amount)]
+                actions += [
+                    self._action(kind, who, amount) for who in self._whom(part, kind, amount)
+                ]
         if not amounts and self._heals_fully(part, extras):
             whole = Amount(part.clause.start)
             actions += [Adjust("heal", who) for who in self._whom(part, "heal", whole)]
@@ -63,15 +74,29 @@ class Tallies:
     def _kind(self, part: Part, amount: Amount, extras: Extras) -> Kind | None:
         clause, unit = part.clause, self._unit(amount)
         best = max((sense.fit for sense in part.senses), default=0)
-        means = {s.meaning.removeprefix("tally.") for s in part.senses if s.under("tally") and (s.fit == best or amount.unit)}
+        means = {
+            s.meaning.removeprefix("tally.")
+            for s in part.senses
+            if s.under("tally") and (s.fit == best or amount.unit)
+        }
         verb = None if clause.verb is None else self.frame.words[clause.verb]
         back = "back" in clause.marks
         bare = amount.number is None and not amount.dice
         if unit.points:
-            lost = verb is not None and verb.lemmas.keys() & {"lose", "dock", "subtract", "deduct", "remove", "cost", "charge"}
+            lost = verb is not None and verb.lemmas.keys() & {
+                "lose",
+                "dock",
+                "subtract",
+                "deduct",
+                "remove",
+                "cost",
+                "charge",
+            }
             if amount.sign < 0 or lost or ("spend" in means and "gain" not in means and not back):
                 return "spend"
-            gives = means & {"gain", "heal"} or (means & {"take", "deal"} and (not bare or len(extras.spare(part)) < 2))
+            gives = means & {"gain", "heal"} or (
+                means & {"take", "deal"} and (not bare or len(extras.spare(part)) < 2)
+            )
             if verb is not None and "have" in verb.lemmas and clause.subject:
                 return None
             return "award" if amount.sign > 0 or gives or (verb is None and not bare) else None
@@ -80,10 +105,24 @@ class Tallies:
             return "heal" if whole and part.senses and part.senses[0].under("tally.heal") else None
         if not amount.unit:
             return self._unitless(part, amount, means, extras)
-        if amount.article and not means & {"take", "heal"} and verb is not None and "deal" not in means:
+        if (
+            amount.article
+            and not means & {"take", "heal"}
+            and verb is not None
+            and "deal" not in means
+        ):
             return None
-        healing = part.senses and next((s for s in part.senses if s.under("tally")), part.senses[0]).under("tally.heal")
-        if healing or (back and not hurts(Meanings(self.frame, self.people.scope).of(part))) or any(w.key in ("healing", "healed", "restored", "recovered") for w in self.frame.content(clause)):
+        healing = part.senses and next(
+            (s for s in part.senses if s.under("tally")), part.senses[0]
+        ).under("tally.heal")
+        if (
+            healing
+            or (back and not hurts(Meanings(self.frame, self.people.scope).of(part)))
+            or any(
+                w.key in ("healing", "healed", "restored", "recovered")
+                for w in self.frame.content(clause)
+            )
+        ):
             return "heal"
         if amount.sign and verb is None:
             return "damage" if (amount.sign > 0) == unit.rises else "heal"
@@ -99,7 +138,11 @@ class Tallies:
         clause = part.clause
         verb = None if clause.verb is None else self.frame.words[clause.verb]
         lead = self.frame.words[amount.start - 1].key if amount.start else ""
-        named = [span for span in [*part.doers, *(s for m in clause.named for s in m.people)] if span.tag in ("NAME", "STRANGER")]
+        named = [
+            span
+            for span in [*part.doers, *(s for m in clause.named for s in m.people)]
+            if span.tag in ("NAME", "STRANGER")
+        ]
         if verb is None:
             onward = self.before and named and not extras.spare(part) and amount.lone
             return self.before[0] if onward and self.before else None
@@ -108,7 +151,11 @@ class Tallies:
         if amount.points and any(unit.points for unit in self.units.values()):
             if "spend" in means:
                 return "spend"
-            if ("gain" in means and "have" not in verb.lemmas) or verb.lemmas.keys() & {"give", "get"} and "back" not in clause.marks:
+            if (
+                ("gain" in means and "have" not in verb.lemmas)
+                or verb.lemmas.keys() & {"give", "get"}
+                and "back" not in clause.marks
+            ):
                 return "award" if named else None
         if amount.article:
             return None
@@ -116,33 +163,64 @@ class Tallies:
         if healing and (lead == "for" or "heal" in means):
             return "heal"
         word = self.frame.words[amount.start]
-        if word.text.lower() == "one" or not (named or self.people.last or self.people.state.talk.deeds):
+        if word.text.lower() == "one" or not (
+            named or self.people.last or self.people.state.talk.deeds
+        ):
             return None
         if lead == "for":
-            struck = hurts(Meanings(self.frame, self.people.scope).of(part)) or clause.passive or "deal" in means
+            struck = (
+                hurts(Meanings(self.frame, self.people.scope).of(part))
+                or clause.passive
+                or "deal" in means
+            )
             return "damage" if struck and word.text[0].isdigit() else None
-        taken = verb.lemmas.keys() & {"take", "suffer", "eat", "lose", "sustain", "soak", "cop"} and part.doers
-        dealt = verb.lemmas.keys() & {"deal", "inflict", "knock", "dock", "shave", "cost", "do"} and clause.named
+        taken = (
+            verb.lemmas.keys() & {"take", "suffer", "eat", "lose", "sustain", "soak", "cop"}
+            and part.doers
+        )
+        dealt = (
+            verb.lemmas.keys() & {"deal", "inflict", "knock", "dock", "shave", "cost", "do"}
+            and clause.named
+        )
         close = amount.start - (clause.verb or 0) <= (4 if dealt else 2)
         return "damage" if (taken or dealt) and close and (named or not part.past) else None
 
     def _whom(self, part: Part, kind: Kind, amount: Amount) -> list[Who]:
         clause, people = part.clause, self.people
-        role: Literal["doer", "sufferer", "anyone"] = "doer" if kind == "spend" else "sufferer" if kind == "damage" else "anyone"
+        role: Literal["doer", "sufferer", "anyone"] = (
+            "doer" if kind == "spend" else "sufferer" if kind == "damage" else "anyone"
+        )
         verb = None if clause.verb is None else self.frame.words[clause.verb]
-        receives = verb is None or clause.passive or (
-            part.can_mean("tally.take") and not verb.lemmas.keys() & {"mark", "drop"} and bool(part.doers)
-        ) or kind == "spend" or bool(verb.lemmas.keys() & {"earn", "gain", "win", "deserve", "regain", "recover"})
+        receives = (
+            verb is None
+            or clause.passive
+            or (
+                part.can_mean("tally.take")
+                and not verb.lemmas.keys() & {"mark", "drop"}
+                and bool(part.doers)
+            )
+            or kind == "spend"
+            or bool(verb.lemmas.keys() & {"earn", "gain", "win", "deserve", "regain", "recover"})
+        )
         named = [m for m in clause.named if self._gets(m, kind)]
         doers = part.doers or (clause.owner.people if clause.owner and kind == "heal" else ())
-        if doers and (receives or not named) and not (kind == "damage" and not receives and not part.can_mean("tally.take")):
+        if (
+            doers
+            and (receives or not named)
+            and not (kind == "damage" and not receives and not part.can_mean("tally.take"))
+        ):
             return self._all(doers, role, kind)
         if named:
             besides = people.known(doers, "doer") if named[0].people[0].tag != "NAME" else []
             return self._all(named[0].people, role, kind, besides)
         owners = [m for m in clause.mentions if m.owns and m.prep in (None, "at", "from", "to")]
         nearby = [p for p in self.parts if p is not part and not p.denied]
-        nearby.sort(key=lambda other: (other.clause.start > clause.start, abs(other.clause.start - clause.start)))
+        nearby.sort(
+            key=lambda other: (
+                other.clause.start > clause.start,
+                abs(other.clause.start - clause.start),
+            )
+        )
         for other in nearby:
             struck = hurts(Meanings(self.frame, people.scope).of(other)) or bool(other.thing)
             spans = next((m.people for m in other.clause.named if not m.owns), ())
@@ -158,7 +236,13 @@ class Tallies:
         first = mention.people[0]
         return mention.prep not in ("by", "with") and not (first.value == "it" and kind != "damage")
 
-    def _all(self, spans: Sequence[Span], role: Literal["doer", "sufferer", "anyone"], kind: Kind, besides: Sequence[Who] = ()) -> list[Who]:
+    def _all(
+        self,
+        spans: Sequence[Span],
+        role: Literal["doer", "sufferer", "anyone"],
+        kind: Kind,
+        besides: Sequence[Who] = (),
+    ) -> list[Who]:
         self.people.players_only = kind in ("award", "spend")
         try:
             return self.people.all(spans, role, besides)
@@ -182,13 +266,22 @@ class Tallies:
         among = people.state.party() if kind == "award" else people.around()
         if len(among) == 1 or (people.scope.solo and people.scope.me):
             return [(people.scope.me or among[0]).who]
-        people.ask({"damage": "Who takes it?", "heal": "Who recovers?", "award": "Who gets it?"}[kind], "target", among)
+        people.ask(
+            {"damage": "Who takes it?", "heal": "Who recovers?", "award": "Who gets it?"}[kind],
+            "target",
+            among,
+        )
 
     def _action(self, kind: Kind, who: Who, amount: Amount) -> Action:
         unit, extras = self._unit(amount, kind), Extras(self.frame, self.people, self.parts)
         if not amount.unit and self.before and self.before[1].unit:
             unit = self._unit(self.before[1])
         if kind == "spend":
-            return Choose(who, spend=amount.number or 1, words=unit.track or "", anyway="anyway" in extras.marks)
+            return Choose(
+                who,
+                spend=amount.number or 1,
+                words=unit.track or "",
+                anyway="anyway" in extras.marks,
+            )
         number = 1 if unit.points and amount.number is None and not amount.dice else amount.number
         return Adjust(kind, who, number, unit.track, amount.dice, tuple(extras.manners))

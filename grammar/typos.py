@@ -23,7 +23,15 @@ def _ordinary() -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     verbs = [form for verb in words.verbs for form in (verb, f"{verb}s", f"{verb}es")]
     verbs += [f"{verb.removesuffix('e')}{end}" for verb in words.verbs for end in ("ing", "ed")]
-    for word in dict.fromkeys([*sorted(words.classes["small"]), *verbs, *sorted(general().words), *words.nouns, *words.cues]):
+    for word in dict.fromkeys(
+        [
+            *sorted(words.classes["small"]),
+            *verbs,
+            *sorted(general().words),
+            *words.nouns,
+            *words.cues,
+        ]
+    ):
         found.setdefault(word[0], []).append(word)
     return found
 

@@ -130,7 +130,11 @@ def _mark(word: Word, line: str, last: Word | None) -> list[Word]:
 @lru_cache(maxsize=20_000)
 def keys(phrase: str) -> tuple[str, ...]:
     """A name or title, as the words that it would be matched by."""
-    return tuple(word.key for word in split(phrase.replace('"', " ").replace("“", " ")) if word.kind != "mark")
+    return tuple(
+        word.key
+        for word in split(phrase.replace('"', " ").replace("“", " "))
+        if word.kind != "mark"
+    )
 
 
 def titled(name: str) -> str:

@@ -8,6 +8,8 @@ from rules.core.system import System
 from rules.core.telling import listed
 
 DEFAULT = "qd"
+# Importing these registers their actions and events, which any campaign may hold.
+_SOLO = ("director", "oracle", "tables")
 
 
 def names() -> list[str]:
@@ -18,5 +20,7 @@ def names() -> list[str]:
 def find(name: str) -> System:
     if name not in names():
         raise Refusal(f"There is no system called “{name}”. This gmtalk plays {listed(names())}.")
+    for module in _SOLO:
+        import_module(f"rules.solo.{module}")
     system: System = import_module(f"rules.{name}.system").SYSTEM
     return system

@@ -100,6 +100,12 @@ class Ledger:
             self._index_again(sorted({step.line for step in self.log.written_by(line.id)}))
         return line.text
 
+    def before(self, line: int) -> State:
+        """The present state, with the records that one line changed put back."""
+        with decoding():
+            records = json.loads(self._session.get_one(LineRow, line).before)
+            return self.state.patched(records)
+
     def rewound(self, line: int) -> tuple[State, int]:
         """A state from before `line` that later steps can be replayed on, and its first line.
 

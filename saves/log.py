@@ -126,20 +126,33 @@ class Log:
         query = "SELECT data FROM step WHERE written_by = ? ORDER BY line, position"
         return [_step(data) for (data,) in self._rows(query, line)]
 
+    def replaced_by(self, line: int) -> list[Step]:
+        """The versions of earlier steps that were in force until one line revised them."""
+        query = (
+            "SELECT (SELECT data FROM step AS old JOIN line ON line.id = old.written_by "
+            "WHERE old.line = new.line AND old.position = new.position AND old.written_by < ?1 "
+            "AND +standing = ?2 ORDER BY old.written_by DESC LIMIT 1) "
+            "FROM step AS new WHERE written_by = ?1 AND line < ?1"
+        )
+        return [_step(data) for (data,) in self._rows(query, line, LIVE)]
+
     def typed_after(self, line: int, most: int = 3) -> list[str]:
         query = "SELECT text FROM line WHERE id > ? ORDER BY id DESC LIMIT ?"
         return [text for (text,) in reversed(self._rows(query, line, most))]
 
-    def search(self, words: Iterable[str] = (), people: Iterable[Who] = ()) -> Iterator[Entry]:
+    def search(
+        self, words: Iterable[str] = (), people: Iterable[Who] = (), *, oldest_first: bool = False
+    ) -> Iterator[Entry]:
         """Lines that hold every word and concern every person, the newest first."""
         # Quoted, since FTS5 reads an apostrophe or a hyphen as syntax.
         terms = ['words: "' + word.replace('"', '""') + '"' for word in words]
         terms += [f"who: c{who.id}" for who in people]
-        before = 2**62
+        before, beyond, order = (0, ">", "ASC") if oldest_first else (2**62, "<", "DESC")
         while terms and (
             rows := self._rows(
                 f"SELECT {_COLUMNS} FROM said CROSS JOIN line ON line.id = said.rowid WHERE said "
-                "MATCH ? AND said.rowid < ? AND +standing = ? ORDER BY said.rowid DESC LIMIT 11",
+                f"MATCH ? AND said.rowid {beyond} ? AND +standing = ? "
+                f"ORDER BY said.rowid {order} LIMIT 11",
                 *(" AND ".join(terms), before, LIVE),
             )
         ):
@@ -148,7 +161,7 @@ class Log:
 
     def index(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            who = " ".join({f"c{who.id}" for step in entry.steps for who in step.mentions()})
+            who = " ".join({f"c{who.id}" for step in entry.steps for who in step.concerns()})
             self._connection.exec_driver_sql(
                 "INSERT OR REPLACE INTO said (rowid, words, who) VALUES (?, ?, ?)",
                 (entry.id, "" if entry.struck else entry.words, who),

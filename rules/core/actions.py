@@ -205,7 +205,9 @@ class BareDice(Action, tag="dice"):
 
 @dataclass(frozen=True)
 class Undo(Action, tag="undo"):
-    """Take back the last line that had an effect."""
+    """Take back the last line that had an effect. Once done, `line` says which that was."""
+
+    line: int | None = None
 
 
 @dataclass(frozen=True)

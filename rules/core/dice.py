@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from typing import Literal
 
 from rules.core.refusal import MOST_DICE, Refusal
 
@@ -11,6 +12,7 @@ from rules.core.refusal import MOST_DICE, Refusal
 @dataclass(frozen=True)
 class Pool:
     sides: tuple[int, ...] = ()
+    keep: Literal["", "kh", "kl"] = ""  # only the highest or the lowest die counts
 
     @classmethod
     def of(cls, count: int, sides: int) -> "Pool":
@@ -25,7 +27,11 @@ class Pool:
         return bool(self.sides)
 
     def __str__(self) -> str:
-        return "+".join(f"{count}d{sides}" for sides, count in Counter(self.sides).items())
+        dice = "+".join(f"{count}d{sides}" for sides, count in Counter(self.sides).items())
+        return f"{dice}{self.keep}1" if self.keep else dice
+
+    def total(self, faces: Sequence[int]) -> int:
+        return max(faces) if self.keep == "kh" else min(faces) if self.keep else sum(faces)
 
 
 @dataclass(frozen=True)
@@ -114,10 +120,10 @@ class Dice:
         kept = self.kept.get(name, Kept())
         if name in self.given:
             total = self.given.pop(name)
-            least, most = len(pool.sides), sum(pool.sides)
+            least, most = pool.total([1] * len(pool.sides)), pool.total(pool.sides)
             if not least <= total <= most:
                 raise Refusal(f"The {name} pool is {dice}: {least} to {most}, never {total}.")
-            lone: dict[int, tuple[int, ...]] = {most: (total,)} if least == 1 else {}
+            lone: dict[int, tuple[int, ...]] = {most: (total,)} if len(pool.sides) == 1 else {}
             kept = Kept(lone, {} if lone else {dice: total})
         self.kept[name] = kept
         if dice in kept.totals:
@@ -129,7 +135,7 @@ class Dice:
             faces += known[sides][:count]
         self.kept[name] = Kept(known, kept.totals)
         afresh = bool(kept.totals) and not kept.faces
-        return Throw(name, dice, sum(faces), tuple(faces), wanted.sign, afresh)
+        return Throw(name, dice, pool.total(faces), tuple(faces), wanted.sign, afresh)
 
 
 def share_out(figures: Sequence[int], handful: Sequence[Wanted]) -> tuple[dict[str, int], int]:

@@ -24,6 +24,11 @@ class Event(Tagged):
         """Why this no longer fits, when a revision has changed the state that it meets."""
         return None
 
+    def concerns(self) -> tuple[Who, ...]:
+        """Whose sheet or dice this is about."""
+        who = getattr(self, "who", None)
+        return (who,) if who else ()
+
     def tell(self) -> Iterator[Told]:
         return iter(())
 

@@ -30,9 +30,13 @@ class Kept(Event, tag="kept"):
 
     def tell(self) -> Iterator[Told]:
         if self.among == "notes":
-            yield Told("change", f"Note {'on' if self.added else 'taken off'} {self.who}: {self.text}")
+            yield Told(
+                "change", f"Note {'on' if self.added else 'taken off'} {self.who}: {self.text}"
+            )
         else:
-            yield Told("change", f"{self.who} {'has' if self.added else 'no longer has'} {self.text}")
+            yield Told(
+                "change", f"{self.who} {'has' if self.added else 'no longer has'} {self.text}"
+            )
 
 
 def keep(play: Play, order: Keep) -> None:

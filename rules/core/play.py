@@ -36,6 +36,10 @@ class Step:
         joined = [event.character.who for event in self.events if isinstance(event, Joined)]
         return joined + (self.action.mentions() if self.action else [])
 
+    def concerns(self) -> set[Who]:
+        """With everyone whose sheet it touched."""
+        return {*self.mentions(), *(who for event in self.events for who in event.concerns())}
+
     def tell(self) -> list[Told]:
         return [told for event in self.events for told in event.tell()]
 

@@ -4,7 +4,7 @@ One step is resolved again with the dice that it kept. The recorded events of la
 then applied again in order, never reread or rerolled.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from rules.core.actions import Action
@@ -14,7 +14,6 @@ from rules.core.play import Play, Step
 from rules.core.refusal import Refusal
 from rules.core.sheet_events import EffectUsed, Joined, TrackMoved
 from rules.core.state import State
-from rules.core.system import System
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def replay(state: State, steps: Sequence[Step]) -> State:
 
 
 def revise(
-    system: System,
+    resolve: Callable[[Play, Action], None],
     start: State,
     steps: Sequence[Step],
     step_id: str,
@@ -48,7 +47,7 @@ def revise(
     dice.kept = {} if reroll else dict(steps[place].kept)
     play = Play(was, dice, step_id)
     if action:
-        system.resolve(play, action)
+        resolve(play, action)
     step = play.finish(action) if action else Step(step_id, None)
     used = {event.effect.id for event in step.events if isinstance(event, EffectUsed)}
     was, state = replay(was, [steps[place]]), play.state

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from rules.core.characters import Character
+from rules.core.characters import Character, Who
 from rules.core.events import Event
 from rules.core.refusal import Refusal
 from rules.core.state import State, Titles
@@ -17,14 +17,17 @@ class SceneEnded(Event, tag="scene_ended"):
 
     refill: tuple[str, ...]
     fight: bool = False
-    recovered: tuple[str, ...] = ()
-    expired: tuple[str, ...] = ()
+    recovered: tuple[Who, ...] = ()
+    expired: tuple[tuple[Who, str], ...] = ()
 
     def settle(self, state: State) -> Self:
         cast = state.cast.values()
-        recovered = [one.name for one in cast if self._spent(one) and not one.out]
-        expired = [f"{one.name}: {e.label}" for one in cast for e in one.effects if e.for_scene]
+        recovered = [one.who for one in cast if self._spent(one) and not one.out]
+        expired = [(one.who, e.label) for one in cast for e in one.effects if e.for_scene]
         return replace(self, recovered=tuple(recovered), expired=tuple(expired))
+
+    def concerns(self) -> tuple[Who, ...]:
+        return self.recovered
 
     def _spent(self, character: Character) -> list[str]:
         tracks = character.tracks
@@ -53,8 +56,8 @@ class SceneEnded(Event, tag="scene_ended"):
     def tell(self) -> Iterator[Told]:
         if self.recovered:
             yield Told("change", f"Full {listed(self.refill)} again: {listed(self.recovered)}")
-        for effect in self.expired:
-            yield Told("change", f"Ended for {effect}")
+        for who, label in self.expired:
+            yield Told("change", f"Ended for {who}: {label}")
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Offer:
     lasting: bool = False  # stays until it is answered
     minor: bool = False  # one of many ideas: listed on request
     needs: str | None = None  # "who", if it is nothing without a character
+    urgent: bool = False  # it could turn the outcome, so solo enemies wait for it
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from rules.core.actions import (
     Turn,
 )
 from rules.core.characters import Character, Trait, Who
+from rules.core.dice import Dice
 from rules.core.edits import Change, Create, Edit, HouseRule, Keep
 from rules.core.events import Rolled
 from rules.core.house import COMMON_SETTINGS, Setting
@@ -67,6 +68,7 @@ class System(ABC):
     title: str
     credit: str
     own_settings: Mapping[str, Setting]
+    purse: str = ""  # the track that offers are paid from
     refilled_by_a_scene: tuple[str, ...] = ()
     fragment: str | None = None  # Lark rules for sentences that only this system has
 
@@ -210,6 +212,25 @@ class System(ABC):
     @abstractmethod
     def help_up(self, play: Play, who: Who) -> None: ...
 
+    def affords(self, state: State, offer: Offer) -> bool:
+        purse = state[offer.owner].tracks.get(self.purse)
+        return not offer.cost or (purse is not None and purse.left >= offer.cost)
+
+    # Solo play
+
+    @abstractmethod
+    def npc_sheet(self, state: State, strength: str | None, dice: Dice) -> Sequence[Change]:
+        """A legal sheet. `strength` is one of the vocabulary's templates."""
+
+    @abstractmethod
+    def npc_turn(
+        self, state: State, npc: Character, target: Character, dice: Dice
+    ) -> Action | None: ...
+
+    def pressed(self, state: State, attempt: Attempt) -> Attempt:
+        """The roll with whatever a GM would bring due on it."""
+        return attempt
+
     # Sheets
 
     @abstractmethod
@@ -241,6 +262,16 @@ class System(ABC):
 
     @abstractmethod
     def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]: ...
+
+    def tracks(self, character: Character) -> str:
+        return ", ".join(f"{name} {track}" for name, track in character.tracks.items())
+
+    def brief(self, character: Character) -> str:
+        """The tracks in the few characters of a status line."""
+        return " ".join(
+            f"{track}{name if len(name) < 3 else name[0]}"
+            for name, track in character.tracks.items()
+        )
 
     @abstractmethod
     def summary(self, state: State, character: Character) -> str: ...

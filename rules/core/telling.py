@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["reading", "roll", "change", "remark", "offer", "heading", "text", "row", "problem"]
+Role = Literal[
+    "reading", "roll", "change", "remark", "offer", "heading", "text", "row", "question", "problem"
+]
 Tone = Literal["plain", "good", "mixed", "bad"]
 
 

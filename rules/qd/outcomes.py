@@ -77,7 +77,7 @@ def offer_remedies(play: Play, contest: Contest, verdict: Verdict) -> None:
     who = contest.roller.who
     if verdict.can_rescue:
         verb = "dodge" if contest.defending else "succeed"
-        play.offer(who, "rescue", f"{verb} with a complication", cost=1)
+        play.offer(who, "rescue", f"{verb} with a complication", cost=1, urgent=True)
     elif verdict.table == "complication" and verdict.outcome == "complication":
         play.offer(who, "buy_off", "buy it off", cost=1)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.core.actions import Adjust, Attempt, Choice, Choose, Compel
 from rules.core.characters import Character, Trait, Who
-from rules.core.dice import Pool, Wanted
+from rules.core.dice import Dice, Pool, Wanted
 from rules.core.edits import Change, HouseRule
 from rules.core.events import Rolled
 from rules.core.odds import Chances
@@ -23,11 +23,12 @@ from rules.qd import (
     choices,
     damage,
     lookup,
+    opposition,
     points,
     rolling,
     sheets,
 )
-from rules.qd.book import BOOK, HARM, STRESS
+from rules.qd.book import AP, BOOK, HARM, STRESS
 from rules.qd.matching import as_acted, match, usual_skill
 
 _WORDS = read_data(Vocabulary, "rules.qd", "words.toml")
@@ -47,6 +48,7 @@ class QuickAndDirty(System):
     title = "Quick & Dirty"
     credit = "Quick & Dirty, 2nd edition, by sparkletwist"
     own_settings = book.SETTINGS
+    purse = AP
     refilled_by_a_scene = (STRESS,)
 
     def skills(self, house: House) -> dict[str, str]:
@@ -138,6 +140,17 @@ class QuickAndDirty(System):
 
     def help_up(self, play: Play, who: Who) -> None:
         damage.help_up(play, who)
+
+    def npc_sheet(self, state: State, strength: str | None, dice: Dice) -> Sequence[Change]:
+        return opposition.sheet(state, strength or "moderate", dice)
+
+    def npc_turn(
+        self, state: State, npc: Character, target: Character, dice: Dice
+    ) -> Attempt | None:
+        return opposition.turn(state, npc, target, dice)
+
+    def pressed(self, state: State, attempt: Attempt) -> Attempt:
+        return opposition.pressed(state, attempt)
 
     def derive(self, play: Play, who: Who) -> None:
         building.derive(play, who)

@@ -1,0 +1,58 @@
+"""Where campaigns are kept, and which one was played last. Light enough for `--help` to import."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+LONGEST_NAME = 100
+
+
+class Failure(Exception):
+    """A command cannot go on. The message says why, and what to do."""
+
+
+def folder() -> Path:
+    return Path(os.environ.get("GMTALK_HOME") or user_data_path("gmtalk", appauthor=False))
+
+
+def path_of(campaign: str | os.PathLike[str]) -> Path:
+    name = os.fspath(campaign)
+    if "\0" not in name and name.lower().endswith(".db"):
+        return Path(name).expanduser()
+    unfit = any(char in '/\\:*?"<>|' or not char.isprintable() for char in name)
+    if unfit or not name.strip() or name.startswith(".") or len(name.encode()) > LONGEST_NAME:
+        raise Failure(
+            f"{name!r} cannot be a campaign's name. Use up to {LONGEST_NAME} letters, digits and "
+            "spaces, or a path ending in .db."
+        )
+    same = (path for path in kept() if path.stem.casefold() == name.strip().casefold())
+    return next(same, folder() / f"{name.strip()}.db")
+
+
+def existing(campaign: str) -> Path:
+    path = path_of(campaign)
+    if not path.is_file():
+        raise Failure(f"There is no campaign at {path}. “gmtalk list” shows those that there are.")
+    return path
+
+
+def kept() -> list[Path]:
+    with suppress(OSError):
+        return sorted(path for path in folder().glob("*.db") if path.is_file())
+    return []
+
+
+def last() -> Path | None:
+    with suppress(OSError, ValueError):
+        path = Path((folder() / "last").read_text("utf-8"))
+        return path if path.is_file() else None
+    return None
+
+
+def remember(path: Path) -> None:
+    # Play goes on without it: the data folder may be unwritable while the campaign is not.
+    with suppress(OSError, ValueError):
+        folder().mkdir(parents=True, exist_ok=True)
+        (folder() / "last").write_text(str(path.absolute()), "utf-8")

@@ -1,0 +1,207 @@
+"""The command line. Each command imports what it needs, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from assistant import campaigns
+from assistant.campaigns import Failure
+
+if TYPE_CHECKING:
+    from assistant.table import Table
+    from rules.core.telling import Told
+
+FORMATS = ("md", "html", "txt", "bbcode", "lonelog", "json", "sheets")
+_system = click.option(
+    "--system",
+    metavar="NAME",
+    help="The rules of a new campaign: qd (the default), moves, draws or nodice.",
+)
+_seed = click.option("--seed", type=int, help="Makes a new campaign's dice repeatable.")
+_solo = click.option(
+    "--solo", is_flag=True, help="The assistant takes the GM's chair, from now on."
+)
+_json = click.option(
+    "--json", "as_json", is_flag=True, help="Reply to each line with one line of JSON."
+)
+_plain = click.option(
+    "--plain",
+    is_flag=True,
+    envvar="GMTALK_PLAIN",
+    help="No colour or status line, for screen readers.",
+)
+_force = click.option("--force", is_flag=True, help="Replace what is there already.")
+
+
+def _interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _sit(
+    table: "Table",
+    *,
+    as_json: bool = False,
+    plain: bool = False,
+    opening: "list[Told] | None" = None,
+) -> None:
+    with table:
+        if as_json or not _interactive():
+            from assistant import piping
+
+            if opening and not as_json:
+                print("\n".join(map(str, opening)), flush=True)
+            piping.serve(table, as_json=as_json)
+            return
+        from assistant import prompt
+
+        campaigns.remember(table.store.path)
+        lines = opening or prompt.greeting(table)
+        if table.system.setting(table.state, "solo") == "on" and not table.state.cast:
+            lines = lines[:1] + table.hear("new pc").lines
+        prompt.converse(table, lines, plain=plain or os.environ.get("TERM") == "dumb")
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gmtalk", message="gmtalk %(version)s")
+@_plain
+@click.pass_context
+def gmtalk(context: click.Context, plain: bool) -> None:
+    """A game master's assistant that reads plain table talk.
+
+    With no command, it reopens the last campaign. CAMPAIGN is a name, or a path ending in .db.
+    """
+    if context.invoked_subcommand:
+        return
+    if last := campaigns.last():
+        context.invoke(play, campaign=str(last), plain=plain)
+    elif not _interactive():
+        raise Failure("There is no campaign yet. Try “gmtalk demo”, or “gmtalk play NAME”.")
+    elif name := click.prompt(
+        "Name a new campaign, or press Enter for the demo", "", show_default=False
+    ).strip():
+        context.invoke(play, campaign=name, plain=plain)
+    else:
+        context.invoke(demo, plain=plain)
+
+
+@gmtalk.command()
+@click.argument("campaign")
+@_system
+@_seed
+@_solo
+@_json
+@_plain
+def play(
+    campaign: str, system: str | None, seed: int | None, solo: bool, as_json: bool, plain: bool
+) -> None:
+    """Open a campaign, or start it if it is new."""
+    from assistant.table import Table
+
+    _sit(Table(campaign, system=system, seed=seed, solo=solo), as_json=as_json, plain=plain)
+
+
+@gmtalk.command()
+@_system
+@_seed
+@_solo
+@_json
+@_plain
+@click.option("--fresh", is_flag=True, help="Start another demo, and keep the old one.")
+def demo(
+    system: str | None, seed: int | None, solo: bool, as_json: bool, plain: bool, fresh: bool
+) -> None:
+    """Play a ready cast in an opening scene."""
+    from assistant import demos
+
+    table, opening = demos.open_demo(system, seed, solo=solo, fresh=fresh)
+    campaigns.remember(table.store.path)
+    _sit(table, as_json=as_json, plain=plain, opening=opening)
+
+
+@gmtalk.command()
+@click.argument("campaign")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS),
+    help="By default that of the file's ending, or md.",
+)
+@click.option("--session", type=click.IntRange(1, 10**9), help="One game session only.")
+@click.option("--gm", is_flag=True, help="Include secrets, hidden NPCs and enemies' sheets.")
+@click.option(
+    "--no-mechanics", "story_only", is_flag=True, help="The story alone, without dice and numbers."
+)
+@click.option(
+    "--character",
+    "characters",
+    multiple=True,
+    metavar="NAME",
+    help="Whose sheets; by default the PCs'.",
+)
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), help="A file, in place of standard output."
+)
+@_force
+def export(campaign: str, output: Path | None, force: bool, **choices: object) -> None:
+    """Write a campaign's log, its sheets, or all of it as JSON."""
+    from assistant import exporting
+
+    exporting.from_command_line(campaigns.existing(campaign), output, choices, force=force)
+
+
+@gmtalk.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("campaign")
+@_force
+def import_(file: Path, campaign: str, force: bool) -> None:
+    """Bring in a JSON export, a sheet file or a random table."""
+    from assistant import importing
+
+    click.echo(importing.from_command_line(file, campaign, force=force))
+
+
+@gmtalk.command("list")
+def list_() -> None:
+    """List the campaigns in your data folder."""
+    from assistant import upkeep
+
+    click.echo(upkeep.listing())
+
+
+@gmtalk.command()
+@click.argument("campaign")
+def check(campaign: str) -> None:
+    """Replay a campaign's log, and compare it with the stored state."""
+    from assistant import upkeep
+
+    click.echo(upkeep.check(campaigns.existing(campaign)))
+
+
+@gmtalk.command()
+@click.argument("campaign")
+@click.argument("backup", required=False, type=click.IntRange(1))
+def restore(campaign: str, backup: int | None) -> None:
+    """List a campaign's backups, or go back to the one numbered BACKUP."""
+    from assistant import upkeep
+
+    click.echo(upkeep.restore(campaigns.path_of(campaign), backup))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        gmtalk(prog_name="gmtalk")
+    except Exception as error:
+        from assistant.text import harmless
+        from rules.core.refusal import Refusal
+        from saves.trouble import StoreError
+
+        known = isinstance(error, Failure | Refusal | StoreError | OSError)
+        message = str(error) if known else f"unexpected trouble ({type(error).__name__}: {error})"
+        sys.exit(f"gmtalk: {harmless(message)}")

@@ -1,0 +1,249 @@
+"""Slash commands. One registry feeds dispatch, help and completion."""
+
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant import hearing, queries, views
+from assistant.reply import Reply
+from grammar.people import People
+from grammar.reading import Unclear
+from grammar.tagging import tag
+from rules.core import casting
+from rules.core.actions import Recall
+from rules.core.refusal import Refusal
+from rules.core.telling import Told, columns, listed
+from rules.solo.decks import examples
+
+if TYPE_CHECKING:
+    from assistant.table import Table
+
+Run = Callable[["Table", str], Reply]
+_POOL = re.compile(r"([a-z][a-z0-9_]*)=(-?\d{1,9})")
+_HELP = re.compile(r"(?:help|\?)(?: (\w+))?[?!.]?", re.I)
+LEAVING = ("/quit", "/exit", "quit", "exit")
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    about: str
+    run: Run
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(usage: str, about: str) -> Callable[[Run], Run]:
+    def register(run: Run) -> Run:
+        COMMANDS[usage.split()[0]] = Command(usage, about, run)
+        return run
+
+    return register
+
+
+def is_command(line: str) -> bool:
+    asked = _HELP.fullmatch(line)
+    return bool(re.match(r"/[A-Za-z?]", line)) or (
+        asked is not None and (not asked[1] or asked[1].lower() in _SUBJECTS)
+    )
+
+
+def obey(table: "Table", line: str) -> Reply:
+    if asked := _HELP.fullmatch(line):
+        return _help(table, asked[1] or "")
+    name, _, rest = line.partition(" ")
+    name = {"/r": "/roll", "/?": "/help", "/exit": "/quit"}.get(name.lower(), name.lower())
+    if name not in COMMANDS:
+        near = get_close_matches(name, COMMANDS, 1)
+        raise Refusal(
+            f"There is no command {name}. "
+            + (f"Did you mean {near[0]}?" if near else "“help commands” lists them.")
+        )
+    return COMMANDS[name].run(table, rest.strip())
+
+
+_SUBJECTS = (
+    "rolls",
+    "corrections",
+    "points",
+    "characters",
+    "fights",
+    "questions",
+    "house",
+    "memory",
+    "solo",
+    "commands",
+)
+
+
+@command("/help [SUBJECT]", "Examples of what to type")
+def _help(table: "Table", subject: str) -> Reply:
+    subjects, subject = {**examples(), **table.system.examples}, subject.lower()
+    if subject == "commands":
+        return Reply(lines=columns((one.usage, one.about) for one in COMMANDS.values()))
+    if subject in subjects:
+        return Reply(
+            lines=[
+                Told("heading", f"Examples: {subject}"),
+                *(Told("row", line) for line in subjects[subject]),
+            ]
+        )
+    named = [name for name in _SUBJECTS if name in subjects or name == "commands"]
+    return Reply(
+        lines=[
+            Told("heading", table.system.credit),
+            Told(
+                "text",
+                "Type what happens, in your own words. What is not an action is kept as narration.",
+            ),
+            *(Told("row", subjects[name][0]) for name in named if name in table.system.examples),
+            Told("text", f"For more, “help” and one of: {', '.join(named)}."),
+            Told(
+                "text",
+                "“scratch that” takes a line back. Ctrl-D leaves; everything is saved already.",
+            ),
+        ]
+    )
+
+
+@command("/sheet NAME", "Show a character's sheet")
+def _sheet(table: "Table", name: str) -> Reply:
+    with table.store.reading() as ledger:
+        state = ledger.state
+    scope = table.hearing.scopes.of(state)
+    found = casting.named(state, name) if name else scope.me
+    if not found:
+        tagged = tag(name, scope)
+        spans = sorted(tagged.spans("NAME", "PRONOUN"), key=lambda span: span.start - span.end)
+        if not spans:
+            raise Refusal(
+                f"Nobody is called {name}. /cast lists everyone."
+                if name
+                else "Say whose, as in “/sheet NAME”."
+            )
+        try:
+            found = state[People(scope, tagged, {}, ()).of(spans[0], "anyone")[0]]
+        except Unclear as unclear:
+            raise Refusal(
+                f"That could be {listed((label for label, _ in unclear.question.options), 'or')}."
+            ) from None
+    reply = views.sheet(table.system, state, found)
+    reply.actions = [{"kind": "show", "target": found.name}]
+    return reply
+
+
+def _viewer(view: str) -> Run:
+    def show(table: "Table", rest: str) -> Reply:
+        with table.store.reading() as ledger:
+            return views.view(table.system, ledger.state, view)
+
+    return show
+
+
+for _name, _view, _about in (
+    ("/status", "everyone", "Everyone who is here, in turn order"),
+    ("/cast", "cast", "Everyone in the campaign"),
+    ("/offers", "offers", "Choices left open; a number takes one up"),
+    ("/words", "words", "Learned words; “forget WORD” drops one"),
+    ("/settings", "settings", "The campaign's settings"),
+    ("/tables", "tables", "Your random tables"),
+):
+    command(_name, _about)(_viewer(_view))
+
+
+@command("/undo", "Take back the last line")
+def _undo(table: "Table", rest: str) -> Reply:
+    return table.write(hearing.undo, looks_back=True)
+
+
+@command("/redo", "Restore what was undone")
+def _redo(table: "Table", rest: str) -> Reply:
+    return table.write(hearing.redo, looks_back=True)
+
+
+@command("/read LINE", "Show how a line would be read, and change nothing")
+def _read(table: "Table", line: str) -> Reply:
+    if not line:
+        raise Refusal("Give the line to read, as in “/read Lucy attacks”.")
+    with table.store.reading() as ledger:
+        return table.hearing.preview(table.understand(ledger, line))
+
+
+@command("/dice POOL=N …", "Fix dice totals for the next line, as in /dice d20=10 skill=8")
+def _dice(table: "Table", rest: str) -> Reply:
+    pairs = [
+        _POOL.fullmatch(part)
+        for part in re.sub(r"\s*=\s*", "=", rest.lower()).replace(",", " ").split()
+    ]
+    if not all(pairs):
+        raise Refusal("Give each pool and its total, as in “/dice d20=10 skill=8”.")
+    table.given = {pair[1]: int(pair[2]) for pair in pairs if pair}
+    stated = ", ".join(f"{name} {total}" for name, total in table.given.items())
+    return Reply(lines=[Told("remark", f"For the next line: {stated or 'no dice are fixed'}.")])
+
+
+@command("/roll [DICE]", "Roll bare dice, or the last line of narration")
+def _roll(table: "Table", rest: str) -> Reply:
+    return table.talk(f"roll {rest or 'that'}")
+
+
+@command("/rule WORDS", "Look up a rule")
+def _rule(table: "Table", words: str) -> Reply:
+    with table.store.reading() as ledger:
+        return queries.rule(table.system, ledger.state, words)
+
+
+@command("/recap [SESSION]", "What has happened, without secrets")
+def _recap(table: "Table", rest: str) -> Reply:
+    if rest and not (rest.isdecimal() and len(rest) < 9):
+        raise Refusal("Give a session's number, as in “/recap 2”.")
+    with table.store.reading() as ledger:
+        return queries.answer(
+            table.system, ledger, Recall("recap", session=int(rest) if rest else None)
+        )
+
+
+@command("/search WORDS", "Search the log")
+def _search(table: "Table", words: str) -> Reply:
+    if not any(map(str.isalnum, words)):
+        raise Refusal("Give the words to look for, as in “/search idol”.")
+    with table.store.reading() as ledger:
+        return queries.answer(table.system, ledger, Recall("search", tuple(words.split()[:20])))
+
+
+def _arguments(rest: str) -> list[str]:
+    lexer = shlex.shlex(rest, posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters, lexer.quotes = True, "", "", '"'
+    try:
+        return list(lexer)
+    except ValueError:
+        raise Refusal("A quotation mark is not closed.") from None
+
+
+@command("/export [FILE] [OPTIONS]", "Write the log; the options are those of “gmtalk export”")
+def _export(table: "Table", rest: str) -> Reply:
+    from assistant import exporting
+
+    return Reply.saying(f"Written to {exporting.from_prompt(table.store, _arguments(rest))}.")
+
+
+@command("/import FILE [--force]", "Bring in sheets or random tables")
+def _import(table: "Table", rest: str) -> Reply:
+    from assistant import importing
+
+    names = [word for word in _arguments(rest) if word != "--force"]
+    if not names:
+        raise Refusal("Name the file, as in “/import weather.csv”.")
+    return importing.into(
+        table, Path(" ".join(names)).expanduser(), force="--force" in rest.split()
+    )
+
+
+@command("/quit", "Leave; everything is saved already")
+def _quit(table: "Table", rest: str) -> Reply:
+    return Reply.saying("Everything is saved. End the input to leave.")

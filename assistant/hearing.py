@@ -1,0 +1,219 @@
+"""One line of talk, from its reading to its reply."""
+
+from dataclasses import dataclass, replace
+
+from assistant import guiding, queries, telling
+from assistant.pending import Pending
+from assistant.playing import Playing
+from assistant.reply import Reply
+from grammar import answers, reader
+from grammar.reading import Reading
+from grammar.scope import Scopes
+from rules.core.actions import Action, Attempt, Choose, Correct, Note, Query, Redo, Undo, Unroll
+from rules.core.dice import Dice, ThrowNeeded
+from rules.core.edits import Guide
+from rules.core.play import Play
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from rules.core.system import System
+from rules.core.telling import Told
+from rules.solo.oracle import Oracle
+from saves.ledger import Ledger
+
+
+@dataclass
+class Heard:
+    """A line as it is understood. `about` is that line, or the one that it answers."""
+
+    reading: Reading
+    about: Pending
+    state: State  # with anyone that an answer has made
+    answers: bool = False
+
+    @property
+    def query(self) -> Query | None:
+        action = next(iter(self.reading.actions), None)
+        return action if isinstance(action, Query) else None
+
+    @property
+    def only_noted(self) -> bool:
+        return all(
+            isinstance(action, Note) or (isinstance(action, Oracle) and not action.likelihood)
+            for action in self.reading.actions
+        )
+
+    @property
+    def looks_back(self) -> bool:
+        """Whether it depends on what this terminal saw last."""
+        backward = Correct | Choose | Undo | Redo | Unroll
+        return self.answers or any(isinstance(action, backward) for action in self.reading.actions)
+
+
+class Hearing:
+    def __init__(self, system: System, seed: int) -> None:
+        self.system, self.seed = system, seed
+        self.scopes = Scopes(system)
+
+    def understand(self, state: State, pending: Pending | None, line: str) -> Heard:
+        scope = self.scopes.of(state)
+        if pending and pending.kind == "guide":
+            if heard := guiding.understand(self.system, scope, pending, line):
+                return Heard(*heard, state, answers=True)
+        elif pending and pending.kind == "throw":
+            if thrown := pending.thrown(line):
+                return self._again(state, thrown)
+        elif pending and (asked := pending.question):
+            made = self.scopes.of(self._after(state, pending))
+            if answer := answers.answer(asked, line, made):
+                preludes = pending.preludes + (
+                    (answer.prelude.to_json(),) if answer.prelude else ()
+                )
+                pending = replace(pending, preludes=preludes)
+                if answer.value is None:
+                    return Heard(
+                        Reading([reader.narration(pending.line, scope)]),
+                        pending,
+                        state,
+                        answers=True,
+                    )
+                hints = {**pending.hints, asked.about: answer.value}
+                return self._again(state, replace(pending, hints=hints))
+        return Heard(
+            reader.read(line, scope) if line else Reading(), Pending("question", line), state
+        )
+
+    def _after(self, state: State, pending: Pending) -> State:
+        play = Play(state, Dice(self.seed), "0.0")
+        for prelude in pending.preludes:
+            self.system.resolve(play, Action.from_json(prelude))
+        return play.state
+
+    def _again(self, state: State, pending: Pending) -> Heard:
+        state = self._after(state, pending)
+        reading = reader.read(pending.line, self.scopes.of(state), pending.hints)
+        if pending.total is not None:
+            first = next((one for one in reading.actions if isinstance(one, Attempt)), None)
+            if not first:
+                raise Refusal(f"Give a number for each: {', '.join(pending.pools)}.")
+            reading.actions[reading.actions.index(first)] = replace(first, total=pending.total)
+        return Heard(reading, pending, state, answers=True)
+
+    def preview(self, heard: Heard) -> Reply:
+        """The reply to /read."""
+        reading, state = heard.reading, heard.state
+        if reading.question:
+            return telling.question(reading.question)
+        reply = Reply(
+            "noted" if heard.only_noted else "done",
+            actions=telling.fields(self.system, state, reading.actions),
+        )
+        for action, fields in zip(reading.actions, reply.actions, strict=True):
+            reply.lines.append(Told("reading", queries.gloss(self.system, state, action, fields)))
+        reply.lines += telling.doubts(reading)
+        return reply
+
+    def act(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
+        """Everything that this writes is undone if it raises."""
+        waiting = Pending.from_json(ledger.question)
+        ledger.question = None
+        if waiting and waiting.kind != "guide" and not heard.answers:
+            if heard.reading.actions == [Undo()]:
+                return Reply(
+                    lines=[Told("reading", f"Dropped: {waiting.line}")], actions=[{"kind": "undo"}]
+                )
+            self._let_go(ledger, waiting)
+        reading = heard.reading
+        if reading.question:
+            ledger.question = replace(
+                heard.about, kind="question", question=reading.question
+            ).to_json()
+            return telling.question(reading.question)
+        if reading.actions == [Redo()]:
+            return redo(ledger)
+        guided = heard.about if heard.about.kind == "guide" else None
+        if reading.actions == [Guide()]:
+            return guiding.ask(
+                self.system, ledger, Pending("guide"), Reply(actions=[{"kind": "guide"}])
+            )
+        try:
+            reply = self._play(ledger, heard, given) if reading.actions else Reply()
+        except ThrowNeeded as needed:
+            asking = heard.about.throwing(needed.wanted)
+            ledger.question = asking.to_json()
+            return self._ask_for_dice(heard, asking)
+        return guiding.ask(self.system, ledger, guided, reply) if guided else reply
+
+    def _ask_for_dice(self, heard: Heard, asking: Pending) -> Reply:
+        reply = self.preview(heard) if not asking.throws else Reply()
+        either = ", or the final total" if len(asking.pools) > 1 and not asking.throws else ""
+        what = "each number" if len(asking.pools) > 1 else "the result"
+        text = f"Throw {', '.join(asking.pools)}. Type {what}{either}; “r” rolls for you."
+        return replace(reply, status="asked", lines=[*reply.lines, Told("question", text)])
+
+    def _let_go(self, ledger: Ledger, waiting: Pending) -> None:
+        """A line whose question was ignored stays in the log as narration."""
+        playing = Playing(self.system, ledger, Dice(self.seed, ledger.state.talk.dice_position))
+        note = replace(reader.narration(waiting.line, self.scopes.of(ledger.state)), about=())
+        playing.play([note])
+        playing.commit(waiting.line, "noted", secret=self._hidden(ledger.state, waiting.line))
+
+    def _hidden(self, state: State, line: str) -> bool:
+        if not any(one.hidden for one in state.cast.values()):
+            return False
+        return any(
+            state[who].hidden for who in reader.narration(line, self.scopes.of(state)).mentions()
+        )
+
+    def _play(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
+        reading, about, before = heard.reading, heard.about, ledger.state
+        real = self.system.setting(before, "real dice") == "on"
+        dice = Dice(
+            self.seed, before.talk.dice_position, given, answers=about.throws if real else None
+        )
+        playing = Playing(self.system, ledger, dice)
+        actions = [
+            Note(about.line) if isinstance(a, Oracle) and not a.likelihood else a
+            for a in reading.actions
+        ]
+        playing.play([*map(Action.from_json, about.preludes), *actions])
+        state = playing.state
+        touched = {
+            who for one in playing.done for who in one.step.mentions() if who.id in state.cast
+        }
+        reading.secret |= any(state[who].hidden for who in touched) or self._hidden(
+            state, about.line
+        )
+        noted = heard.only_noted and not about.preludes
+        text = next((a.text for a in actions if isinstance(a, Note) and a.style == "narration"), "")
+        playing.commit(
+            about.line,
+            "noted" if noted else "done",
+            secret=reading.secret,
+            narration=text if noted and not reading.secret else "",
+        )
+        reply = (
+            Reply("noted", telling.noted(self.system, state, reading))
+            if noted
+            else telling.outcome(self.system, state, reading, playing.done)
+        )
+        reply.actions = telling.fields(self.system, heard.state, reading.actions)
+        return reply
+
+
+def undo(ledger: Ledger) -> Reply:
+    waiting = Pending.from_json(ledger.question)
+    ledger.question = None
+    text = ledger.undo()
+    if text is None and not waiting:
+        raise Refusal("There is nothing to undo.")
+    return Reply(
+        lines=[Told("reading", f"Undone: {text}" if text else "The question is dropped.")],
+        actions=[{"kind": "undo"}],
+    )
+
+
+def redo(ledger: Ledger) -> Reply:
+    ledger.question = None
+    if (text := ledger.redo()) is None:
+        raise Refusal("There is nothing to redo.")
+    return Reply(lines=[Told("reading", f"Redone: {text}")], actions=[{"kind": "redo"}])

@@ -1,0 +1,196 @@
+"""Answers from the log: recaps, searches, a character's history, and why a number is what it is."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from assistant import telling, views
+from rules.core.actions import Attempt, Recall
+from rules.core.characters import Who
+from rules.core.events import Event, Rolled
+from rules.core.refusal import Refusal
+from rules.core.scenes import SceneEnded, SceneStarted
+from rules.core.sheet_events import Damaged, Joined, NumberSet, TrackMoved, TrackSized
+from rules.core.state import State
+from rules.core.system import System
+from rules.core.telling import Told, listed
+from rules.solo.oracle import Divined
+from rules.solo.threads import ClockMoved, ThreadMoved
+from saves.ledger import Ledger
+from saves.log import Entry
+
+SHOWN, WIDEST, PER_SCENE, LONGEST_RECAP = 10, 160, 6, 2000
+
+
+def recall(system: System, ledger: Ledger, query: Recall) -> list[Told]:
+    if query.what == "recap":
+        return recap(system, ledger, query.session)
+    if query.what == "why":
+        return _account(ledger, query.about[0], query.number)
+    found: Iterable[Entry] = ledger.log.search(
+        query.words, query.about, oldest_first=query.what == "first"
+    )
+    found = (
+        entry
+        for entry in found
+        if not entry.struck and (entry.note or any(step.events for step in entry.steps))
+    )
+    subject = listed([*map(str, query.about), *(f"“{word}”" for word in query.words)])
+    most = 1 if query.what in ("last", "first") else SHOWN * (1 + (query.what == "history"))
+    entries = list(islice(found, most + 1))
+    if not entries:
+        return [Told("remark", f"The log has nothing on {subject}.")]
+    heading = {"last": "Last", "first": "First", "history": "History of"}.get(query.what, "Found")
+    lines = [Told("heading", f"{heading}{'' if query.what == 'history' else ':'} {subject}")]
+    if len(entries) > most > 1:
+        lines.append(Told("remark", f"The newest {most} are shown. More words narrow a search."))
+    return lines + [_cited(entry, gist(entry)) for entry in reversed(entries[:most])]
+
+
+def gist(entry: Entry) -> str:
+    """A line in one line: its words, and how any roll came out."""
+    events = [event for step in entry.steps for event in step.events]
+    outcomes = [
+        event.outcome
+        for event in events
+        if isinstance(event, Rolled) and event.outcome and not event.label
+    ]
+    outcomes += [event.answer for event in events if isinstance(event, Divined)]
+    outcomes += [
+        f"{event.who} is out" for event in events if isinstance(event, Damaged) and event.drops
+    ]
+    return telling.shortened(entry.words, WIDEST) + (
+        f" ({', '.join(outcomes)})" if outcomes else ""
+    )
+
+
+def _cited(entry: Entry, text: str) -> Told:
+    secret = ", secret" if entry.secret else ""
+    return Told(
+        "text", f"Session {entry.session}, scene {entry.scene}, line {entry.id}{secret}: {text}"
+    )
+
+
+def _moves(event: Event, who: Who, name: str | None) -> bool:
+    if isinstance(event, Damaged):
+        return event.who == who and any(name in (None, loss.track) for loss in event.losses)
+    if isinstance(event, TrackMoved | TrackSized | NumberSet):
+        return event.who == who and name in (None, event.name)
+    return isinstance(event, Joined) and event.character.who == who
+
+
+def _account(ledger: Ledger, who: Who, name: str | None) -> list[Told]:
+    one = ledger.state[who]
+    now = (
+        one.tracks.get(name or "", one.numbers.get(name or "", 0))
+        if name
+        else listed(f"{n} {t}" for n, t in one.tracks.items())
+    )
+
+    def changes() -> Iterator[Told]:
+        for entry in ledger.log.search((), [who]):
+            for event in reversed([event for step in entry.steps for event in step.events]):
+                if (
+                    isinstance(event, SceneEnded)
+                    and who in event.recovered
+                    and name in (None, *event.refill)
+                ):
+                    yield _cited(entry, f"the end of the scene restored {listed(event.refill)}")
+                elif _moves(event, who, name):
+                    if isinstance(event, Joined):
+                        made = event.character
+                        start = made.tracks.get(name or "", made.numbers.get(name or "", 0))
+                        yield _cited(entry, f"made with {name} {start}" if name else "made")
+                    for told in event.tell():
+                        yield _cited(entry, f"{told.text} · {telling.shortened(entry.text)}")
+
+    found = list(islice(changes(), 2 * SHOWN))
+    return [Told("heading", f"{one.name}: {name or 'now'} {now}"), *reversed(found)]
+
+
+def _open_matters(system: System, state: State) -> list[Told]:
+    """For the players' ears: enemies' numbers and hidden NPCs are left out."""
+    hurt = [
+        one
+        for one in state.party()
+        if one.out or any(t.vital and t.left < t.most for t in one.tracks.values())
+    ]
+    lines = [
+        Told("text", f"Hurt: {one.name} ({', '.join([system.tracks(one), *views.standing(one)])})")
+        for one in hurt
+    ]
+    lines += [
+        Told("text", f"{one.name}: {effect.label}")
+        for one in state.party()
+        for effect in one.effects
+    ]
+    lines += views.story(system, state)
+    if (turns := state.stage.turns) and not state[turns.whose].hidden:
+        lines.append(Told("text", f"{state[turns.whose].name} is up."))
+    return lines + telling.offers(
+        system, state, [offer.step for offer in state.stage.offers if state[offer.owner].pc]
+    )
+
+
+def welcome(system: System, ledger: Ledger) -> list[Told]:
+    """The short recap on reopening."""
+    state = ledger.state
+    here = [one.name for one in state.here() if not one.hidden]
+    lines = [Told("heading", views.where(state))]
+    lines += (
+        [Told("text", f"Here: {listed(here[:SHOWN] + ['others'] * (len(here) > SHOWN))}")]
+        if here
+        else []
+    )
+    told = (
+        entry
+        for entry in islice(ledger.log.newest(), 50)
+        if not entry.secret and not entry.struck and entry.steps
+    )
+    lines += [Told("text", f"Last: {gist(entry)}") for entry in islice(told, 1)]
+    return lines + _open_matters(system, state)
+
+
+def _weight(entry: Entry) -> int:
+    """How much a line matters to the story."""
+    events = [event for step in entry.steps for event in step.events]
+    if any(
+        isinstance(e, ThreadMoved | ClockMoved) or (isinstance(e, Damaged) and e.drops)
+        for e in events
+    ):
+        return 3
+    if entry.note:
+        return 0 if entry.note.style == "aside" else 3 if entry.note.about else 2
+    rolled = any(isinstance(step.action, Attempt) for step in entry.steps)
+    return 1 if rolled or any(isinstance(event, Divined) for event in events) else 0
+
+
+def recap(system: System, ledger: Ledger, session: int | None) -> list[Told]:
+    state = ledger.state
+    now = state.stage.session
+    if session is not None and not 1 <= session <= now:
+        raise Refusal(f"There is no session {session}; this is session {now}.")
+    span = ledger.log.span(session or now)
+    if not session and now > 1 and (not span or span[1] - span[0] < 3):
+        return recap(system, ledger, now - 1) + _open_matters(system, state)
+    entries = (
+        list(islice(ledger.log.entries(*span, backwards=True), LONGEST_RECAP))[::-1] if span else []
+    )
+    title = state.titles.given.get(f"session {session or now}")
+    lines = [Told("heading", f"Session {session or now}" + (f": {title}" if title else ""))]
+    for scene in dict.fromkeys(entry.scene for entry in entries):
+        within = [entry for entry in entries if entry.scene == scene and not entry.secret]
+        for event in (e for entry in within for step in entry.steps for e in step.events):
+            if isinstance(event, SceneStarted):
+                named = state.titles.given.get(f"scene {scene}", event.title)
+                lines.append(Told("reading", f"Scene {scene}" + (f": {named}" if named else "")))
+        ranked = sorted(
+            (entry for entry in within if _weight(entry)),
+            key=lambda entry: (-_weight(entry), -entry.id),
+        )
+        lines += [
+            Told("text", gist(entry))
+            for entry in sorted(ranked[:PER_SCENE], key=lambda entry: entry.id)
+        ]
+    if len(lines) == 1:
+        lines.append(Told("remark", "Nothing has happened yet."))
+    return lines + (_open_matters(system, state) if session in (None, now) else [])

@@ -1,0 +1,63 @@
+"""A line that waits on one short answer: a question, a throw of real dice, or a step of a guide."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from grammar.reading import Question
+from rules.core.dice import Wanted
+from rules.core.records import Json, dump, load
+from rules.core.refusal import Refusal
+from rules.core.telling import counted
+
+_FIGURES = re.compile(
+    r"(?:(?:i|we|he|she|they) )?(?P<lead>rolled|got|drew|total(?: of)?)?[\s:]*(?P<figures>[-+−,\s]*\d{1,9}(?:(?:[-+−,\s]|and)+\d{1,9})*)\.?"
+)
+_AUTOMATIC = ("", "r", "roll", "roll it", "you roll", "auto", "roll for me")
+
+
+@dataclass(frozen=True)
+class Pending:
+    kind: Literal["question", "throw", "guide"]
+    line: str = ""
+    question: Question | None = None
+    hints: dict[str, str] = field(default_factory=dict)
+    preludes: tuple[Json, ...] = ()  # actions that earlier answers called for
+    throws: tuple[int | None, ...] = ()  # real dice so far; None is "roll it for me"
+    pools: tuple[str, ...] = ()  # those now wanted
+    total: int | None = None  # stated in place of the first pools
+    pupil: str | None = None  # the character being made
+    step: int = 0
+
+    def to_json(self) -> Json:
+        return dump(self)
+
+    @classmethod
+    def from_json(cls, data: Json | None) -> "Pending | None":
+        return load(cls, data) if data else None
+
+    def throwing(self, wanted: tuple[Wanted, ...]) -> "Pending":
+        pools = tuple(
+            f"{one.pool} {one.name.replace('_', ' ')}".removesuffix(" d20") for one in wanted
+        )
+        return replace(self, kind="throw", pools=pools)
+
+    def thrown(self, line: str) -> "Pending | None":
+        """With the dice that `line` reports; None if it reports none."""
+        if line.lower() in _AUTOMATIC:
+            return replace(self, throws=self.throws + (None,) * len(self.pools))
+        found = _FIGURES.fullmatch(line.lower())
+        if not found:
+            return None
+        figures = [int(number) for number in re.findall(r"\d+", found["figures"])]
+        if (
+            len(figures) == 1
+            and not self.throws
+            and (len(self.pools) > 1 or "total" in (found["lead"] or ""))
+        ):
+            return replace(
+                self, total=-figures[0] if found["figures"].lstrip()[0] in "-−" else figures[0]
+            )
+        if len(figures) != len(self.pools):
+            raise Refusal(f"Give {counted(len(self.pools), 'number')}: {', '.join(self.pools)}.")
+        return replace(self, throws=(*self.throws, *figures))

@@ -1,0 +1,37 @@
+"""Play without a terminal: a reply for each line of the input, as text or JSON."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+
+from assistant.table import Table
+from assistant.text import LONGEST_LINE, decoded, encoding_of, harmless
+
+
+def _lines() -> Iterator[str]:
+    """Each line is answered before the next is read, so that a program can hold a conversation."""
+    raw = sys.stdin.buffer
+    assert isinstance(raw, io.BufferedReader)
+    wide = encoding_of(raw.peek(4)[:4])
+    wide = None if wide == "utf-8-sig" else wide
+    # Latin-1 keeps the bytes as they are, so that each line can be UTF-8 or Windows text.
+    stream = io.TextIOWrapper(raw, wide or "latin-1", errors="replace", newline="\n")
+    most = 4 * LONGEST_LINE + 8
+    while line := stream.readline(most):
+        rest = line
+        while len(rest) == most and not rest.endswith("\n"):
+            rest = stream.readline(most)
+        text = (line if wide else decoded(line.encode("latin-1").replace(b"\0", b""))).rstrip(
+            "\r\n"
+        )
+        yield from text.split("\r")
+
+
+def serve(table: Table, *, as_json: bool) -> None:
+    for line in _lines():
+        reply = table.hear(line)
+        if as_json:
+            print(json.dumps(reply.to_json(), ensure_ascii=False), flush=True)
+        elif reply.lines:
+            print("\n".join(harmless(str(told)) for told in reply.lines), flush=True)

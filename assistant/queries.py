@@ -1,0 +1,104 @@
+"""Answers that change nothing: sheets, odds and rules."""
+
+from collections.abc import Sequence
+
+from assistant import memory, views
+from assistant.reply import Reply
+from grammar import english
+from grammar.lexicon import lexicon
+from grammar.words import keys
+from rules.core.actions import Action, Attempt, Correct, Note, Odds, Query, Recall, Rule, Show
+from rules.core.odds import percent
+from rules.core.records import Json
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from rules.core.system import System, Topic
+from rules.core.telling import Told, columns
+from saves.ledger import Ledger
+
+
+def answer(system: System, ledger: Ledger, query: Query) -> Reply:
+    state = ledger.state
+    match query:
+        case Show(target=None):
+            return views.view(system, state, query.view)
+        case Show(target=who) if who:
+            return views.sheet(system, state, state[who])
+        case Odds():
+            return _odds(system, state, query.attempts)
+        case Recall():
+            return Reply(lines=memory.recall(system, ledger, query))
+    assert isinstance(query, Rule)
+    return rule(system, state, query.question)
+
+
+def gloss(system: System, state: State, action: Action, fields: Json) -> str:
+    """An action in a few words, before it has been carried out."""
+    inner = action.action if isinstance(action, Correct) else action
+    if isinstance(inner, Attempt):
+        try:
+            return ("Correction: " if inner is not action else "") + system.preview(state, inner)
+        except Refusal:
+            pass  # /read reports the reading whether or not the rules allow it
+    if isinstance(action, Note):
+        return "Narration" if not action.speaker else f"{action.speaker} speaks"
+    details = [
+        str(value)
+        for name, value in fields.items()
+        if name != "kind" and not isinstance(value, bool) and (name, value) != ("count", 1)
+    ]
+    return str(fields["kind"]).capitalize() + (f": {', '.join(details)}" if details else "")
+
+
+def _odds(system: System, state: State, attempts: Sequence[Attempt]) -> Reply:
+    reply = Reply()
+    for attempt in attempts:
+        chances = system.odds(state, attempt)
+        rows = [("", *(one.label for one in chances))] if len(chances) > 1 else []
+        rows += [
+            (name, *(percent(one.outcomes[name]) for one in chances))
+            for name in chances[0].outcomes
+        ]
+        rows.append(("any success", *(percent(one.success) for one in chances)))
+        reply.lines += [Told("reading", f"Odds: {system.preview(state, attempt)}"), *columns(rows)]
+        exact = {
+            name: f"{one.numerator}/{one.denominator}" for name, one in chances[0].outcomes.items()
+        }
+        reply.odds = reply.odds or exact
+    return reply
+
+
+def _stems(text: str) -> list[set[str]]:
+    return [set(english.lemmas(key)) for key in keys(text) if key not in lexicon().classes["small"]]
+
+
+def _bearing(topic: Topic, asked: list[set[str]]) -> tuple[int, int]:
+    """How many of the question's words its names account for, and then its text."""
+
+    def covered(name: str) -> int:
+        words = _stems(name)
+        return len(words) if all(any(word & said for said in asked) for word in words) else 0
+
+    text = set().union(*_stems(" ".join((*topic.lines, topic.house))))
+    names = max(
+        2 * covered(topic.title) + 1 if covered(topic.title) else 0,
+        *(2 * covered(word) for word in topic.words),
+        0,
+    )
+    return names + sum(map(bool, map(covered, topic.words))), sum(
+        bool(said & text) for said in asked
+    )
+
+
+def rule(system: System, state: State, question: str) -> Reply:
+    topics, asked = system.topics(state), _stems(question)
+    best = max(topics, key=lambda topic: _bearing(topic, asked))
+    if _bearing(best, asked) < (0, 2):
+        titles = ", ".join(topic.title for topic in topics if topic.words)
+        return Reply.saying(
+            f"Nothing in the rules of {system.title} matches that. Ask about: {titles}."
+        )
+    house = [Told("remark", f"House rule: {best.house}")] if best.house else []
+    return Reply(
+        lines=[Told("heading", best.title), *(Told("text", line) for line in best.lines), *house]
+    )

@@ -1,0 +1,57 @@
+"""Typed text made safe to keep and to show, and files read however they were saved."""
+
+import codecs
+import re
+from pathlib import Path
+
+from assistant.campaigns import Failure
+
+LONGEST_LINE = 20_000
+LARGEST_FILE = 5_000_000
+_ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]{0,20}[ -/]?[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\))")
+_SPACES = re.compile(r"[\t-\r\x1c-\x1e\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]")
+_UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_HALVES = re.compile(r"[\ud800-\udfff]")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def harmless(text: str) -> str:
+    """One line, with nothing in it that a terminal would act on."""
+    return _HALVES.sub("\ufffd", _UNSEEN.sub("", _SPACES.sub(" ", _ESCAPES.sub("", text))))
+
+
+def encoding_of(start: bytes) -> str | None:
+    """What a byte-order mark, or the zeros of UTF-16 without one, gives away."""
+    marked = next((name for mark, name in _MARKS if start.startswith(mark)), None)
+    if not marked and len(start) > 1 and 0 in start[:2] and any(start[:2]):
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return marked
+
+
+def decoded(data: bytes) -> str:
+    try:
+        return data.decode(encoding_of(data[:4]) or "utf-8")
+    except UnicodeDecodeError:
+        return data.decode(encoding_of(data[:4]) or "cp1252", errors="replace")
+
+
+def read_file(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise Failure(f"{path} cannot be read: {error.strerror}.") from error
+    if len(data) > LARGEST_FILE:
+        raise Failure(
+            f"{path} is over the limit of {LARGEST_FILE // 10**6} MB for sheets and tables."
+        )
+    text = decoded(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    if "\0" in text:
+        raise Failure(f"{path} is not a text file. Save it as CSV, Markdown or TOML first.")
+    return text.replace("\ufeff", "")

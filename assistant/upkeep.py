@@ -1,0 +1,107 @@
+"""Looking after campaign files: listing, checking and restoring them."""
+
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from assistant import campaigns, views
+from assistant.campaigns import Failure
+from assistant.text import harmless
+from rules import systems
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from rules.core.telling import columns, counted, listed
+from saves import backups, files
+from saves.store import Store
+from saves.trouble import StoreError
+
+
+def opened(path: Path) -> Store:
+    """A store whose system is loaded, so that its events can be read."""
+    store = Store(path)
+    try:
+        systems.find(store.system)
+    except Refusal:
+        store.close()
+        raise
+    return store
+
+
+def listing() -> str:
+    rows = []
+    for path in campaigns.kept():
+        try:
+            with closing(opened(path)) as store, store.reading() as ledger:
+                last = next(ledger.log.newest(), None)
+                rows.append(
+                    (
+                        path.stem,
+                        store.system,
+                        (last.time if last else store.created)[:10],
+                        views.where(ledger.state),
+                    )
+                )
+        except (StoreError, Refusal):
+            rows.append((path.stem, "", "", "cannot be opened; “gmtalk check” says why"))
+    if not rows:
+        return "There are no campaigns yet. Try “gmtalk demo”, or “gmtalk play NAME”."
+    return "\n".join(
+        [*(harmless(row.text) for row in columns(rows)), f"They are kept in {campaigns.folder()}"]
+    )
+
+
+def check(path: Path) -> str:
+    with closing(opened(path)) as store, store.reading() as ledger:
+        files.check_pages(path)
+        state, lines = State(), 0
+        for entry in ledger.log.entries():
+            lines += 1
+            for event in (event for step in entry.steps for event in step.events):
+                try:
+                    state = event.settle(state).apply(state)
+                except (Refusal, KeyError) as error:
+                    raise Failure(
+                        f"Line {entry.id} of {path} cannot be replayed ({error}). “gmtalk restore” lists its backups."
+                    ) from error
+        cast = ledger.state.cast
+        wrong = [
+            cast[key].name if key in cast else key
+            for key, _, _ in ledger.state.differences(state)
+            if key != "talk"
+        ]
+    if wrong:
+        raise Failure(
+            f"The log of {path} does not lead to its stored state, for: {listed(wrong)}. “gmtalk restore” lists its backups."
+        )
+    return f"{path.stem} is sound: replaying {counted(lines, 'line')} gives the stored state."
+
+
+def restore(path: Path, number: int | None) -> str:
+    kept = backups.of(path)
+    if not kept:
+        raise Failure(f"{path.stem} has no backups. One is made at each “new session”.")
+    if number is None:
+        rows = [
+            (str(place), _when(one), one.stem.split("-", 3)[-1].replace("-", " "))
+            for place, one in enumerate(kept, 1)
+        ]
+        return "\n".join(
+            [*(row.text for row in columns(rows)), "Add a number to go back to that backup."]
+        )
+    if number > len(kept):
+        raise Failure(
+            f"There are only {counted(len(kept), 'backup')}. Leave out the number to list them."
+        )
+    when = _when(kept[number - 1])
+    replaced = backups.restore(path, kept[number - 1])
+    return f"{path.stem} is as it was at {when}." + (
+        f" What it replaced is kept as {replaced}." if replaced else ""
+    )
+
+
+def _when(backup: Path) -> str:
+    try:
+        taken = datetime.strptime(backup.stem[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
+    except ValueError:
+        return backup.stem
+    return f"{taken.astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,1 @@
+"""What a GM would supply: answers, surprises and opposition, in any system."""

@@ -1,0 +1,182 @@
+"""The GM's chair: what the assistant adds to each action, and the turns that it takes itself."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rules.core.actions import Action, Attempt, Choose, Compel, Correct, Scene, Turn
+from rules.core.characters import Character, Who
+from rules.core.dice import Dice
+from rules.core.events import Rolled
+from rules.core.play import Play
+from rules.core.scenes import Marked
+from rules.core.state import State
+from rules.core.system import System
+from rules.solo import surprises
+from rules.solo.decks import hero, idea
+
+MOST_TURNS = 60
+COMPELLED = "compelled"
+
+
+def seated(system: System, state: State) -> bool:
+    return system.setting(state, "solo") == "on"
+
+
+def resolve(system: System, play: Play, action: Action) -> None:
+    """As the system resolves it, and in solo play with what a GM would say to the result."""
+    if not seated(system, play.state):
+        return system.resolve(play, action)
+    if isinstance(action, Scene) and action.what in ("start", "end"):
+        surprises.settle_tension(play)
+    system.resolve(play, action)
+    if isinstance(action, Scene) and action.what == "start" and play.state.stage.scene > 1:
+        surprises.open_scene(play)
+    elif isinstance(action, Compel) and action.trait:
+        play.emit(Marked(COMPELLED))
+        surprises.suggest(
+            play, f"Because of {action.trait.name}", idea(play, "tempt", action.target)
+        )
+    elif isinstance(action, Attempt):
+        rolls = [
+            event
+            for event in play.events
+            if isinstance(event, Rolled) and event.who and event.outcome
+        ]
+        main = next((roll for roll in rolls if not roll.label), None)
+        if main and main.who and play[main.who].pc:
+            fighting = action.kind in ("attack", "defend", "maneuver")
+            own = main.who == action.actor and action.kind != "defend"
+            surprises.after_roll(play, main.who, main.tone, fighting=fighting, own=own)
+    return None
+
+
+class Director:
+    """Gives a line's actions with its own among them. Each is resolved before the next is asked for."""
+
+    def __init__(self, system: System, dice: Dice, now: Callable[[], State]) -> None:
+        self.system, self.dice, self.now = system, dice, now
+
+    def around(self, actions: Sequence[Action]) -> Iterator[Action]:
+        if not seated(self.system, self.now()):
+            yield from actions
+            return
+        moves_on = False
+        for action in actions:
+            waiting = self._npc_up() is not None
+            own = (
+                isinstance(action, Attempt)
+                and self.now()[action.actor].pc
+                and action.kind != "defend"
+            )
+            if waiting and action == Turn("next"):
+                yield from self._npc_turns(patient=True, at_once=True)
+                continue
+            if waiting and own:
+                yield from self._npc_turns(patient=False, at_once=True)
+                if self.now()[action.people()[0]].out:
+                    return
+            offers = self.now().stage.offers
+            yield self.system.pressed(self.now(), action) if isinstance(action, Attempt) else action
+            if isinstance(action, Attempt):
+                yield from self._after_attempt(action, own=own)
+            moves_on |= isinstance(action, Attempt | Choose | Turn) or action == Scene("fight")
+            moves_on |= isinstance(action, Correct) and offers != self.now().stage.offers
+        if moves_on:
+            yield from self._npc_turns(patient=True)
+
+    def _after_attempt(self, attempt: Attempt, *, own: bool) -> Iterator[Action]:
+        state = self.now()
+        if attempt.kind == "attack" and attempt.target and not state.stage.turns:
+            fighters = self._fighters(attempt.actor, attempt.target)
+            if len({state[who].ally for who in fighters}) > 1:
+                yield Turn(
+                    "order", (attempt.actor, *(who for who in fighters if who != attempt.actor))
+                )
+        turns = self.now().stage.turns
+        if turns and turns.whose == attempt.actor and not self._over():
+            yield Turn("next")
+        elif own and not turns and (compel := self._compel(attempt.actor)):
+            yield compel
+
+    def _fighters(self, *pair: Who) -> list[Who]:
+        """The party, the two who came to blows, and the rest of a numbered gang; no bystanders."""
+        gangs = {who.name.rpartition(" ")[0] for who in pair if who.name[-1].isdigit()}
+        here = [one for one in self.now().here() if one.standing]
+        return [
+            one.who
+            for one in here
+            if one.ally or one.who in pair or one.name.rpartition(" ")[0] in gangs
+        ]
+
+    def _compel(self, who: Who) -> Compel | None:
+        """At most one a scene, and about one for every six rolls outside a fight."""
+        state = self.now()
+        flaws = state[who].all_of("flaw")
+        due = (
+            flaws
+            and COMPELLED not in state.stage.marks
+            and not any(o.cost for o in state.stage.offers)
+        )
+        if not (due and self.system.vocabulary(state.house).compels and self.dice.face(6) == 1):
+            return None
+        return Compel(who, trait=flaws[self.dice.face(len(flaws)) - 1])
+
+    def _npc_up(self) -> Character | None:
+        state = self.now()
+        up = state[state.stage.turns.whose] if state.stage.turns else None
+        return up if up and not up.pc else None
+
+    def _standing(self) -> list[Character]:
+        state = self.now()
+        order = state.stage.turns.order if state.stage.turns else ()
+        return [state[who] for who in order if state[who].standing]
+
+    def _over(self) -> bool:
+        standing = self._standing()
+        return not any(one.pc for one in standing) or all(one.ally for one in standing)
+
+    def _choice_is_open(self) -> bool:
+        state = self.now()
+        newest = state.talk.deeds[0].step if state.talk.deeds else None
+        return any(
+            offer.urgent
+            and offer.step == newest
+            and state[offer.owner].pc
+            and self.system.affords(state, offer)
+            for offer in state.stage.offers
+        )
+
+    def _npc_turns(self, *, patient: bool, at_once: bool = False) -> Iterator[Action]:
+        """`patient` stops for the player's choices; `at_once` passes over the one now open."""
+        for count in range(MOST_TURNS):
+            if not self.now().stage.turns or (
+                patient and self._choice_is_open() and (count or not at_once)
+            ):
+                return
+            if self._over():
+                yield Scene("end_fight")
+                return
+            if not (npc := self._npc_up()):
+                return
+            foes = [one for one in self._standing() if one.ally != npc.ally]
+            if npc.standing and (
+                action := self.system.npc_turn(self.now(), npc, self._target(npc, foes), self.dice)
+            ):
+                yield (
+                    self.system.pressed(self.now(), action)
+                    if isinstance(action, Attempt)
+                    else action
+                )
+            if not self._over():
+                yield Turn("next")
+
+    def _target(self, npc: Character, foes: Sequence[Character]) -> Character:
+        """Whoever last went for them, or else whoever is nearest to dropping."""
+        state = self.now()
+        for deed in state.talk.deeds:
+            pair = deed.action.people()
+            if pair[1:] == [npc.who] and state[pair[0]] in foes:
+                return state[pair[0]]
+        me = hero(state)
+        return min(
+            foes, key=lambda one: (sum(t.left for t in one.tracks.values() if t.vital), one != me)
+        )

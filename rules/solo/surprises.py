@@ -1,0 +1,115 @@
+"""Tension, scenes that do not open as planned, random events, and ideas for a stuck player."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rules.core.characters import Who
+from rules.core.dice import Pool
+from rules.core.events import Event, Flat, Rolled, Said
+from rules.core.play import Play
+from rules.core.refusal import Refusal
+from rules.core.scenes import SceneEnded, SceneStarted
+from rules.core.state import State
+from rules.core.story import Thread
+from rules.core.system import Procedure, System
+from rules.core.telling import Told, Tone
+from rules.solo.decks import deal, idea
+from rules.solo.npcs import conjure
+from rules.solo.threads import ThreadMoved
+
+CALMEST, TENSEST = 1, 6
+ALTERED_FROM, INTERRUPTED_FROM = 11, 14
+
+
+@dataclass(frozen=True)
+class Fared(Event, tag="solo.fared"):
+    amount: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, story=replace(state.story, fortune=state.story.fortune + self.amount))
+
+
+@dataclass(frozen=True)
+class TensionSet(Event, tag="solo.tension"):
+    before: int
+    after: int
+    reason: str = ""
+
+    def apply(self, state: State) -> State:
+        return replace(state, story=replace(state.story, tension=self.after, fortune=0))
+
+    def tell(self) -> Iterator[Told]:
+        reason = f" ({self.reason})" if self.reason else ""
+        if self.before != self.after or not reason:
+            yield Told("change", f"Tension {self.before} → {self.after}{reason}")
+
+
+def suggest(play: Play, label: str, text: str) -> None:
+    text = text if text.endswith((".", "?")) else f"{text}."
+    play.emit(Said("text", f"{label}: {text}"))
+
+
+def after_roll(play: Play, who: Who, tone: Tone, *, fighting: bool, own: bool) -> None:
+    """`own` is false for a defence, whose failure is already its own consequence."""
+    play.emit(Fared({"good": 1, "bad": -1}.get(tone, 0)))
+    if tone == "mixed" or (tone == "bad" and own):
+        deck = "fight" if fighting else "complication" if tone == "mixed" else "setback"
+        text = f"{idea(play, deck, who)}; {idea(play, 'tie', who)}"
+        suggest(play, "The catch" if tone == "mixed" else "It goes wrong", text)
+
+
+def settle_tension(play: Play) -> None:
+    story = play.state.story
+    if story.fortune:
+        after = min(max(story.tension + (1 if story.fortune < 0 else -1), CALMEST), TENSEST)
+        play.emit(
+            TensionSet(
+                story.tension, after, f"that went {'badly' if story.fortune < 0 else 'well'}"
+            )
+        )
+
+
+def open_scene(play: Play) -> None:
+    throw, tension = play.dice.throw("scene", Pool.of(1, 12)), play.state.story.tension
+    total = throw.total + tension
+    outcome = (
+        "interrupted"
+        if total >= INTERRUPTED_FROM
+        else "altered"
+        if total >= ALTERED_FROM
+        else "as expected"
+    )
+    tone: Tone = "bad" if outcome == "interrupted" else "mixed" if outcome == "altered" else "good"
+    play.emit(Rolled(None, total, outcome, tone, "Scene", (throw,), (Flat("tension", tension),)))
+    if outcome == "altered":
+        suggest(play, "But", idea(play, "altered"))
+    elif outcome == "interrupted":
+        suggest(play, "Before it can begin", idea(play, "event"))
+
+
+@dataclass(frozen=True)
+class SetTension(Procedure, tag="tension"):
+    level: int
+
+    def run(self, system: System, play: Play) -> None:
+        if not CALMEST <= self.level <= TENSEST:
+            raise Refusal(f"Tension runs from {CALMEST} to {TENSEST}.")
+        play.emit(TensionSet(play.state.story.tension, self.level))
+
+
+@dataclass(frozen=True)
+class Prompt(Procedure, tag="prompt"):
+    what: str  # what_now, event or opening
+
+    def run(self, system: System, play: Play) -> None:
+        if self.what == "event":
+            suggest(play, "Random event", idea(play, "event"))
+        elif self.what == "what_now":
+            suggest(play, "An idea", idea(play, "prompt"))
+        else:
+            play.emit(SceneEnded(system.refilled_by_a_scene))
+            play.emit(SceneStarted(f"The {deal(play, 'quality')} {deal(play, 'place')}"))
+            who = conjure(system, play, None)
+            situation, _, goal = idea(play, "opening", npc=who.name).partition(" > ")
+            suggest(play, "It begins", situation)
+            play.emit(ThreadMoved("open", Thread(goal)))

@@ -1,0 +1,110 @@
+"""Threads, the open questions of a story, and clocks, which count towards something."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+from rules.core.events import Event
+from rules.core.play import Play
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from rules.core.story import Clock, Thread
+from rules.core.system import Procedure, System
+from rules.core.telling import Told
+
+USUAL_SEGMENTS, MOST_SEGMENTS, LONGEST_TITLE = 6, 100, 200
+T = TypeVar("T", bound=Thread | Clock)
+
+
+def _named(among: tuple[T, ...], name: str) -> T | None:
+    return next((one for one in among if one.name.casefold() == name.casefold()), None)
+
+
+def _put(among: tuple[T, ...], new: T) -> tuple[T, ...]:
+    old = _named(among, new.name)
+    return tuple(new if one is old else one for one in among) if old else (*among, new)
+
+
+def _check_new(among: tuple[T, ...], name: str, noun: str) -> None:
+    if len(name) > LONGEST_TITLE:
+        raise Refusal(f"A {noun}'s name can have {LONGEST_TITLE} characters at most.")
+    if (old := _named(among, name)) and old.open:
+        raise Refusal(f"The {noun} “{old.name}” is open already.")
+
+
+@dataclass(frozen=True)
+class ThreadMoved(Event, tag="solo.thread"):
+    what: str
+    thread: Thread
+
+    def settle(self, state: State) -> Self:
+        old = _named(state.story.threads, self.thread.name) or self.thread
+        progress = old.progress + (self.what == "advance")
+        return replace(self, thread=Thread(old.name, self.what != "close", progress))
+
+    def apply(self, state: State) -> State:
+        threads = _put(state.story.threads, self.thread)
+        return replace(state, story=replace(state.story, threads=threads))
+
+    def tell(self) -> Iterator[Told]:
+        verb = {"close": "closed", "advance": "advanced", "reopen": "reopened"}.get(
+            self.what, "opened"
+        )
+        yield Told(
+            "change", f"Thread {verb}: {self.thread if self.thread.open else self.thread.name}"
+        )
+
+
+@dataclass(frozen=True)
+class ClockMoved(Event, tag="solo.clock"):
+    what: str
+    amount: int
+    clock: Clock
+
+    def settle(self, state: State) -> Self:
+        old = (
+            self.clock
+            if self.what == "open"
+            else _named(state.story.clocks, self.clock.name) or self.clock
+        )
+        moved = {"advance": old.filled + self.amount, "rewind": old.filled - self.amount}
+        filled = self.amount if self.what in ("open", "set") else moved.get(self.what, old.filled)
+        return replace(
+            self,
+            clock=Clock(old.name, old.size, min(max(filled, 0), old.size), self.what != "close"),
+        )
+
+    def apply(self, state: State) -> State:
+        clocks = _put(state.story.clocks, self.clock)
+        return replace(state, story=replace(state.story, clocks=clocks))
+
+    def tell(self) -> Iterator[Told]:
+        full = self.clock.open and self.clock.filled == self.clock.size
+        yield Told("change", f"Clock: {self.clock}", "it is full" if full else "", "bad")
+
+
+@dataclass(frozen=True)
+class ThreadMove(Procedure, tag="thread"):
+    what: str  # open, advance, close or reopen
+    name: str
+
+    def run(self, system: System, play: Play) -> None:
+        if self.what == "open":
+            _check_new(play.state.story.threads, self.name, "thread")
+        play.emit(ThreadMoved(self.what, Thread(self.name)))
+
+
+@dataclass(frozen=True)
+class ClockMove(Procedure, tag="clock"):
+    what: str  # open, advance, rewind, set, close or reopen
+    name: str
+    amount: int = 0
+    size: int | None = None
+
+    def run(self, system: System, play: Play) -> None:
+        size = USUAL_SEGMENTS if self.size is None else self.size
+        if self.what == "open":
+            _check_new(play.state.story.clocks, self.name, "clock")
+        if not 1 <= size <= MOST_SEGMENTS:
+            raise Refusal(f"A clock has 1 to {MOST_SEGMENTS} segments.")
+        play.emit(ClockMoved(self.what, self.amount, Clock(self.name, size)))
