@@ -8,7 +8,7 @@ from grammar.deeds import STATED, STRONG, WEAK, Deed
 from grammar.extras import Extras
 from grammar.frames import Frame, Mention
 from grammar.lexicon import Sense, lexicon
-from grammar.meaning import Meanings, aimed_at, hurts, victim
+from grammar.meaning import HURTING, Meanings, aimed_at, hurts, victim
 from grammar.parsing import Span
 from grammar.people import People
 from grammar.reading import Question, Unclear
@@ -152,7 +152,9 @@ class Attempts:
             by = [m for part in self.deed.parts for m in part.clause.named if m.prep == "by"]
             return by[0].people if by else ()
         called_for = [
-            m for m in self._loose("for") if self.extras.called and m.people[0].tag == "NAME"
+            m
+            for m in self._loose("for", "from")
+            if self.extras.called and m.people[0].tag == "NAME"
         ]
         if main.doers and not (called_for and (len(main.doers) > 1 or main.doers[0].value == "i")):
             return main.doers
@@ -168,6 +170,8 @@ class Attempts:
         named = [m for m in called_for + self._loose(None, "from", "by", "for") if m not in own]
         named.sort(key=lambda mention: mention.people[0].tag != "NAME")
         spoken = [part.doers for part in self.deed.parts if part.doers and part.live]
+        if self.people.addressed and named and named[0].start == 0:
+            return named[0].people
         named = [
             m
             for m in named
@@ -182,7 +186,7 @@ class Attempts:
     def _actors(self) -> list[Who]:
         main, people, spans = self.deed.main, self.people, self._actor_spans()
         aimed = aimed_at(self.frame, main, self.sense)
-        struck = hurts(self.sense) and any(
+        struck = bool(self.sense and self.sense.under(*HURTING, "trick")) and any(
             m.people[0].tag == "NAME" or m.people[0].value in ("i", "you") for m in aimed
         )
         if main.thing and not spans:
@@ -237,13 +241,19 @@ class Attempts:
     def _meant(self, pronoun: str, *, struck: bool) -> bool:
         """People say "you", "we" and "it" of much besides the characters' deeds."""
         main = self.deed.main
+        if not (self.sense or self.deed.rank == STATED or main.tried or self.forced):
+            return False
         if self.stated:
             return True
         if main.past:
             return False
         if pronoun in ("you", "we", "party"):
             asked = pronoun != "you" and (
-                bool(main.requested) or self.scope.solo or pronoun == "party"
+                bool(main.requested)
+                or hurts(self.sense)
+                and self.deed.rank == STRONG
+                or self.scope.solo
+                or pronoun == "party"
             )
             return (
                 asked
@@ -275,9 +285,8 @@ class Attempts:
         every = [m for part in [deed.main, *others] for m in part.clause.mentions]
         against = [m for m in every if m.prep == "against" and m.people[0].tag != "OWN"]
         if sense is None or sense.meaning.startswith(TAUGHT):
-            return against + [
-                m for m in every if m.prep in ("at", None) and m.people[0].tag != "OWN"
-            ]
+            preps = ("at", None, "past", *(("for", "to") if self.extras.phrases("MOVE") else ()))
+            return against + [m for m in every if m.prep in preps and m.people[0].tag != "OWN"]
         aimed = [
             m
             for part in [deed.main, *others]
@@ -379,7 +388,7 @@ class Attempts:
             sense.strength == "tries"
             and not self.extras.called
             or sense.under("ranged.throw")
-            and not people.facing(actor)
+            and not any(tool(w, "blade", "missile") for w in self.extras.content())
         )
         if (
             things
@@ -414,6 +423,14 @@ class Attempts:
 
     def _by(self, actor: Who, actors: Sequence[Who]) -> list[Attempt]:
         extras = self.extras
+        named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.skills
+        if (
+            named
+            and self.sense
+            and self.sense.strength == "tries"
+            and not self.sense.under(*HURTING, "defend")
+        ):
+            self.sense = None
         if not self.sense and extras.skills and not extras.phrases("MOVE"):
             fighting = self.scope.wording.by_name(extras.skills[0]).kind == "attack"
             self.sense = Sense("attack", "tries") if fighting and self._mentions(None) else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from grammar.extras import Extras
 from grammar.frames import Frame
+from grammar.lexicon import lexicon
 from grammar.parsing import Span
 from grammar.parts import Part
 from grammar.people import People
@@ -28,8 +29,23 @@ class Commands:
         return sorted(inside, key=lambda span: span.start - span.end)
 
     def _spare(self, part: Part, span: Span) -> int:
-        first, last = self.frame.words[span.start].start, self.frame.words[span.end - 1].start
-        return sum(not first <= word.start <= last for word in self.extras.spare(part))
+        """How many words of the clause, and of what hangs on it, are no part of the order."""
+        end = part.clause.end
+        for later in self.parts[self.parts.index(part) + 1 :]:
+            if later.clause.joint not in ("purpose", "run-on") or later.clause.subject:
+                break
+            end = later.clause.end
+        places = [at for at in range(part.clause.start, end) if not span.start <= at < span.end]
+        words = [self.frame.words[at] for at in places if "AUX" not in self.frame.tagged.cells[at]]
+        words = [
+            word for word in words if word.kind != "mark" and word.start not in self.frame.people
+        ]
+        if span.end == span.start + 1 and span.value.endswith("@") and part.doers:
+            return sum(
+                word.start > self.frame.words[span.start].start and word.key != "now"
+                for word in words
+            )
+        return sum(not lexicon().is_a(word, "small", "empty") for word in words)
 
     @property
     def forces(self) -> bool:
@@ -61,7 +77,7 @@ class Commands:
 
     def _allowed(self, part: Part, span: Span) -> int:
         """A long phrase is unmistakable; a short one must be all that is said."""
-        return 2 if span.end - span.start > 2 or span.value == "turn.initiative" else 0
+        return 2 if span.end - span.start > 2 - (span.value == "turn.initiative") else 0
 
     def _plain(self, part: Part, span: Span) -> list[Action]:
         group, _, what = span.value.partition(".")

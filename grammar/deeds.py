@@ -78,7 +78,10 @@ class Deeds:
         sense = self.meanings.of(part)
         named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.calls(part)
         skills = extras.skills_in(part)
-        if part.thing and not (clause.passive or clause.owner or hurts(sense)):
+        agent = clause.passive and any(mention.prep == "by" for mention in clause.named)
+        if (clause.passive and not agent) or (
+            part.thing and not (agent or clause.owner or hurts(sense))
+        ):
             return None
         if sense and sense.meaning == NO_DEED:
             return Deed(part, None, STATED) if extras.calls(part) and skills else None
@@ -186,7 +189,8 @@ class Deeds:
 
     def _targets(self, deed: Deed) -> set[str]:
         spans = [span for m in aimed_at(self.frame, deed.main, deed.sense)[:1] for span in m.people]
-        return {who.id for who in self.people.known((s for s in spans if s.tag == "NAME"), "other")}
+        named = self.people.known((span for span in spans if span.tag == "NAME"), "other")
+        return {who.id for who in named if who not in self.people.known(deed.doers, "doer")}
 
     def _outranks(self, found: Deed, last: Deed) -> bool:
         """Which of two clauses of one deed says what the deed is."""

@@ -145,6 +145,11 @@ def frame(tagged: Tagged) -> Frame | None:
             "purpose" if node.name == "purpose" else joint, node.start, node.end, sentence
         )
         _Filling(tagged, clause).take(node)
+        titled = {
+            at for span in node.spans("NAME", "TRAIT", "MOVE") for at in range(span.start, span.end)
+        }
+        marks = (span for span in tagged.spans("MARK") if node.start <= span.start < node.end)
+        clause.marks |= {span.value for span in marks if span.start not in titled}
         clauses.append(clause)
         joint = "run-on"
     places = {at for span in tree.spans(*PEOPLE) for at in range(span.start, span.end)}
@@ -201,7 +206,7 @@ class _Filling:
 
     def _passive(self, node: Node) -> None:
         self.clause.passive, self.clause.verb = True, node.end - 1
-        self.clause.moods |= {span.value for span in node.spans("AUX")}
+        self.clause.moods |= {span.value for span in node.spans("ADVERB")}
         if node.value("BE") == "past":
             self.clause.moods.add("perfect")
 

@@ -36,6 +36,8 @@ def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
         if mention.prep is None:
             return 5 if first.value == "it" else 0 if not mention.owns else 2
         led = words[mention.start].start in used or (sense and sense.aimed)
+        if sense and (sense.fit > 2 or sense.under("trick")):
+            led = led or mention.prep not in ("with", "for", "by")
         return 3 if led or (mention.owns and bodily) else None
 
     ranked = [(rank(mention), mention) for mention in part.clause.mentions]
@@ -79,13 +81,13 @@ class Meanings:
         )
 
     def _met(self, part: Part, sense: Sense) -> bool:
-        if part.clause.passive:
-            return bool(part.clause.subject or part.clause.owner)
-        return (
-            bool(aimed_at(self.frame, part, sense))
-            or victim(self.frame, part) is not None
-            or sense.aimed
-        )
+        clause = part.clause
+        if clause.passive:
+            return bool(clause.subject or clause.owner) and any(
+                m.prep == "by" for m in clause.named
+            )
+        aimed = aimed_at(self.frame, part, sense)
+        return bool(aimed) or victim(self.frame, part) is not None or sense.aimed
 
     def _taught(self, part: Part) -> Sense | None:
         if part.clause.verb is None:
@@ -107,15 +109,18 @@ class Meanings:
         light = verb is not None and (words.is_a(verb, "light") or part.can_mean("attack"))
         owned = {mention.end + step for mention in clause.named if mention.owns for step in (0, 1)}
         loose = [frame.words[at] for at in clause.plain if at not in owned]
+        loose += [verb] if verb and not part.senses else []
+        answers = any(sense.meaning == "attack" and sense.fit > 1 for sense in part.senses)
         found = [
             Sense(meaning, used=frozenset([word.start]))
             for word, meaning in words.named(words.nouns, loose)
         ]
         for sense in sorted(found, key=lambda one: one.meaning == "attack"):
-            if sense.under(*HURTING, "trick"):
+            if sense.under(*HURTING, "trick") or (sense.under("defend") and clause.named):
                 aimed = [m for m in aimed_at(frame, part, sense) if m.prep or light]
                 again = any(word.key == "another" for word in loose) or "again" in clause.marks
-                if (aimed and not part.can_mean("tell")) or (verb and again):
+                aimed = aimed or [m for m in clause.named if m.prep == "against"]
+                if (aimed and not part.can_mean("tell")) or (verb and (again or answers)):
                     return sense
             elif light and verb and not verb.lemmas.keys() & {"have", "get", "need", "want"}:
                 return sense

@@ -180,7 +180,7 @@ class Names:
         if common and (at or word.key in lexicon().verbs) and not (at and word.capital):
             return None
         stems = {word.key}
-        if not common:
+        if not common or not at:
             stems |= {word.key.removesuffix(end) for end in ("s", "y", "ie")}
         ids = tuple(
             dict.fromkeys(

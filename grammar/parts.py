@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grammar.frames import Clause, Frame
-from grammar.lexicon import Sense, lexicon
+from grammar.lexicon import Context, Sense, lexicon
 from grammar.parsing import Span
 from grammar.words import Word
 
@@ -91,8 +91,9 @@ class _Sentence:
         forms: set[str] = set()
         if clause.verb is not None:
             verb = frame.words[clause.verb]
-            part.senses = lexicon().senses(verb, frame.context(clause))
+            part.senses = self._senses(clause, verb)
             forms = {form for lemma, form in verb.lemmas.items() if lemma in lexicon().verbs}
+            forms |= {"base"} if verb.key in lexicon().verbs and not self._third(clause) else set()
             forms = forms or {str(form) for form in verb.lemmas.values()} - {"base"} or {"base"}
         finite = "s" in forms or (bool(forms & _PAST) and "base" not in forms)
         part.past = "perfect" in clause.moods or (
@@ -108,6 +109,8 @@ class _Sentence:
             self.reporting = True
         hanging = last is not None and last.aside and clause.joint in ("purpose", "run-on")
         hanging = hanging and not (own and not self.main) and not resumes
+        lead = frame.words[clause.start - 1].key if clause.joint == "purpose" else ""
+        hanging |= lead in ("for", "of", "from", "about", "without") and "ing" in forms
         part.aside = self.reporting or hanging or clause.joint in ("aside", "if", "instead")
         if not own and clause.headed:
             source = last if last and last.clause.headed and part.aside else self.main
@@ -127,6 +130,20 @@ class _Sentence:
         if clause.headed and not part.aside:
             self.main = part
         return part
+
+    def _third(self, clause: Clause) -> bool:
+        """After "Lucy", "hit" is the past tense."""
+        return bool(clause.subject) and clause.subject[0].tag == "NAME" and not clause.moods
+
+    def _senses(self, clause: Clause, verb: Word) -> list[Sense]:
+        context = self.frame.context(clause)
+        senses = lexicon().senses(verb, context)
+        after = self.frame.words[clause.end : clause.end + 2]
+        if not context.words and after and after[0].key == "and":
+            # "bobs and weaves"
+            paired = lexicon().senses(verb, Context(after, context.people))
+            return [sense for sense in paired if after[0].start in sense.used] + senses
+        return senses
 
     def _reports(self, telling: Part, clause: Clause) -> bool:
         """Whether a clause is what a verb of saying or thinking introduces."""

@@ -133,11 +133,12 @@ class People:
             one for one in self.around(besides) if not besides or self.hostile(one.who, besides[0])
         ]
         if word == "both":
-            same = [one for one in foes if lately and one.ally == lately[0].ally]
-            return (lately[:2] if len(lately) > 1 and not besides else same) or foes
+            pair = lately[:2] if len(lately) > 1 and lately[0].ally == lately[1].ally else []
+            return pair or [one for one in foes if self.players_only or not one.ally] or foes
         if word == "either":
             return foes
         if word in ("other", "that"):
+            foes = [one for one in foes if not one.ally] or foes
             newest = next((one for one in lately if not one.ally), None)
             if word == "that":
                 return [newest] if newest else foes

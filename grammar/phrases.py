@@ -1,7 +1,7 @@
 """Fixed phrases, and finding them in a line.
 
 A phrase is words with spaces between. `a/b` is either word, `word~` is any inflection of it, and
-a closing `?` makes that place optional: "buy~ it/that? off". Numbers are written in digits.
+a closing `?` makes that place optional: "buy~ it/that? off".
 """
 
 from collections import defaultdict
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from grammar.english import NUMBERS
 from grammar.words import Word, keys
 
 
@@ -27,6 +28,7 @@ def slot(written: str) -> Slot:
     optional = len(written) > 1 and written.endswith("?")
     written = written.removesuffix("?") if optional else written
     options = [written] if written == "/" else written.split("/")
+    options = [str(NUMBERS.get(option, option)) for option in options]
     inflected = frozenset(option[:-1] for option in options if option.endswith("~"))
     return Slot(frozenset(options) | inflected, inflected, optional)
 

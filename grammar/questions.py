@@ -47,10 +47,14 @@ class Questions:
         """ "open" or "closed", if the line begins as a question does."""
         cell, after = self.cells[self.first], self.cells[self.first + 1 : self.first + 2]
         asks, key = cell.get("ASKS"), self.words[self.first].key
-        if not asks or not after:
+        if (
+            not asks
+            or not after
+            or any(s.start < self.first < s.end for s in self.tagged.spans("MARK"))
+        ):
             return None
         if asks.value == "open":
-            inverted = after[0].keys() & {"ASKS", "POSS"} or key == "how"
+            inverted = "ASKS" in after[0] or self.words[self.first + 1].key == "'s" or key == "how"
             return (
                 "open"
                 if self.mark
@@ -233,7 +237,13 @@ class Questions:
                 )
             )
         else:
-            wanted = shown and len(loose) < 1 + bool(numbers) and len(tagged.spans("NAME")) < 3
+            denied = any(word.key == "not" for word in self.words)
+            wanted = (
+                shown
+                and not denied
+                and len(loose) < 1 + bool(numbers)
+                and len(tagged.spans("NAME")) < 3
+            )
         if (
             not wanted
             or tagged.spans("OPTION", "MOVE")
@@ -267,6 +277,11 @@ class Questions:
             self.words[self.first].key in ("remind", "show", "list", "tell")
             and not names
             and bool(terms)
+        )
+        supposing = self.words[self.first].key in ("if", "when") and not names and bool(terms)
+        told = told or (
+            supposing
+            and any(span.start > 2 for span in tagged.spans("ASKS") if span.value == "open")
         )
         if not (
             self.asked

@@ -387,6 +387,9 @@ class Sheets:
                 and len(before) > 1
             ):
                 verb = before[-2].value
+            owned = node.value("TRAIT") if node.name == "known" else None
+            if owned and not owned.whole and owner and all(o != owner for o, _ in owned.traits):
+                continue
             if self._states(node, said, verb, owns=owns, several=several):
                 changes += self.facts.of(node, verb or "have", owner)
         changes += self._new_skills(tree, None) if verbs and verbs[0].value == "have" else []

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grammar import english, typos
-from grammar.lexicon import lexicon
+from grammar.lexicon import Context, lexicon
 from grammar.names import EACH_FURTHER_WORD
 from grammar.parsing import Span
 from grammar.scope import Scope, general
@@ -12,9 +12,29 @@ from grammar.words import Word, split
 
 MOST_WORDS = 90  # anything longer is a passage of narration
 _WEIGHTS = {
-    **{"AUX": 10, "BE": 10, "REQUEST": 12, "PRONOUN": 10, "NOMINATIVE": 10, "OWN": 4, "AND": 12},
+    **{
+        "AUX": 10,
+        "BE": 10,
+        "REQUEST": 12,
+        "PRONOUN": 10,
+        "NOMINATIVE": 10,
+        "OWN": 4,
+        "AND": 12,
+        "COMMA": 12,
+    },
     **{"JOINT": 8, "FILLER": 14, "MARK": 10, "SKILL": 20, "LEVEL": 8, "UNIT": 12, "CALL": 33},
-    **{"ROLLED": 36, "OPERATOR": 15, "KIND": 44, "MOVE": 40, "MANNER": 12, "OPTION": 34, "ORDER": 20, "QUOTE": 1, "TRY": 10},
+    **{
+        "ROLLED": 36,
+        "OPERATOR": 15,
+        "SIGN": 3,
+        "KIND": 44,
+        "MOVE": 40,
+        "MANNER": 12,
+        "OPTION": 34,
+        "ORDER": 20,
+        "QUOTE": 1,
+        "TRY": 10,
+    },
     **{"MARK.compel": 40, "JOINT.aside": 2, "JOINT.if": 12, "CALL.noun": 4},
     **{"MAKE": 12, "ROLE": 20, "SORT": 30, "TEMPLATE": 20, "TAG": 16, "EDIT": 14, "GENDER": 20},
     **{"CALLED": 14, "FLAG": 16, "LINK": 3, "FOR": 4, "MOST": 8, "LEFT": 8, "WORTH": 8, "CODE": 40},
@@ -95,6 +115,10 @@ class _Tagger:
         self.every: list[Span] = []
         letters = [word for word in words if word.kind == "word" and len(word.text) > 1]
         self.shouted = all(word.text.isupper() for word in letters)
+        units = scope.wording.vocabulary.units
+        said = (found for at in range(len(words)) for found in scope.wording.phrases.at(words, at))
+        self.pays = any(tag == "UNIT" and units[str(unit)].points for tag, unit, _ in said)
+        self.pays |= any("point" in word.lemmas for word in words)
         self.cased = any(w.capital and w.key in scope.names.by_part for w in letters)
 
     def add(self, span: Span | None) -> None:
@@ -123,7 +147,16 @@ class _Tagger:
         for source in (self.scope.wording.phrases, general()):
             for tag, value, end in source.at(self.words, at):
                 weight = _WEIGHTS.get(f"{tag}.{value}", _WEIGHTS.get(tag, 0))
-                self.add(Span(tag, at, end, value, weight + EACH_FURTHER_WORD * (end - at - 1)))
+                if tag != "OPTION" or self._on_the_table(str(value)):
+                    self.add(Span(tag, at, end, value, weight + EACH_FURTHER_WORD * (end - at - 1)))
+
+    def _on_the_table(self, name: str) -> bool:
+        """ "bites" and "resists" answer an offer only while there is one."""
+        option = self.scope.wording.vocabulary.options[name]
+        if option.riding or option.unprompted or option.trait or (option.paid and self.pays):
+            return True
+        keys = {offer.choice.key.split()[0] for offer in self.scope.state.stage.offers}
+        return (option.key or name) in keys
 
     def by_neighbours(self, at: int) -> None:
         word, cell = self.words[at], self.cells[at]
@@ -143,6 +176,8 @@ class _Tagger:
             cell.pop(tag, None)
         if (aux := cell.get("AUX")) and aux.value in ("try", "avoid"):
             self.add(replace(aux, tag="TRY"))
+        elif aux and aux.value in ("manner", "not"):
+            self.add(replace(aux, tag="ADVERB"))
         if "NOMINATIVE" in cell:
             cell["NOMINATIVE"] = replace(cell["NOMINATIVE"], value=cell["PRONOUN"].value)
 
@@ -178,7 +213,7 @@ class _Tagger:
             ):
                 self.add(Span("MARK", at, at + 3, "past", 60))
         self._verb(at, closed=closed)
-        if not name and not closed and not self._ends(at, "STRANGER"):
+        if not (name or closed or "FILLER" in cell or self._ends(at, "STRANGER")):
             self._stranger(at)
 
     def _title(self, at: int, *, closed: bool) -> None:
@@ -238,10 +273,16 @@ class _Tagger:
         skill = cell.get("SKILL")
         rated = skill and (self._bare(skill.end) or self._has(skill.end, "PLUS", "CALL", "DC", "SIGN")
                            or self.words[skill.end].kind == "number" or self._has(at - 1, "PLUS"))  # fmt: skip
-        if not forms or article or rated:
+        if not forms or article or rated or word.key == "'s":
             return
         finite = bool(forms & _FINITE)
         weight = 8 if closed or "BE" in cell else 32 if finite else 22 if "ing" in forms else 24
+        if not (fit := self._fit(at)):
+            if forms == {"base"}:
+                return
+            weight = min(weight, 18)
+        elif fit > 2 and weight == 8:
+            weight = 24
         self._one("VERB", at, weight=weight)
         for tag, fits in (
             ("FINITE", finite),
@@ -250,6 +291,21 @@ class _Tagger:
         ):
             if fits:
                 self._one(tag, at, weight=weight)
+
+    def _fit(self, at: int) -> float:
+        """ "leg" and "tough" are verbs only in "leg it" and "tough it out"."""
+        words, cells = self.words, self.cells
+        named = {
+            words[place].start
+            for cell in cells[at:]
+            for tag in ("NAME", "PRONOUN")
+            if (span := cell.get(tag))
+            for place in range(span.start, span.end)
+        }
+        stop = next((n for n in range(at + 1, len(words)) if "JOINT" in cells[n]), len(words))
+        contexts = (Context(words[at + 1 : end], frozenset(named)) for end in {stop, len(words)})
+        fits = [sense.fit for context in contexts for sense in lexicon().senses(words[at], context)]
+        return max(fits, default=self._has(at - 1, "BE") or bool(self.scope.learned(words[at].key)))
 
     def _stranger(self, at: int) -> None:
         def capital(place: int) -> bool:
@@ -264,8 +320,23 @@ class _Tagger:
         opening = self._bare(at - 1)
         if end > at and (not opening or coined or (end > at + 1 and "VERB" not in self.cells[at])):
             self.add(Span("STRANGER", at, end, weight=12 * (end - at)))
-        elif coined and opening and "WORD" in self.cells[at] and "FILLER" not in self.cells[at]:
-            self._one("STRANGER", at, weight=2)
+        elif coined and opening and "WORD" in self.cells[at] and end + 1 < len(self.words):
+            verb = self.words[at + 1]
+            acts = any(
+                form != "base" and stem in lexicon().verbs for stem, form in verb.lemmas.items()
+            )
+            if acts and word.key not in lexicon().nouns:
+                self._one("STRANGER", at, weight=2)
+
+    def _not_both(self, at: int) -> tuple[str, ...]:
+        """Whether "'s" owns what follows, or stands for "is"."""
+        after, before = self.words[at + 1], self.words[at - 1]
+        if self._has(at - 1, "PRONOUN", "ASKS") or before.key in ("that", "there", "here"):
+            return ("POSS",)
+        if self._has(at + 1, "DET", "PREP", "AUX"):
+            return ("POSS",) if after.key not in ("right", "next", "first") else ()
+        verbal = set(after.lemmas.values()) & {"ing", "ed", "participle", "past"}
+        return () if verbal and after.key not in lexicon().nouns else ("AUX", "BE")
 
     def _unlikely(self, at: int) -> Iterator[str]:
         """Tags that the neighbours rule out."""
@@ -288,6 +359,10 @@ class _Tagger:
             )
             if not (opening or closing) or (word.key in ("no", "wait") and plain_next):
                 yield "FILLER"
+        if word.key == "'s" and at + 1 < len(self.words):
+            yield from self._not_both(at)
+        if word.key == "then" and not self._ends(at, "NAME", "PRONOUN", "AUX"):
+            yield "AUX"
         if word.key == "her":
             following = self._bare(at + 1) or self._has(at + 1, *_CLOSED, "MARK", "SIGN", "LEVEL")
             following = following or self.words[at + 1].kind == "number"

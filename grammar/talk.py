@@ -94,6 +94,13 @@ class Talk:
             rides = any(
                 choices.options[s.value].riding for s in part.clause.phrases if s.tag == "OPTION"
             )
+            awarded = any(isinstance(one, Adjust) and one.kind == "award" for _, one in found)
+            if awarded and all(
+                choices.options[s.value].unprompted
+                for s in part.clause.phrases
+                if s.tag == "OPTION"
+            ):
+                continue
             if not (rides and self._has_deed(free)) and (chosen := choices.alone(part)):
                 found += [(part.clause.start, action) for action in chosen]
                 free.remove(part)

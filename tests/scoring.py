@@ -86,7 +86,9 @@ def play(steps, system, path):
                 table = Table(path)
             elif step[:2] in ("> ", "? "):
                 last, reply = step[2:], table.hear(step[2:])
-                assert step[0] == "?" or reply.status == "done", f"{last!r} was {reply.status}: {reply.text}"
+                assert step[0] == "?" or reply.status == "done", (
+                    f"{last!r} was {reply.status}: {reply.text}"
+                )
             else:
                 who, field, relation, value = CHECK.fullmatch(step).groups()
                 got = _field(table.hear(f"/sheet {who}").sheet if who else reply.to_json(), field)
@@ -107,9 +109,15 @@ def _report(path, folder, *, quiet):
             tally[verdict] += 1
             if verdict != "right" and not quiet:
                 brief = lambda one: " ".join(f"{k[:3]}={v}" for k, v in one.items())  # noqa: E731
-                wanted = row["expect"] if row["expect"] == "ask" else "; ".join(map(brief, row["expect"]))
+                wanted = (
+                    row["expect"]
+                    if row["expect"] == "ask"
+                    else "; ".join(map(brief, row["expect"]))
+                )
                 got = "; ".join(map(brief, reply.actions)) or reply.text
-                print(f"{verdict}: {row.get('after', '')} {row['line']}\n   want {wanted}\n   got  {got}")
+                print(
+                    f"{verdict}: {row.get('after', '')} {row['line']}\n   want {wanted}\n   got  {got}"
+                )
         return tally
     for number, (title, steps) in enumerate(scenarios(path)):
         try:
@@ -127,5 +135,7 @@ if __name__ == "__main__":
     for name in (word for word in sys.argv[1:] if word != "--quiet"):
         with tempfile.TemporaryDirectory() as scratch:
             counts = _report(Path(name), scratch, quiet="--quiet" in sys.argv)
-        shares = ", ".join(f"{n} {verdict} ({n / counts.total():.1%})" for verdict, n in counts.most_common())
+        shares = ", ".join(
+            f"{n} {verdict} ({n / counts.total():.1%})" for verdict, n in counts.most_common()
+        )
         print(f"== {name}: {shares}")

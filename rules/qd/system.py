@@ -40,6 +40,7 @@ def _entry_options() -> dict[str, Option]:
         f"{key} {number}": Option((name.lower(),), riding=True, number=number, key=key)
         for key in ("complication", "awesomeness", "merit_table", "flaw_table")
         for number, (name, _) in enumerate(BOOK.tables[key].entries, 1)
+        if not name.endswith("again")  # at the table, "do it again" repeats the roll
     }
 
 
@@ -74,7 +75,7 @@ class QuickAndDirty(System):
             return replace(attempt, resist=named[0] if named else attempt.resist)
         if attempt.kind == "chance":
             return replace(attempt, target=None, skill=None)
-        skill = named[0] if named else attempt.skill
+        skill = named[-1] if named else attempt.skill
         if attempt.kind == "attack":
             skill = skill or usual_skill(state, attempt)
         listed = [one.trait.applies for one in attempt.traits if one.trait.kind == "merit"]
