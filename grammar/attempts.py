@@ -73,7 +73,34 @@ class Attempts:
             return []
         self._settle_sense()
         actors = self._actors()
+        if self._evades(actors):
+            self.sense = Sense("defend.dodge")
         return [attempt for actor in actors for attempt in self._by(actor, actors)]
+
+    def _evades(self, actors: Sequence[Who]) -> bool:
+        """Any quick move is a dodge when it answers a blow."""
+        if not (
+            self.sense
+            and self.sense.under("body.tumble", "body.jump", "sneak.hide", "body.balance")
+        ):
+            return False
+        words, last = self.frame.words, self.people.last
+        owned = [
+            word for m in self.deed.main.clause.named if m.owns for word in words[m.end : m.end + 2]
+        ]
+        blows = [Sense(meaning) for _, meaning in lexicon().named(lexicon().nouns, owned)]
+        arms = any(lexicon().is_a(word, "blade", "club", "fist", "missile") for word in owned)
+        attacked = (
+            last and self.state.talk.just_done and last.kind == "attack" and last.target in actors
+        )
+        plain = (
+            not self.extras.skills and self.extras.difficulty() is None and not self.deed.main.tried
+        )
+        return (
+            any(map(hurts, blows))
+            or arms
+            or bool(attacked and plain and self.sense.meaning != "body.jump")
+        )
 
     def _coined(self) -> bool:
         """ "Billingsley zorbles Lucy": a verb that no dictionary has."""
@@ -123,7 +150,10 @@ class Attempts:
                 else Sense(kind)
             )
         elif not self.sense and not self.extras.skills:
-            self.sense = self.meanings.by_cue(rest)
+            own = self.frame.words[start : deed.main.clause.end]
+            self.sense = self.meanings.by_cue(
+                [word for word in own if word in rest] + rest * (not own)
+            )
         elif self.sense:
             self.sense = self.meanings.steered(self.sense, rest)
             if (
@@ -293,7 +323,9 @@ class Attempts:
             if not part.aside
             for m in aimed_at(frame, part, sense)
         ]
+        mended = [m for part in others if part.clause.joint == "retract" for m in part.clause.named]
         if hurts(sense):
+            aimed = mended + aimed
             late = [
                 m
                 for part in others
@@ -341,7 +373,9 @@ class Attempts:
                     hurts(sense) or any(one.pronoun == "it" for one in self.scope.here)
                 ):
                     continue
-            if first.tag in _PRONOUNS and (first.value in ("they", "we", "you", "i") or not blow):
+            if first.tag in _PRONOUNS and (
+                first.value in ("they", "we", "you", "i") or first.tag == "OWN" or not blow
+            ):
                 if first.value == "we" or (
                     first.value in ("i", "you") and people.known([first], "other") == [actor]
                 ):

@@ -149,6 +149,12 @@ class Choices:
         ):
             return []
         word = self.frame.words[marks[0].start]
+        if (
+            self._offers("accept")
+            and marks[0].start
+            and "THE" in self.frame.tagged.cells[marks[0].start - 1]
+        ):
+            return []
         owned = [
             (self.state.cast[owner].who, trait, span.value.whole)
             for one in self.parts

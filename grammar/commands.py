@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from dataclasses import replace
+
 from grammar.extras import Extras
 from grammar.frames import Frame
 from grammar.lexicon import lexicon
@@ -40,7 +42,12 @@ class Commands:
         words = [
             word for word in words if word.kind != "mark" and word.start not in self.frame.people
         ]
-        if span.end == span.start + 1 and span.value.endswith("@") and part.doers:
+        if (
+            span.end == span.start + 1
+            and span.value.endswith("@")
+            and part.doers
+            and part.doers[0].tag == "NAME"
+        ):
             return sum(
                 word.start > self.frame.words[span.start].start and word.key != "now"
                 for word in words
@@ -88,6 +95,7 @@ class Commands:
             for s in [*clause.subject, *(s for m in clause.named for s in m.people)]
             if not span.start <= s.start < span.end
         ]
+        outside = [one for one in outside if one.value not in ("that", "it", "i", "we")]
         if span.value == "turn.initiative":
             named = [s for s in outside if s.tag == "NAME"]
             return [
@@ -97,7 +105,7 @@ class Commands:
             outside and short and not (span.value == "turn.next" and span.start > outside[-1].start)
         ) or elsewhere > (2 if short else 8):
             return []
-        if clause.amounts and short:
+        if short and any(amount.number != 1 for amount in clause.amounts):
             return []
         match group:
             case "undo":
@@ -128,6 +136,8 @@ class Commands:
                 or [s for p in self.parts if p.fragment for m in p.clause.named for s in m.people]
             )
         )
+        if part.doers and part.doers[0].value in ("i", "we") and clause.named and group != "turn":
+            return self._about(replace(part, doers=()), span, value)
         if not spans or (part.past and group != "turn") or any(s.tag == "STRANGER" for s in spans):
             return []
         named = all(s.tag == "NAME" for s in spans)

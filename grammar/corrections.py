@@ -23,6 +23,18 @@ class Corrections:
         self.extras = Extras(frame, people, parts)
         self.reroll = frame.tagged.marked("reroll")
         self.marked = frame.corrects or self.reroll or frame.tagged.marked("correct")
+        # "not Lucy, the thug"
+        self.marked |= any(
+            word.key == "not"
+            and after.keys() & {"NAME", "TRAIT", "SKILL", "NUMBER", "DET", "LEVEL"}
+            for word, before, after in zip(
+                frame.words,
+                [{"JOINT": 1}, *frame.tagged.cells],
+                frame.tagged.cells[1:],
+                strict=False,
+            )
+            if "JOINT" in before
+        )
 
     def restated(self, action: Action) -> Action:
         """ "no, she kicks him instead": a whole deed, said again in place of the last."""
@@ -88,6 +100,10 @@ class Corrections:
             for part in self.parts
         ]
         filled = [self._fills(part) for part in self.parts]
+        spare = [
+            [] if self.frame.words[part.clause.start].key == "not" else words
+            for part, words in zip(self.parts, spare, strict=True)
+        ]
         if not any(filled) and not self.reroll:
             return None
         # A reason may follow a correction, but a line that opens with talk is talk.
@@ -106,7 +122,8 @@ class Corrections:
         clause, extras = part.clause, Extras(self.frame, self.people, [part])
         numbers = clause.modifiers or clause.figures or clause.total is not None or clause.amounts
         named = self.marked and any(
-            s.tag == "NAME" for s in (*clause.subject, *(s for m in clause.named for s in m.people))
+            s.tag == "NAME" or s.value == "other"
+            for s in (*clause.subject, *(s for m in clause.named for s in m.people))
         )
         said = (
             clause.traits
@@ -193,14 +210,17 @@ class Corrections:
         return [
             (m, subject)
             for m, subject in found
-            if m.people[0].tag in ("NAME", "STRANGER") or m.people[0].value in ("other", "i")
+            if m.people[0].tag in ("NAME", "STRANGER")
+            or m.people[0].value == "other"
+            or self.frame.words[m.people[0].start].key == "me"
         ]
 
     def _attempt(self, old: Attempt) -> Attempt:
         extras, people = self.extras, self.people
         actor, target = old.actor, old.target
         for mention, subject in self._named() if self.marked else ():
-            who = people.all(mention.people, "other", old.people())[0]
+            other = mention.people[0].value == "other"
+            who = people.all(mention.people, "other", [actor] if other else old.people())[0]
             if who in (actor, target):
                 continue
             aimed = mention.prep in ("at", "against", "to") or any(

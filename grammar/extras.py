@@ -103,7 +103,11 @@ class Extras:
         clause, cells, words = part.clause, self.frame.tagged.cells, self.frame.words
         skills = self.skills_in(part)
         spare = [w for w in self.spare(part) if not w.lemmas.keys() & lexicon().nouns.keys()]
-        alone = not spare and not clause.subject or (not spare and clause.subject[0].value == "it")
+        alone = (
+            not spare
+            and not clause.subject
+            or (not spare and clause.subject[0].value in ("it", "that"))
+        )
         for level in clause.levels:
             beside = any(skill.start == level.end or skill.end == level.start for skill in skills)
             beside |= level.end < len(words) and "CALL" in cells[level.end]
@@ -117,7 +121,7 @@ class Extras:
             if amount.number is not None and amount.lone and not (amount.unit or amount.points):
                 follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
                 figure = words[amount.start].text.isdigit()
-                if follows or (figure and (part.fragment and not spare or self.calls(part))):
+                if follows or (figure and (clause.verb is None and not spare or self.calls(part))):
                     yield amount.number
 
     @property

@@ -183,7 +183,7 @@ class Facts:
         if (
             own
             and applies
-            and any(word.key in ("also", "too", "add") for word in self.tagged.words)
+            and any(word.key in ("also", "too", "add", "well") for word in self.tagged.words)
         ):
             applies = tuple(dict.fromkeys((*own.applies, *applies)))
         tags = tuple(span.value for span in node.spans("TAG"))

@@ -100,7 +100,15 @@ class Frame:
             if later.joint in _BREAKS:
                 break
             end = later.end
-        words = list(self.words[clause.verb + 1 : end])
+        titles = (span for one in self.clauses for span, _ in one.traits if span.value.whole)
+        # "Pit Fighter" is no aircraft.
+        hidden = {
+            at
+            for s in titles
+            if s.value.traits[0][1].kind != "weapon"
+            for at in range(s.start, s.end)
+        }
+        words = [self.words[at] for at in range(clause.verb + 1, end) if at not in hidden]
         before = self.words[clause.start : clause.verb]
         if clause.passive:
             cells = self.tagged.cells[clause.start : clause.verb]
@@ -266,7 +274,7 @@ class _Filling:
         if rolled and (extra := node.span("NUMBER")):
             operator = "+" if self.tagged.words[extra.start - 1].key in ("+", "plus") else "−"
             pieces += (Piece("n", extra.value), Piece(operator))
-        article = bool(node.span("ONE"))
+        article = bool(node.span("ONE", "THE"))
         number = None if rolled else 1 if article else node.value("NUMBER")
         lone = bool(rolled) or "LONE" in self.tagged.cells[node.end - 1]
         points = bool(node.span("POINT"))

@@ -141,8 +141,13 @@ class Lexicon:
             wanted = self._slot(written)
             for place in range(at, min(at + _DESCRIBERS + 2, size)):
                 word = words[place]
+                noun = (
+                    word.start not in context.people
+                    or "$animal" in written
+                    or "$uncanny" in written
+                )
                 if (place == at and word.key in wanted.exact) or (
-                    not wanted.inflected.isdisjoint(word.lemmas)
+                    noun and not wanted.inflected.isdisjoint(word.lemmas)
                 ):
                     yield [word.start], place + 1
                 if word.key in self.classes["preposition"] and word.key != "of":

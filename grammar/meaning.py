@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from grammar import english
 from grammar.frames import Frame, Mention
@@ -71,8 +72,12 @@ class Meanings:
                 if not (part.tried and sense.fit < 2):
                     return sense
             elif sense.strength == "does" or (sense.strength == "at" and self._met(part, sense)):
-                vague = sense.meaning == "attack" and self._by_noun(part)
-                return vague or sense
+                named = self._by_noun(part) if sense.meaning == "attack" else None
+                return (
+                    replace(named, strength="does", aimed=True, fit=2.1)
+                    if named and hurts(named)
+                    else sense
+                )
         weak = next((sense for sense in senses if sense.meaning != NO_DEED), None)
         return (
             self._by_noun(part)
@@ -127,20 +132,28 @@ class Meanings:
         return replace(found[0], strength="tries") if found else None
 
     def _by_weapon(self, part: Part) -> Sense | None:
-        """A verb that we do not know, with a weapon and someone to use it on."""
-        frame, clause = self.frame, part.clause
-        if not any(m.prep in (None, "at", "against") and not m.owns for m in clause.named):
+        """A verb that we do not know, with someone to strike and a weapon or a place to hit."""
+        frame, clause, is_a = self.frame, part.clause, lexicon().is_a
+        struck = [m for m in clause.named if m.prep in (None, "at", "against")]
+        verb = None if clause.verb is None else frame.words[clause.verb]
+        if not struck or (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
             return None
-        if part.can_mean(*_NO_ROLL) or (
-            clause.verb is not None and lexicon().is_a(frame.words[clause.verb], "peaceful")
-        ):
+        if verb is None and not any(mention.prep for mention in struck):
             return None
-        for span, prep in clause.traits:
-            if any(trait.kind == "weapon" for _, trait in span.value.traits) and (
-                prep == "with" or part.fragment
-            ):
-                return Sense("attack")
-        return None
+        # With "tries to", the weapon may have been drawn a clause earlier.
+        words = frame.words[0 if part.tried else clause.start : clause.end]
+        wielded = {at.start for before, at in pairwise(words) if before.key != "'s"}
+        arms = [w for w in words if is_a(w, "gun", "blade", "club", "missile") and w is not verb]
+        owned = any(
+            trait.kind == "weapon" for span, _ in clause.traits for _, trait in span.value.traits
+        )
+        using = part.tried or verb is None or any(word.key in ("with", "using") for word in words)
+        if using and (owned or any(word.start in wielded or word is words[0] for word in arms)):
+            return Sense("attack")
+        after = frame.words[struck[0].end : struck[0].end + 4]
+        placed = after and after[0].key in ("in", "across", "upside", "under", "between")
+        hit = placed and verb and not part.senses and any(is_a(word, "part") for word in after)
+        return Sense("melee.hit") if hit else None
 
     def steered(self, sense: Sense, words: Sequence[Word]) -> Sense:
         """ "works out if she is lying" is no matter of book learning."""
@@ -155,7 +168,7 @@ class Meanings:
 
     def by_cue(self, words: Sequence[Word]) -> Sense | None:
         """When no verb says what is rolled, but a roll is wanted."""
-        for table in (lexicon().nouns, lexicon().cues, lexicon().topics):
+        for table in (lexicon().nouns, lexicon().cues):
             for _, meaning in lexicon().named(table, words):
                 if not hurts(Sense(meaning)):
                     return Sense(meaning, "tries")

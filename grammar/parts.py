@@ -118,7 +118,7 @@ class _Sentence:
                 # "swings at Will, who ducks"
                 part.doers = last.clause.named[-1].people
                 part.aside = frame.words[clause.start - 1].key != "who"
-            elif source:
+            elif source and not self._bids(clause, source, forms):
                 part.doers, part.thing = source.doers, source.thing
                 if not finite and not resumes and clause.joint != "pause":
                     part.live, part.denied = source.live, part.denied or source.denied
@@ -130,6 +130,12 @@ class _Sentence:
         if clause.headed and not part.aside:
             self.main = part
         return part
+
+    @staticmethod
+    def _bids(clause: Clause, source: Part, forms: set[str]) -> bool:
+        """ "…, defend yourself" is an order to someone, and no more of what its subject does."""
+        third = source.thing or (source.doers and source.doers[0].value not in ("i", "you", "we"))
+        return bool(third) and clause.joint == "pause" and forms == {"base"} and not source.tried
 
     def _third(self, clause: Clause) -> bool:
         """After "Lucy", "hit" is the past tense."""

@@ -71,9 +71,10 @@ class Questions:
         ].key in ("there", "anyone")
         if "NAME" in cell and not (self.mark and subject):
             return None
-        sure = key in ("is", "are", "was", "were", "does", "did", "can", "am") or (
-            key == "do" and "NOMINATIVE" in after[0]
+        sure = key in ("is", "are", "was", "were", "does", "did", "can", "am", "has") or (
+            key in ("do", "have") and "NOMINATIVE" in after[0]
         )
+        sure = sure and self.words[self.first + 1].key != "not"
         return "closed" if self.mark or sure or (self.likelihood and subject) else None
 
     @property
@@ -88,7 +89,11 @@ class Questions:
     def request(self) -> bool:
         """ "can I climb it?" asks for a roll."""
         asking = self.cells[self.first].get("REQUEST")
-        if not asking:
+        if not asking or (
+            self.opener
+            and self.words[self.first].key == "have"
+            and "NOMINATIVE" in self.cells[self.first + 1]
+        ):
             return self.opener is None
         return (
             asking.value != "can" or self.words[self.first + 1].key not in ("you", "they")
@@ -189,11 +194,13 @@ class Questions:
     def sheet(self) -> Action | None:
         tagged, loose = self.tagged, self._loose()
         names = tagged.spans("NAME") or [
-            s for s in tagged.spans("PRONOUN", "OWN") if s.value in ("i", "he", "she", "they")
+            s
+            for s in tagged.spans("PRONOUN", "OWN")
+            if s.value in ("i", "he", "she", "they") and self.words[s.start].key != "me"
         ]
         marks = [span for span in tagged.spans("MARK") if span.value == "sheet"]
         worded = {self.words[span.start].key for span in marks}
-        if not names:
+        if not names or (self.opener == "closed" and self.request):
             return None
         numbers = tagged.spans("UNIT", "SORT", "SKILL") or [
             s

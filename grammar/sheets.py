@@ -45,7 +45,7 @@ class Sheets:
 
     def read(self) -> list[Action]:
         tags, cells = self.tags, self.tagged.cells
-        opens = any(cell.keys() & {"MAKE", "GUIDE", "ROLE"} for cell in cells[:4])
+        opens = any(cell.keys() & {"MAKE", "GUIDE", "ROLE", "CALLED"} for cell in cells[:4])
         evident = not tags.isdisjoint(_EVIDENCE)
         known_first = (
             "NAME" in cells[0] and not tags & {"MAKE"} or "PRONOUN" in cells[0] and not opens
@@ -105,6 +105,7 @@ class Sheets:
 
     def _creation(self, tree: Node) -> list[Action]:
         roles = {span.value for span in tree.spans("ROLE")}
+        roles |= {"pc"} if tree.value("CALLED") == "played" else set()
         made = {span.value for span in tree.spans("MAKE")}
         title = tree.node("title")
         if not title:
@@ -174,6 +175,8 @@ class Sheets:
             and not jargon
         ):
             return False
+        if tree.value("CALLED") == "played":
+            return facts > 1
         if jargon:
             return bool(made or tree.span("MAKE") or facts or (named and not strays))
         if "new" in made:
@@ -196,6 +199,12 @@ class Sheets:
             and word.lemmas.keys()
             & {"take", "get", "lose", "suffer", "heal", "recover", "gain", "eat"}
         ]
+        if made and not (named or count > 1 or tree.span("ROLE", "TEMPLATE")) and facts < 2:
+            return (
+                bool(facts)
+                and words[next(tree.spans("MAKE")).start].key in ("add", "make")
+                and not strays
+            )
         if made:
             adds = words[next(tree.spans("MAKE")).start].key == "add"
             return bool(
@@ -291,7 +300,8 @@ class Sheets:
         return [Edit(who, (Change("alias", name.removeprefix("the ")),))]
 
     def _editing(self, tree: Node) -> list[Action]:
-        named = [node for node in tree.nodes("who") if node.value("PRONOUN") != "it"]
+        inner = [who for fact in tree.nodes(*FACTS) for who in fact.nodes("who")]
+        named = [node for node in [*tree.nodes("who"), *inner] if node.value("PRONOUN") != "it"]
         named.sort(
             key=lambda node: not node.span("NAME", "STRANGER") and node.value("PRONOUN") != "party"
         )
@@ -336,9 +346,9 @@ class Sheets:
         """A reason may follow the change, but any other verb makes the line talk."""
         facts = tree.nodes(*FACTS, "gender") or [node for node in named if node.start][-1:] or named
         words, first = self.tagged.words, facts[0].start
-        joints = [
-            span.start for span in tree.spans("JOINT") if span.start < min(first, named[0].start)
-        ]
+        verbs = [span.start for span in tree.spans("EDIT") if span.start <= first]
+        begins = verbs[-1] if verbs else named[0].start
+        joints = [span.start for span in tree.spans("JOINT") if span.start < min(first, begins)]
         opening = words[max(joints)].start if joints else -1
         early = [w for w in self._strays(tree) if opening < w.start < words[first].start]
         late = [w for w in self._strays(tree) if w.start > words[first].start]
@@ -352,7 +362,11 @@ class Sheets:
                 for _, m, _ in lexicon().verbs.get(lemma, ())
             )
         ]
-        firm = any(node.span("SORT") for node in facts)
+        firm = any(
+            node.span("SORT")
+            or (node.span("TRAIT") and node.span("DICE", "NUMBER") and node.span("EDIT"))
+            for node in facts
+        )
         denied = (
             any(word.key in ("not", "never", "if", "would") for word in words[:first])
             and tree.value("EDIT") != "lose"
@@ -390,6 +404,9 @@ class Sheets:
             owned = node.value("TRAIT") if node.name == "known" else None
             if owned and not owned.whole and owner and all(o != owner for o, _ in owned.traits):
                 continue
+            if node.name == "known" and not (node.node("worth") or node.span("DICE")):
+                lost = any(span.value == "lose" and span.start >= node.end for span in verbs)
+                verb = "lose" if lost else verb
             if self._states(node, said, verb, owns=owns, several=several):
                 changes += self.facts.of(node, verb or "have", owner)
         changes += self._new_skills(tree, None) if verbs and verbs[0].value == "have" else []
@@ -399,6 +416,13 @@ class Sheets:
                 for s in self.tagged.spans("SKILL")
                 if self.tagged.words[s.start].capital and len(self._strays(tree)) == 1
             ]
+        listed = self.scope.wording.vocabulary.catalogue
+        sound = [
+            c
+            for c in changes
+            if not (c.trait and c.trait.kind in listed.values() and c.trait.name not in listed)
+        ]
+        changes = sound if any(change.trait for change in sound) else changes
         if not self._strays(tree) and (
             changes
             or tree.node("gender")

@@ -27,6 +27,7 @@ _WEIGHTS = {
         "ROLLED": 36,
         "OPERATOR": 15,
         "SIGN": 3,
+        "POSS": 4,
         "KIND": 44,
         "MOVE": 40,
         "MANNER": 12,
@@ -202,7 +203,11 @@ class _Tagger:
         self._title(at, closed=closed)
         if not closed:
             self._one("FREE", at)
-            if not any(tag in cell for tag in _TERMS) and not (name and name.weight > 20):
+            if (
+                not any(tag in cell for tag in _TERMS)
+                and not (name and name.weight > 20)
+                and word.key != "please"
+            ):
                 self._one("WORD", at)
         if word.key == "back" and self._has(at + 1, "PREP") and at + 2 < len(self.words):
             place = self.words[at + 2]
@@ -222,12 +227,12 @@ class _Tagger:
         if word.capital and not self.shouted and word.text != "I" and not (closed and not at):
             term = cell.keys() & {"ROLE", "SORT", "UNIT", "DC"} and word.text.isupper()
             self._one("TITLE", at, weight=1 if term else 22 if at else 6)
-        elif word.key in ("of", "the", "'s") or not (
-            closed or cell.keys() & {"EDIT", "LINK", "CALLED"}
-        ):
-            self._one("TITLE", at, weight=4 if word.key == "'s" else 1)
-        else:
+        elif word.key in ("of", "the", "'s", "de", "von", "van"):
+            self._one("WITHIN", at, weight=4 if word.key == "'s" else 1)
+        elif closed or cell.keys() & {"EDIT", "LINK", "CALLED"}:
             self._one("INNER", at, weight=0.5)
+        else:
+            self._one("TITLE", at, weight=12 if lexicon().is_a(word, "gun", "blade", "club") else 1)
 
     def _short_skill(self, at: int) -> None:
         """ "know", "will" and "stealth" name a skill only where a skill is expected."""
@@ -273,7 +278,7 @@ class _Tagger:
         skill = cell.get("SKILL")
         rated = skill and (self._bare(skill.end) or self._has(skill.end, "PLUS", "CALL", "DC", "SIGN")
                            or self.words[skill.end].kind == "number" or self._has(at - 1, "PLUS"))  # fmt: skip
-        if not forms or article or rated or word.key == "'s":
+        if not forms or article or rated or word.key in ("'s", "please"):
             return
         finite = bool(forms & _FINITE)
         weight = 8 if closed or "BE" in cell else 32 if finite else 22 if "ing" in forms else 24
@@ -281,7 +286,7 @@ class _Tagger:
             if forms == {"base"}:
                 return
             weight = min(weight, 18)
-        elif fit > 2 and weight == 8:
+        elif weight == 8 and (fit > 2 or self._counts(at + 1)):
             weight = 24
         self._one("VERB", at, weight=weight)
         for tag, fits in (
@@ -291,6 +296,9 @@ class _Tagger:
         ):
             if fits:
                 self._one(tag, at, weight=weight)
+
+    def _counts(self, at: int) -> bool:
+        return at < len(self.words) and self.words[at].kind in ("number", "dice")
 
     def _fit(self, at: int) -> float:
         """ "leg" and "tough" are verbs only in "leg it" and "tough it out"."""
@@ -333,7 +341,9 @@ class _Tagger:
         after, before = self.words[at + 1], self.words[at - 1]
         if self._has(at - 1, "PRONOUN", "ASKS") or before.key in ("that", "there", "here"):
             return ("POSS",)
-        if self._has(at + 1, "DET", "PREP", "AUX"):
+        if self._has(at + 1, "DET", "PREP", "AUX") or (
+            after.key.endswith("ly") and after.key not in ("belly", "family", "ally")
+        ):
             return ("POSS",) if after.key not in ("right", "next", "first") else ()
         verbal = set(after.lemmas.values()) & {"ing", "ed", "participle", "past"}
         return () if verbal and after.key not in lexicon().nouns else ("AUX", "BE")
@@ -366,6 +376,15 @@ class _Tagger:
         if word.key == "her":
             following = self._bare(at + 1) or self._has(at + 1, *_CLOSED, "MARK", "SIGN", "LEVEL")
             following = following or self.words[at + 1].kind == "number"
+            ordinal = at + 2 < len(self.words) and self.words[at + 1].key in (
+                "first",
+                "next",
+                "right",
+                "other",
+            )
+            following = following and not (
+                ordinal and not self._bare(at + 2) and not self._has(at + 2, *_CLOSED)
+            )
             yield from ("OWN", "DET") if following else ("PRONOUN",)
         if word.key == "-" and "SIGN" in cell:
             spaced = at + 1 < len(self.words) and self.words[at + 1].start > word.end

@@ -43,6 +43,11 @@ class Talk:
                 and not first.clause.named[0].owns
             ):
                 self.people.addressed = known[0]
+                for part in self.parts[2:]:
+                    if part.clause.verb is not None and not (
+                        part.doers or part.thing or part.aside
+                    ):
+                        part.doers = first.clause.named[0].people
 
     @property
     def forces(self) -> bool:

@@ -57,7 +57,15 @@ class Tallies:
             for number, node in part.clause.modifiers
             if part.can_mean("tally.heal") and not part.can_mean("tally.take", "tally.deal")
         ]
-        return [one for one in part.clause.amounts if one.unit or one.points or one.lone] + signed
+        return [
+            one
+            for one in part.clause.amounts
+            if one.unit or one.points or one.lone or self._more(one)
+        ] + signed
+
+    def _more(self, amount: Amount) -> bool:
+        after = [word.key for word in self.frame.words[amount.start + 1 : amount.start + 2]]
+        return after in (["more"], ["back"], ["each"])
 
     def _heals_fully(self, part: Part, extras: Extras) -> bool:
         fully = "fully" in part.clause.marks
@@ -127,7 +135,8 @@ class Tallies:
         if amount.sign and verb is None:
             return "damage" if (amount.sign > 0) == unit.rises else "heal"
         if verb is None:
-            return "damage" if not amount.article and len(extras.spare(part)) < 4 else None
+            spare = len(extras.spare(part))
+            return "damage" if not amount.article and spare < 4 + 2 * bool(clause.named) else None
         if "gain" in means and not means & {"take", "deal"}:
             return None if "have" in verb.lemmas else "damage" if unit.rises else "heal"
         lead = self.frame.words[amount.start - 1].key
@@ -145,6 +154,13 @@ class Tallies:
         ]
         if verb is None:
             onward = self.before and named and not extras.spare(part) and amount.lone
+            deeds, more = (
+                self.people.state.talk.deeds,
+                self.frame.words[amount.start + 1 : amount.start + 2],
+            )
+            if deeds and isinstance(last := deeds[0].action, Adjust) and not extras.spare(part):
+                if lead == "another" or (more and more[0].key == "more"):
+                    return last.kind
             return self.before[0] if onward and self.before else None
         if not (named or part.doers) or extras.skills_in(part):
             return None
@@ -163,8 +179,11 @@ class Tallies:
         if healing and (lead == "for" or "heal" in means):
             return "heal"
         word = self.frame.words[amount.start]
-        if word.text.lower() == "one" or not (
-            named or self.people.last or self.people.state.talk.deeds
+        caused = any(
+            other.key == "from" for other in self.frame.words[amount.start : amount.start + 3]
+        )
+        if not caused and (
+            word.text.lower() == "one" or not (named or self.people.state.talk.deeds)
         ):
             return None
         if lead == "for":
