@@ -121,6 +121,13 @@ def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
         )
         if len(ids) == 1:
             return Answer(ids[0])
+    if (
+        offered
+        and said[0] in ("both", "all", "each")
+        and len(said) < 4
+        and question.about.startswith("word")
+    ):
+        return Answer(" ".join(offered))
     if offered and len(said) < 4:
         places = {
             "first": 0,

@@ -86,7 +86,11 @@ class Attempts:
             return False
         words, last = self.frame.words, self.people.last
         owned = [
-            word for m in self.deed.main.clause.named if m.owns for word in words[m.end : m.end + 2]
+            word
+            for part in self.deed.parts
+            for m in part.clause.named
+            if m.owns
+            for word in words[m.end : m.end + 2]
         ]
         blows = [Sense(meaning) for _, meaning in lexicon().named(lexicon().nouns, owned)]
         arms = any(lexicon().is_a(word, "blade", "club", "fist", "missile") for word in owned)
@@ -171,7 +175,12 @@ class Attempts:
 
     def _loose(self, *preps: str | None) -> list[Mention]:
         """Names outside the main verb's own clause, as in "Madison, roll it" or "check for Will"."""
-        parts = [p for p in self.deed.parts if p.fragment or self.extras.calls(p) or not p.doers]
+        extras = self.extras
+        parts = [
+            p
+            for p in self.deed.parts
+            if p.fragment or extras.calls(p) or extras.skills_in(p) or not p.doers
+        ]
         return [
             m for p in parts if p.live for m in p.clause.named if m.prep in preps and not m.owns
         ]
@@ -184,8 +193,12 @@ class Attempts:
         called_for = [
             m
             for m in self._loose("for", "from")
-            if self.extras.called and m.people[0].tag == "NAME"
+            if (self.extras.called or self.extras.skills)
+            and m.people[0].value not in ("i", "it")
+            and m.people[0].tag != "STRANGER"
         ]
+        if called_for and called_for[0].people[0].value == "you" and self.people.addressed:
+            return called_for[0].people
         if main.doers and not (called_for and (len(main.doers) > 1 or main.doers[0].value == "i")):
             return main.doers
         if main.thing:
@@ -360,7 +373,8 @@ class Attempts:
             "protect", "help", "craft.surgery", "coax.bond", "magic.barrier"
         )
         spans = self._actor_spans()
-        for mention in self._mentions(sense):
+        named = self._mentions(None) if sense and self.extras.phrases("MOVE") else []
+        for mention in self._mentions(sense) + named:
             first = mention.people[0]
             if mention.people == spans or (
                 first.tag == "STRANGER"

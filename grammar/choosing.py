@@ -134,10 +134,38 @@ class Choices:
             return [one.who for one in self.state.party()]
         return self.people.known(spans, "doer")
 
+    def compel_marks(self) -> list[Span]:
+        """To offer a point for a flaw is to compel it."""
+        tagged, units = self.frame.tagged, self.people.scope.wording.vocabulary.units
+        marks = [span for span in tagged.spans("MARK") if span.value == "compel"]
+        paid = any(units[span.value].points for span in tagged.spans("UNIT"))
+        flawed = any(
+            s.value.whole and s.value.traits[0][1].kind == "flaw" for s in tagged.spans("TRAIT")
+        )
+        lures = [
+            at
+            for at, word in enumerate(tagged.words)
+            if word.lemmas.keys() & {"offer", "dangle", "if"}
+        ]
+        return marks or [Span("MARK", at, at + 1) for at in lures if paid and flawed]
+
+    def _softened(self) -> list[Action]:
+        """ "make it a soft one", while the compel is open."""
+        offers = [offer for offer in self._offers("accept") if not offer.revises]
+        said = {word.key for word in self.frame.words} & {"soft", "hard"}
+        spare = [
+            word for part in self.parts for word in self.extras.spare(part) if word.key not in said
+        ]
+        if not offers or len(said) != 1 or spare or self.state.talk.just_done:
+            return []
+        return [Compel(offers[0].owner, "hard" in said, replaces=offers[0].step)]
+
     def compel(self) -> list[Action]:
         if not self.people.scope.wording.vocabulary.compels:
             return []
-        marks = [span for span in self.frame.tagged.spans("MARK") if span.value == "compel"]
+        marks = self.compel_marks()
+        if not marks:
+            return self._softened()
         part = next(
             (p for p in self.parts for m in marks if p.clause.start <= m.start < p.clause.end), None
         )

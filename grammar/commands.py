@@ -96,6 +96,13 @@ class Commands:
             if not span.start <= s.start < span.end
         ]
         outside = [one for one in outside if one.value not in ("that", "it", "i", "we")]
+        if span.value == "scene.start":
+            title = self.frame.tagged.text(0, span.start).rstrip(" .,;:—-")
+            return (
+                [Scene("start", title)]
+                if span.end >= len(self.frame.words) - 1 and clause.start == span.start
+                else []
+            )
         if span.value == "turn.initiative":
             named = [s for s in outside if s.tag == "NAME"]
             return [

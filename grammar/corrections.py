@@ -67,7 +67,11 @@ class Corrections:
                     modifier=action.modifier or (old.modifier if same_doer else 0),
                 )
                 return self._correct(deeds[0], self._thrown(old, action))
-        if isinstance(old, Adjust) and isinstance(action, Adjust) and old.kind == action.kind:
+        if (
+            isinstance(old, Adjust)
+            and isinstance(action, Adjust)
+            and (old.kind == action.kind or (plainly and old.target == action.target))
+        ):
             return self._correct(deeds[0], action)
         return action
 

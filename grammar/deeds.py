@@ -92,11 +92,20 @@ class Deeds:
             return Deed(part, sense, STRONG)
         marked = clause.marks & {"again", "same"} or self._only_tries(part)
         onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
+        onward = onward or (not last and self._turns_to(part))
         if (marked or onward) and not extras.spare(part):
             return Deed(part, None, STRONG, repeats=True)
         if sense or part.tried or (clause.subject and clause.verb is not None):
             return Deed(part, sense, WEAK)
         return None
+
+    def _turns_to(self, part: Part) -> bool:
+        """ "and now the other one", right after a roll."""
+        clause, last = part.clause, self.people.last
+        spans = [*clause.subject, *(span for m in clause.named for span in m.people)]
+        led = any(word.key in ("now", "then") for word in self.frame.words[: clause.start + 1])
+        fresh = last and last.target and self.people.state.talk.just_done
+        return bool(led and fresh and clause.verb is None and spans and not clause.subject)
 
     def _only_tries(self, part: Part) -> bool:
         clause = part.clause

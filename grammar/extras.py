@@ -44,9 +44,16 @@ class Extras:
             span.start == clause.verb for span in clause.phrases
         ):
             words = [self.frame.words[clause.verb], *words]
-        return [
-            word for word in [*clause.thing, *words] if not lexicon().is_a(word, "empty", "small")
-        ]
+        marks = (
+            span
+            for span in self.frame.tagged.spans("MARK")
+            if span.value in ("again", "same", "correct")
+        )
+        marked = {
+            self.frame.words[at].start for span in marks for at in range(span.start, span.end)
+        }
+        words = [word for word in [*clause.thing, *words] if word.start not in marked]
+        return [word for word in words if not lexicon().is_a(word, "empty", "small")]
 
     def phrases(self, tag: str) -> list[Span]:
         return [span for part in self.counted for span in part.clause.phrases if span.tag == tag]
@@ -120,6 +127,7 @@ class Extras:
         for amount in clause.amounts:
             if amount.number is not None and amount.lone and not (amount.unit or amount.points):
                 follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
+                follows |= bool(skills) and not spare and words[amount.start - 1].key == "at"
                 figure = words[amount.start].text.isdigit()
                 if follows or (figure and (clause.verb is None and not spare or self.calls(part))):
                     yield amount.number

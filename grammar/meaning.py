@@ -122,7 +122,11 @@ class Meanings:
         ]
         for sense in sorted(found, key=lambda one: one.meaning == "attack"):
             if sense.under(*HURTING, "trick") or (sense.under("defend") and clause.named):
-                aimed = [m for m in aimed_at(frame, part, sense) if m.prep or light]
+                aimed = [
+                    m
+                    for m in aimed_at(frame, part, sense)
+                    if m.prep or light or (verb and verb.start in sense.used)
+                ]
                 again = any(word.key == "another" for word in loose) or "again" in clause.marks
                 aimed = aimed or [m for m in clause.named if m.prep == "against"]
                 if (aimed and not part.can_mean("tell")) or (verb and (again or answers)):

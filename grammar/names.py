@@ -50,7 +50,7 @@ class Names:
                 self._pcs.add(character.id)
             for name in (character.name, *character.aliases):
                 parts = _bare(name)
-                for part in {part for part in parts if len(parts) == 1 or not part.isdigit()}:
+                for part in {part for part in parts if part == parts[0] or not part.isdigit()}:
                     self.by_part[part].append((character.id, parts))
 
     def at(self, words: Sequence[Word], at: int, *, cased: bool) -> Span | None:
@@ -143,8 +143,18 @@ class Names:
     def _picked(self, words: Sequence[Word], at: int) -> Span | None:
         """ "the second thug", "the other thug", "both thugs"."""
         word, place = words[at], at + 1
+        if (
+            word.key == "1"
+            and [w.key for w in words[place : place + 2]] == ["of", "the"]
+            and place + 2 < len(words)
+        ):
+            group = self._group(words, place + 2)
+            return group and Span(
+                "NAME", at, group.end, Named(group.value.ids), SURE + 3 * EACH_FURTHER_WORD
+            )
         if word.kind == "number" and word.key in self.by_part:
-            return self._plain(words, at, cased=False)
+            span = self._plain(words, at, cased=False)
+            return span if span and (span.end > place or word.capital) else None
         while word.key in ("both", "all") and place + 1 < len(words) and _small(words[place].key):
             place += 1
         span = self._plain(words, place, cased=False) or self._group(words, place)
@@ -206,7 +216,8 @@ def _reach(parts: Sequence[str], words: Sequence[Word], at: int) -> int:
     end, place, last = at, 0, at
     while end < len(words):
         key = words[end].key
-        if key in ("number", "no") and end > at and parts[-1].isdigit():
+        hyphen = key == "-" and words[end].start == words[end - 1].end
+        if (hyphen or key in ("number", "no")) and end > at and parts[-1].isdigit():
             end += 1
             continue
         if key not in parts[place:]:

@@ -56,8 +56,8 @@ class People:
 
     def of(self, span: Span, role: Role, besides: Sequence[Who] = ()) -> list[Who]:
         about, said = f"word {span.start}", self.tagged.text(span.start, span.end)
-        if answered := self.state.cast.get(self.hints.get(about, "")):
-            return [answered.who]
+        if answered := self.hints.get(about):
+            return [self.state.cast[key].who for key in answered.split()]
         if span.tag == "STRANGER":
             self.stranger(span.start, span.end)
         if span.tag == "NAME":

@@ -231,7 +231,7 @@ class Questions:
             wanted = (
                 (numbers and len(loose) < 2)
                 or (how and not loose)
-                or (how and worded - {"what", "how"} and len(loose) < 3)
+                or (how and worded - {"what"} and len(loose) < 3)
                 or (shown and len(loose) < 2)
                 or (
                     names[0].tag == "NAME"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grammar import fragments, notes, orders, stories
+from grammar import fragments, notes, orders, plain, stories
 from grammar.frames import PEOPLE, frame
 from grammar.parsing import Node
 from grammar.people import People
@@ -19,6 +19,7 @@ from rules.core.system import Procedure
 from rules.solo.oracle import Oracle
 
 NARRATE = "#"
+_BARE_ANSWERS = {"accept": {"yes", "yeah", "yep", "sure", "fine"}, "refuse": {"no", "nope", "nah"}}
 
 
 def read(line: str, scope: Scope, hints: Hints | None = None, *, forced: bool = False) -> Reading:
@@ -62,6 +63,8 @@ class _Reader:
 
     def _any(self) -> Reading | None:
         tagged, people = self.tagged, self.people
+        if action := plain.read(tagged, people):
+            return self._reading(action)
         if order := orders.parse(tagged):
             if order.name == "prefixed":
                 return self._prefixed(order)
@@ -136,6 +139,12 @@ class _Reader:
             asked = read(state.talk.narration, self.scope).actions
             if asked and isinstance(asked[0], Oracle):
                 return replace(asked[0], likelihood=likely.value)
+        newest = (
+            state.stage.offers[:2] if not state.talk.just_done and not state.talk.narration else ()
+        )
+        for offer in newest:
+            if words and {word.key for word in words} <= _BARE_ANSWERS.get(offer.choice.key, set()):
+                return Choose(offer.owner, offer.choice, offer=offer.id)
         while words and words[0].key in ("take", "offer", "option", "number", "pick"):
             words = (
                 words[1:]

@@ -34,6 +34,20 @@ _EVIDENCE = (
 HIGHEST_LOOSE_RATING = 8  # above it, a number after a skill is a difficulty
 
 
+def unless_taken(order: Create, people: People) -> Action:
+    taken = casting.named(people.state, order.name) if order.count == 1 else None
+    if not taken:
+        return order
+    another = casting.numbered(people.state, order.name, 1)[0].replace(" 1", " 2")
+    match people.hints.get("taken"):
+        case "edit":
+            return Edit(taken.who, order.changes, order.anyway)
+        case "another":
+            return replace(order, name=another)
+    options = ((f"update {taken.name}", "edit"), (f"make another, {another}", "another"))
+    raise Unclear(Question(f"{taken.name} is in the cast already.", "option", "taken", options))
+
+
 class Sheets:
     def __init__(self, tagged: Tagged, people: People) -> None:
         self.tagged, self.people = tagged, people
@@ -122,6 +136,13 @@ class Sheets:
             single = english.singular(last.lower())
             name = " ".join([*front, last[0] + single[1:]])
         facts += self._new_skills(tree, title)
+        tracks = [
+            unit.track
+            for unit in self.scope.wording.vocabulary.units.values()
+            if unit.track and not unit.points
+        ]
+        sizes = [span.value for node in tree.nodes("sizes") for span in node.spans("NUMBER")]
+        facts += [Change("most", track, size) for track, size in zip(tracks, sizes, strict=False)]
         aliases = [
             Change("alias", heading(self.tagged, one.nodes()[0])) for one in tree.nodes("also")
         ]
@@ -137,7 +158,7 @@ class Sheets:
         )
         changes = (*firsts, *(c for c in plain if c.op != "pronoun"), *facts, *aliases)
         pc = "pc" in roles and "npc" not in roles and (bool(made) or not self.tagged.marked("past"))
-        return [self._unless_taken(Create(titled(name), pc, count, changes, self.anyway))]
+        return [unless_taken(Create(titled(name), pc, count, changes, self.anyway), self.people)]
 
     def _makes(self, tree: Node, title: Node, facts: int, count: int) -> bool:
         """Whether this is truly a creation: most sentences could pass for a title and strays."""
@@ -239,19 +260,6 @@ class Sheets:
             if opened and b.number <= HIGHEST_LOOSE_RATING
         ]
 
-    def _unless_taken(self, order: Create) -> Action:
-        taken = casting.named(self.state, order.name) if order.count == 1 else None
-        if not taken:
-            return order
-        another = casting.numbered(self.state, order.name, 1)[0].replace(" 1", " 2")
-        match self.people.hints.get("taken"):
-            case "edit":
-                return Edit(taken.who, order.changes, order.anyway)
-            case "another":
-                return replace(order, name=another)
-        options = ((f"update {taken.name}", "edit"), (f"make another, {another}", "another"))
-        raise Unclear(Question(f"{taken.name} is in the cast already.", "option", "taken", options))
-
     def _naming(self, tree: Node) -> list[Action]:
         node = tree.nodes()[0]
         span, said = node.span("NAME", "PRONOUN"), node.node("new_name")
@@ -350,6 +358,11 @@ class Sheets:
         begins = verbs[-1] if verbs else named[0].start
         joints = [span.start for span in tree.spans("JOINT") if span.start < min(first, begins)]
         opening = words[max(joints)].start if joints else -1
+        if (
+            words[0].key in ("after", "with", "thanks", "since", "for", "from")
+            and named[0].start < first
+        ):
+            opening = max(opening, words[named[0].start].start)
         early = [w for w in self._strays(tree) if opening < w.start < words[first].start]
         late = [w for w in self._strays(tree) if w.start > words[first].start]
         deeds = [
@@ -406,7 +419,12 @@ class Sheets:
                 continue
             if node.name == "known" and not (node.node("worth") or node.span("DICE")):
                 lost = any(span.value == "lose" and span.start >= node.end for span in verbs)
-                verb = "lose" if lost else verb
+                keys = [word.key for word in self.tagged.words[node.end :]]
+                verb = (
+                    "lose"
+                    if lost or keys[:1] == ["off"] or (keys[:1] == ["from"] and "sheet" in keys)
+                    else verb
+                )
             if self._states(node, said, verb, owns=owns, several=several):
                 changes += self.facts.of(node, verb or "have", owner)
         changes += self._new_skills(tree, None) if verbs and verbs[0].value == "have" else []
@@ -508,7 +526,11 @@ class Sheets:
             if verb == "lose":
                 return not (weapon and key in ("drop", "cut"))
             return (
-                (listed and verb in ("have", "gain") and owned.whole)
+                (
+                    listed
+                    and (verb in ("have", "gain") or verb == "set" and "SORT" in self.tags)
+                    and owned.whole
+                )
                 or (rated and (owns or bool(verb)))
                 or verb in ("raise", "lower")
                 and not weapon

@@ -43,6 +43,7 @@ _WEIGHTS = {
 }
 _CLOSED = ("DET", "PREP", "JOINT", "AUX", "PRONOUN", "POSS", "ASKS")
 _TERMS = ("SKILL", "UNIT", "KIND", "DC", "LEVEL", "CALL", "MANNER")
+_BEFORE_GERUNDS = {"remember", "recall", "regret", "imagine", "consider", "debate", "avoid", "quit"}
 _FINITE = {"s", "past", "ed"}
 _FIRST_YEAR, _LAST_YEAR = 1000, 2999
 
@@ -164,6 +165,13 @@ class _Tagger:
         self.add(Span("REST", at, len(self.words)))
         if not (word.kind == "mark" and "JOINT" in cell):
             self._one("ANY", at)
+        before = self.words[at - 1] if at else None
+        if before and before.end == word.start and self._has(at - 1, "TITLE", "WITHIN"):
+            # "Vex-7", "M16"
+            if word.kind == "number" and not self._has(at - 1, "SKILL"):
+                self._one("TITLE", at, weight=24)
+            elif word.key == "-":
+                self._one("WITHIN", at, weight=4)
         match word.kind:
             case "number":
                 self._number(at)
@@ -197,6 +205,7 @@ class _Tagger:
         word, cell = self.words[at], self.cells[at]
         self._short_skill(at)
         closed = any(tag in cell and cell[tag].end == at + 1 for tag in _CLOSED)
+        closed &= not word.lemmas.keys() & _BEFORE_GERUNDS
         if word.key.endswith("ly") and "AUX" not in cell and len(word.key) > 4:
             self._one("AUX", at, "manner", 4)
         name = cell.get("NAME")
@@ -371,6 +380,15 @@ class _Tagger:
                 yield "FILLER"
         if word.key == "'s" and at + 1 < len(self.words):
             yield from self._not_both(at)
+        aux = cell.get("AUX")
+        if (
+            aux
+            and aux.end == at + 1
+            and aux.value in ("unreal", "not")
+            and word.lemmas.keys() & _BEFORE_GERUNDS
+        ):
+            if not any("ing" in one.lemmas.values() for one in self.words[at + 1 : at + 2]):
+                yield "AUX"
         if word.key == "then" and not self._ends(at, "NAME", "PRONOUN", "AUX"):
             yield "AUX"
         if word.key == "her":

@@ -1,6 +1,7 @@
 """Table talk: each clause becomes an order, a count, a choice or part of a deed."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from grammar.attempts import Attempts
 from grammar.choosing import Choices
@@ -14,6 +15,8 @@ from grammar.people import People
 from grammar.reading import Reading
 from grammar.tallies import Tallies
 from rules.core.actions import Action, Adjust, Attempt, Choose, Correct, Undo
+
+_ANSWERS = ("accept", "refuse")
 
 
 class Talk:
@@ -29,6 +32,15 @@ class Talk:
 
     def _address(self) -> None:
         """ "Madison, roll it" and "Madison: I shoot" say who "you" or "I" is."""
+        for named, bidden in pairwise(self.parts):
+            clause = named.clause
+            alone = named.fragment and len(clause.named) == 1 and clause.end == clause.named[0].end
+            if (
+                alone
+                and clause.start == clause.named[0].start
+                and not (clause.named[0].prep or bidden.doers or bidden.thing)
+            ):
+                bidden.doers = clause.named[0].people if bidden.clause.headed else ()
         first = self.parts[0] if self.parts else None
         if (
             first
@@ -80,10 +92,13 @@ class Talk:
             Commands(self.frame, self.people, self.parts),
             Tallies(self.frame, self.people, self.parts),
         )
-        compels = self.frame.tagged.marked("compel") and self.scope.wording.vocabulary.compels
-        free, spends = [], []
+        compels = choices.compel_marks() and self.scope.wording.vocabulary.compels
+        free, spends, answered = [], [], False
         for part in self.parts:
-            actions = commands.of(part) or tallies.of(part)
+            answers = any(s.tag == "OPTION" and s.value in _ANSWERS for s in part.clause.phrases)
+            actions = (
+                [] if answers and choices.alone(part) else commands.of(part) or tallies.of(part)
+            )
             if compels and not any(isinstance(action, Choose) for action in actions):
                 actions = [action for action in actions if not isinstance(action, Adjust)]
             spends += [(part, action) for action in actions if isinstance(action, Choose)]
@@ -110,9 +125,7 @@ class Talk:
                 found += [(part.clause.start, action) for action in chosen]
                 free.remove(part)
                 if any(
-                    isinstance(one, Choose)
-                    and one.choice
-                    and one.choice.key in ("accept", "refuse")
+                    isinstance(one, Choose) and one.choice and one.choice.key in _ANSWERS
                     for one in chosen
                 ):
                     # What follows is the price being paid, or the reason for not paying it.
@@ -121,8 +134,8 @@ class Talk:
                         for at, one in found
                         if not (isinstance(one, Adjust) and one.kind == "award")
                     ]
-                    return []
-        return free
+                    answered = True
+        return [] if answered else free
 
     def _has_deed(self, parts: list[Part]) -> bool:
         return any(

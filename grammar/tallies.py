@@ -158,7 +158,11 @@ class Tallies:
                 self.people.state.talk.deeds,
                 self.frame.words[amount.start + 1 : amount.start + 2],
             )
-            if deeds and isinstance(last := deeds[0].action, Adjust) and not extras.spare(part):
+            if (
+                deeds
+                and isinstance(last := deeds[0].action, Adjust)
+                and len(extras.spare(part)) < 1 + 2 * bool(clause.named)
+            ):
                 if lead == "another" or (more and more[0].key == "more"):
                     return last.kind
             return self.before[0] if onward and self.before else None

@@ -23,9 +23,9 @@ _TOKENS = rf"""
     (?P<quote>"[^"]*"|(?<![^\s(])"[^"]+$|(?<![^\s(:])'{_LETTER}[^"]{{0,300}}?\S'(?!\w))
   | (?P<dice>(?<![^\W\d]){DIE}(?!{_LETTER}))
   | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
-  | (?P<figure>[$£€']\d[\d,.]*|\d+[.:]\d+|\d{{1,3}}(?:,\d{{3}})+\b|\d+%)
+  | (?P<figure>(?<!\S)\.\d+|[$£€']\d[\d,.]*|\d+[.:]\d+|\d{{1,3}}(?:,\d{{3}})+\b|\d+%)
   | (?P<number>\d+)
-  | (?P<word>(?<=\d)'s\b|w/o\b|w/|b/c\b|{_LETTER}+(?:'{_LETTER}+)*|[&@])
+  | (?P<word>(?<=\d)'?s\b|w/o\b|w/|b/c\b|{_LETTER}+(?:'{_LETTER}+)*|[&@])
   | (?P<mark>->|=>|>|\.{{2,}}|…|--+|—|(?<=s)'(?!\w)|[-+*/=%.,;:!?()\[\]])
 """
 _CLITIC = re.compile(r"(.+?)(n't|'(?:s|ll|re|ve|m|d))$")
@@ -102,8 +102,8 @@ def _add_words(words: list[Word], word: Word) -> None:
 def _unshortened(word: Word) -> Iterator[Word]:
     if word.key in english.SHORTENINGS and (len(word.key) > 1 or not word.capital):
         yield from (replace(word, key=key) for key in english.SHORTENINGS[word.key].split())
-    elif word.key.replace("’", "'") == "'s":
-        yield word
+    elif word.key == "'s" or (word.key == "s" and not word.capital):
+        yield replace(word, key="'s")
     elif clitic := _CLITIC.match(word.key):
         size = len(clitic[2])
         stem, cut = word.text[:-size], word.end - size

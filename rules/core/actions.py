@@ -165,6 +165,7 @@ class Compel(Action, tag="compel"):
     hard: bool = True
     trait: Trait | None = None
     by: Who | None = None
+    replaces: str | None = None  # the step of an open compel that this one stands in for
 
     def reading(self) -> Json:
         trait = {self.trait.kind: self.trait.name} if self.trait else {}

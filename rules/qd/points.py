@@ -51,6 +51,8 @@ def compel(play: Play, order: Compel) -> None:
         pay(play, order.by, "compelling an NPC")
         play.remark("The GM can veto anything too far out of character; /undo returns the AP.")
         return
+    if order.replaces:
+        play.emit(Answered(order.replaces, target.who, Choice("")))
     play.read_as(f"{'Hard' if order.hard else 'Soft'} compel on {target.name}{about}")
     offer_compel(play, target.who, hard=order.hard)
 
