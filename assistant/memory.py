@@ -112,7 +112,7 @@ def _open_matters(system: System, state: State) -> list[Told]:
     hurt = [
         one
         for one in state.party()
-        if one.out or any(t.vital and t.left < t.most for t in one.tracks.values())
+        if one.out or any(t.vital and t.left < t.most for t in system.gauges(one).values())
     ]
     lines = [
         Told("text", f"Hurt: {one.name} ({', '.join([system.tracks(one), *views.standing(one)])})")

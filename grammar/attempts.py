@@ -402,7 +402,7 @@ class Attempts:
             found = [who for who in found if who not in actors]
             if (
                 sense
-                and not friendly
+                and not friendly and mention not in named
                 and not sense.under(*_PERSONAL)
                 and mention.prep != "against"
                 and not hurts(sense)
@@ -505,6 +505,7 @@ class Attempts:
             ]
             traits = [one for one in traits if one not in unfit]
             makeshift = any(lexicon().is_a(word, "improvised") for word in words)
+            manners += ["armed"] * (sense.meaning in ("melee", "melee.club") and not makeshift)
             if len(unfit) == len(arms):
                 manners += ["improvised"] * (
                     sense.under("melee", "ranged.throw") and (makeshift or bool(unfit))
@@ -537,7 +538,7 @@ class Attempts:
             tuple(traits),
             extras.difficulty(blow=hurts(sense) and target is not None),
             extras.modifier or 0,
-            tuple(dict.fromkeys(manners + ["called"] * self.stated)),
+            tuple(dict.fromkeys(manners + ["called"] * self.stated + ["named"] * bool(extras.phrases("MOVE")))),
             extras.total,
             extras.figures,
             "anyway" in extras.marks,

@@ -27,7 +27,7 @@ class Choices:
             offer
             for offer in self.state.stage.offers
             if offer.choice.key.split()[0] == (option.key or name)
-            and offer.choice.number in (None, option.number)
+            and (offer.cost or offer.choice.number in (None, option.number))
         ]
 
     def _choice(self, part: Part, span: Span, actor: Who) -> Choice:
@@ -70,7 +70,8 @@ class Choices:
             ]
         after = [one for one in later if one.clause.start > part.clause.start]
         purpose = [one for one in after[:1] if one.clause.joint == "purpose"]
-        return replace(spend, words=""), after if purpose else []
+        skills = [span.value for span in (*part.clause.skills, *part.clause.loose_skills)]
+        return replace(spend, words=next(iter(skills), "")), after if purpose else []
 
     def _ability(self, parts: Sequence[Part], actor: Who) -> Trait | None:
         for part in parts:
@@ -87,7 +88,7 @@ class Choices:
             if span.tag != "OPTION":
                 continue
             option, offers = self.options[span.value], self._offers(span.value)
-            if not (offers or option.unprompted or option.trait):
+            if not (offers or option.unprompted or option.trait or option.effect):
                 continue
             spare = self.extras.spare(part)
             if len(spare) > (1 if option.unprompted else 3) and span.end == span.start + 1:
@@ -104,6 +105,8 @@ class Choices:
                     and not spare
                     and self.state[w].pc
                 ]
+            elif option.effect:
+                actors = [who for who in actors if self.state[who].under(option.effect)]
             elif not option.unprompted:
                 actors = [who for who in actors if any(offer.owner == who for offer in offers)]
             anyway = "anyway" in self.extras.marks

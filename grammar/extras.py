@@ -84,6 +84,7 @@ class Extras:
         verb = None if clause.verb is None else self.frame.words[clause.verb]
         light = verb is not None and lexicon().is_a(verb, "light") and len(self.spare(part)) < 2
         bare = verb is None and len(self.spare(part)) < 1 + bool(clause.named)
+        bare &= not clause.headed or bool(clause.amounts or clause.marks & {"again", "same"})
         firm = clause.skills or self.calls(part) or clause.difficulty is not None or light or bare
         return sorted(
             [*clause.skills, *(clause.loose_skills if firm else ())], key=lambda one: one.start

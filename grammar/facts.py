@@ -148,12 +148,11 @@ class Facts:
             lexicon().is_a(word, "gun", "missile")
             for word in self.tagged.words[named.end - 1 : named.end]
         )
-        if not tags and fired and "ranged" in self.words.trait_tags:
-            tags = ("ranged",)
+        if fired and "ranged" in self.words.trait_tags and not {"melee", "ranged", "magic"} & set(tags):
+            tags = ("ranged", *tags)
         return Trait(
             node.value("SORT") or "weapon",
-            self._name(node, "weapon"),
-            dice=self._dice(node),
+            self._name(node, "weapon"), self._worth(node), dice=self._dice(node),
             tags=tags,
         )
 

@@ -245,7 +245,9 @@ class _Filling:
     def _call(self, node: Node) -> None:
         self.clause.skills += node.spans("SKILL")
         words, before = self.tagged.words, self.tagged.cells[node.start - 1] if node.start else {}
-        noun = node.value("CALL") == "noun"
+        verb = self.clause.verb
+        made = verb is not None and "make" in words[verb].lemmas and node.start == verb + 2
+        noun = node.value("CALL") == "noun" and not made
         if (
             node.span("SKILL")
             or "LEVEL" in before

@@ -81,24 +81,29 @@ def _signed(node: Node) -> int:
 
 
 def _ability(node: Node, tagged: Tagged, scope: Scope) -> HouseRule | None:
-    name, pool = titled(_text(tagged, node.node("called"))), Pool()
+    words, kind = scope.wording.vocabulary, node.value("SORT") if node.span("MAKE") else "ability"
+    called = node.node("called")
+    assert called
+    if (node.span("MAKE") and kind not in words.own_kinds) or "PREP" in tagged.cells[called.start]:
+        return None
+    name, pool = titled(_text(tagged, called)), Pool()
     for span in node.spans("DICE"):
         piece = dice.term(span.value)[0]
         pool += Pool.of(piece.count, max(piece.sides, 1))
-    own = OwnAbility(
+    own = [span for span in node.children if not isinstance(span, Node)]
+    helped = [words.units[s.value].track if s.tag == "UNIT" else s.value for s in own if s.tag in ("SKILL", "RATED", "UNIT")]
+    ability = OwnAbility(
         name,
-        tuple(
-            span.value
-            for span in node.children
-            if not isinstance(span, Node) and span.tag == "SKILL"
-        ),
+        tuple(filter(None, helped)),
         sum(_signed(one) for one in node.nodes("gives") if not one.span("DICE")),
         pool,
         sum(map(_signed, node.nodes("steps"))),
         sum(map(_signed, node.nodes("costs"))),
         {one.value("SKILL"): one.value("NUMBER") for one in node.nodes("needs")},
+        kind,
+        sum(map(_signed, node.nodes("restores"))),
     )
-    return HouseRule("ability", name, ability=own)
+    return HouseRule("ability", name, ability=ability)
 
 
 def _entry(node: Node, tagged: Tagged, scope: Scope) -> HouseRule | None:

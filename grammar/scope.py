@@ -49,7 +49,7 @@ class Wording:
         tables |= {"RATED": words.numbers, **words.tags}
         for tag, table in tables.items():
             for value, written in table.items():
-                phrases.add(tag, value, written)
+                phrases.add(tag, value, written or [literal(value)] * (tag in words.tags))
         for level, number in words.difficulties.items():
             phrases.add("LEVEL", number, [level, *words.levels.get(level, ())])
         phrases.add("TERM", "plain", words.terms)

@@ -157,6 +157,8 @@ class _Tagger:
         option = self.scope.wording.vocabulary.options[name]
         if option.riding or option.unprompted or option.trait or (option.paid and self.pays):
             return True
+        if option.effect:
+            return any(one.under(option.effect) for one in self.scope.here)
         keys = {offer.choice.key.split()[0] for offer in self.scope.state.stage.offers}
         return (option.key or name) in keys
 
@@ -215,7 +217,7 @@ class _Tagger:
             if (
                 not any(tag in cell for tag in _TERMS)
                 and not (name and name.weight > 20)
-                and word.key != "please"
+                and word.key not in ("please", "'s")
             ):
                 self._one("WORD", at)
         if word.key == "back" and self._has(at + 1, "PREP") and at + 2 < len(self.words):
@@ -345,6 +347,15 @@ class _Tagger:
             if acts and word.key not in lexicon().nouns:
                 self._one("STRANGER", at, weight=2)
 
+    def _ordinary(self, at: int) -> bool:
+        """A one-word move or ability, such as Light, is mostly just a word."""
+        word, move = self.words[at], self.cells[at].get("MOVE")
+        if (move and move.end > at + 1) or (word.capital and at and not self.shouted) or not english.is_english(word.key):
+            return False
+        before = at - 1 - self._has(at - 1, "DET")
+        led = before >= 0 and (self.words[before].lemmas.keys() & {"use", "with", "invoke", "buy", "learn", "does", "work"} and before == at - 1 or self._has(before, "CALL", "SORT"))
+        return not (led or self._has(at + 1, "CALL", "SORT") or (at and self._bare(at - 1) and self._bare(at + 1)))
+
     def _not_both(self, at: int) -> tuple[str, ...]:
         """Whether "'s" owns what follows, or stands for "is"."""
         after, before = self.words[at + 1], self.words[at - 1]
@@ -389,6 +400,10 @@ class _Tagger:
         ):
             if not any("ing" in one.lemmas.values() for one in self.words[at + 1 : at + 2]):
                 yield "AUX"
+        if self._ordinary(at):
+            yield "MOVE"
+            if (trait := cell.get("TRAIT")) and trait.end == at + 1 and trait.value.traits[0][1].name in self.scope.wording.vocabulary.catalogue:
+                yield "TRAIT"
         if word.key == "then" and not self._ends(at, "NAME", "PRONOUN", "AUX"):
             yield "AUX"
         if word.key == "her":

@@ -14,7 +14,7 @@ from grammar.parts import Part, parts_of
 from grammar.people import People
 from grammar.reading import Reading
 from grammar.tallies import Tallies
-from rules.core.actions import Action, Adjust, Attempt, Choose, Correct, Undo
+from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Undo
 
 _ANSWERS = ("accept", "refuse")
 
@@ -80,6 +80,7 @@ class Talk:
             return replace(self.reading, actions=[correction])
         found += self._rolls(free, [action for _, action in found])
         actions = _once([action for _, action in sorted(found, key=lambda one: one[0])])
+        actions = self._riding(actions)
         if len(actions) == 1:
             actions = [corrections.restated(actions[0])]
         if any(isinstance(action, Undo) for action in actions):
@@ -109,7 +110,8 @@ class Talk:
         for part, spend in spends:
             spend, told = choices.spent_on(spend, part, free)
             found.append((part.clause.start, spend))
-            free = [one for one in free if one not in told]
+            rides = any(unit.rides for unit in tallies.units.values() if unit.track == spend.track)
+            free = [one for one in free if one not in told or (rides and not spend.choice)]
         for part in list(free) if not spends else ():
             rides = any(
                 choices.options[s.value].riding for s in part.clause.phrases if s.tag == "OPTION"
@@ -136,6 +138,15 @@ class Talk:
                     ]
                     answered = True
         return [] if answered else free
+
+    def _riding(self, actions: list[Action]) -> list[Action]:
+        """Points spent in the same breath as a roll are spent on it."""
+        rides = {unit.track: unit.rides for unit in self.scope.wording.vocabulary.units.values()}
+        for spend in [action for action in actions if isinstance(action, Choose) and not action.choice]:
+            rolls = [one for one in actions if isinstance(one, Attempt) and one.actor == spend.actor]
+            if rolls and spend.spend == 1 and (key := rides.get(spend.track)):
+                actions = [rolls[0].choosing(Choice(key)) if one is rolls[0] else one for one in actions if one is not spend]
+        return actions
 
     def _has_deed(self, parts: list[Part]) -> bool:
         return any(

@@ -303,8 +303,8 @@ class Tallies:
             return Choose(
                 who,
                 spend=amount.number or 1,
-                words=unit.track or "",
+                track=unit.track,
                 anyway="anyway" in extras.marks,
             )
         number = 1 if unit.points and amount.number is None and not amount.dice else amount.number
-        return Adjust(kind, who, number, unit.track, amount.dice, tuple(extras.manners))
+        return Adjust(kind, who, number, unit.track, amount.dice, (*extras.manners, *filter(None, [unit.manner])))

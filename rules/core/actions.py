@@ -146,6 +146,7 @@ class Choose(Action, tag="choose"):
     offer: str | None = None
     words: str = ""
     anyway: bool = False
+    track: str | None = None  # which points, where a system has several kinds
 
     def reading(self) -> Json:
         return {

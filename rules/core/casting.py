@@ -87,6 +87,8 @@ def _change_all(
     for change in changes:
         if abs(change.value) > MOST_NUMBER:
             raise Refusal(f"{change.value:,} is past the limit of {MOST_NUMBER:,}.")
+    # A template comes first, so that what is stated beside it stands.
+    changes = tuple(sorted(changes, key=lambda change: change.op != "template"))
     stated = [part for change in changes for part in system.spell_out(before, change)]
     # Numbers come first, so that a prerequisite can be met in the line that needs it.
     for change in sorted(stated, key=lambda change: change.op not in ("number", "shift", "flag")):
@@ -107,9 +109,9 @@ def _change(system: "System", play: Play, who: Who, change: Change, *, new: bool
         case "gain":
             assert change.trait
             _check_length(change.trait.name)
-            old = character.trait(change.trait.kind, change.trait.name)
-            trait = system.admit_trait(play.state, _over(old, change.trait))
-            play.emit(TraitChanged(who, old, trait))
+            for part in system.traits_in(play.state, change.trait):
+                trait = system.admit_trait(play.state, _over(character.trait(part.kind, part.name), part))
+                play.emit(TraitChanged(who, character.trait(trait.kind, trait.name), trait))
         case "lose" | "rename_trait":
             _drop_or_rename(play, character, change)
         case "rename":

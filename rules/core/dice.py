@@ -95,6 +95,10 @@ class Dice:
         self.position += 1
         return int.from_bytes(digest) % sides + 1
 
+    def pick(self, name: str, among: int) -> int:
+        """The assistant's own choice, from 0. A revision meets it again; the table never throws it."""
+        return self._throw(Wanted(name, Pool.of(1, among))).total - 1 if among > 1 else 0
+
     def throw(self, name: str, pool: Pool) -> Throw:
         return self.throw_together([Wanted(name, pool)])[0]
 

@@ -91,6 +91,8 @@ class OwnAbility:
     damage_steps: int = 0
     cost: int = 0
     requires: dict[str, int] = field(default_factory=dict)
+    kind: str = "ability"
+    restores: int = 0
 
 
 @dataclass(frozen=True)

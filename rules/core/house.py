@@ -70,7 +70,7 @@ def change(
         case "ability":
             assert rule.ability
             house = replace(house, abilities={**house.abilities, rule.name: rule.ability})
-            text = f"New ability: {rule.name}"
+            text = f"New {rule.ability.kind}: {rule.name}"
         case _:
             house, text = _change_skills(play, rule, skills)
     play.emit(HouseChanged(house, text))

@@ -8,9 +8,9 @@ from rules.core.characters import Character, Effect, Who
 from rules.core.dice import Dice, Kept
 from rules.core.events import Event, Offered, Said
 from rules.core.records import Json, dump, load
-from rules.core.sheet_events import EffectGained, Joined
+from rules.core.sheet_events import EffectGained, EffectUsed, Joined
 from rules.core.state import Offer, State
-from rules.core.telling import Told
+from rules.core.telling import Role, Told
 
 E = TypeVar("E", bound=Event)
 
@@ -86,6 +86,12 @@ class Play:
 
     def remark(self, text: str) -> None:
         self.emit(Said("remark", text))
+
+    def say(self, role: Role, text: str) -> None:
+        self.emit(Said(role, text))
+
+    def use(self, who: Who, effect: Effect, verb: str = "used") -> None:
+        self.emit(EffectUsed(who, effect, verb))
 
     def offer(self, owner: Who, choice: Choice | str, label: str, **terms: Any) -> None:
         choice = Choice(choice) if isinstance(choice, str) else choice

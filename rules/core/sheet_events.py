@@ -105,6 +105,7 @@ class TrackSized(Event, tag="track_sized"):
     track: Track | None
     before: Track | None = None
     after: Track | None = None
+    quiet: bool = False
 
     def settle(self, state: State) -> Self:
         old, new = state[self.who].tracks.get(self.name), self.track
@@ -120,7 +121,7 @@ class TrackSized(Event, tag="track_sized"):
         return state.changing(self.who, tracks=tracks)
 
     def tell(self) -> Iterator[Told]:
-        if self.before and self.after and str(self.before) != str(self.after):
+        if not self.quiet and self.before and self.after and str(self.before) != str(self.after):
             yield Told("change", f"{self.who}: {self.name} {self.before} → {self.after}")
 
 

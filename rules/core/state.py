@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rules.core.actions import Adjust, Attempt, Choice
+from rules.core.actions import Adjust, Attempt, Choice, Choose
 from rules.core.characters import Character, Who
 from rules.core.edits import OwnAbility
 from rules.core.records import Json, dump, load
@@ -27,6 +27,16 @@ class Offer:
     minor: bool = False  # one of many ideas: listed on request
     needs: str | None = None  # "who", if it is nothing without a character
     urgent: bool = False  # it could turn the outcome, so solo enemies wait for it
+
+    def answers(self, choose: Choose) -> bool:
+        """With nothing named, spending takes any offer that costs something."""
+        wanted, offered = choose.choice, self.choice
+        if choose.offer or not wanted:
+            return self.id == choose.offer if choose.offer else self.cost > 0
+        if wanted.key == "ability":
+            return offered.words == wanted.words
+        same_entry = self.cost > 0 or offered.number in (None, wanted.number)
+        return offered.key.split()[0] == wanted.key and same_entry
 
 
 @dataclass(frozen=True)
@@ -69,6 +79,7 @@ class House:
     skills: dict[str, str] | None = None  # each skill, and the book's skill that it stands in for
     entries: dict[str, str] = field(default_factory=dict)
     abilities: dict[str, OwnAbility] = field(default_factory=dict)
+    pack: Json = field(default_factory=dict)  # content in a system's own format
 
 
 @dataclass(frozen=True)

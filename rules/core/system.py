@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
+from typing import Any
 
 from rules.core import casting, house, keeping, notation, turns
 from rules.core.actions import (
@@ -16,7 +18,7 @@ from rules.core.actions import (
     Scene,
     Turn,
 )
-from rules.core.characters import Character, Trait, Who
+from rules.core.characters import Character, Track, Trait, Who
 from rules.core.dice import Dice
 from rules.core.edits import Change, Create, Edit, HouseRule, Keep
 from rules.core.events import Rolled
@@ -67,7 +69,7 @@ class System(ABC):
     name: str
     title: str
     credit: str
-    own_settings: Mapping[str, Setting]
+    own_settings: Mapping[str, Setting] = MappingProxyType({})
     purse: str = ""  # the track that offers are paid from
     refilled_by_a_scene: tuple[str, ...] = ()
     fragment: str | None = None  # Lark rules for sentences that only this system has
@@ -181,20 +183,21 @@ class System(ABC):
     @abstractmethod
     def attempt(self, play: Play, attempt: Attempt) -> None: ...
 
-    @abstractmethod
     def is_rolled(self, state: State, attempt: Attempt) -> bool:
-        """False for what the system leaves to narration."""
+        """What an NPC does unopposed is narration, unless the GM asks for a roll."""
+        return state[attempt.actor].pc or attempt.target is not None or "called" in attempt.manners
 
-    @abstractmethod
     def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
         """If `attempt` only retells the roll just made, that roll with whatever was added."""
+        return None
 
     @abstractmethod
     def adjust(self, play: Play, adjust: Adjust) -> None: ...
 
-    @abstractmethod
     def offer_for(self, state: State, choose: Choose) -> Offer | None:
-        """The open offer that this takes up, if any. Refuses one that cannot be paid for."""
+        """The open offer that this takes up, if any. It may refuse one that cannot be paid for."""
+        own = (offer for offer in state.stage.offers if offer.owner == choose.actor)
+        return next((offer for offer in own if offer.answers(choose)), None)
 
     @abstractmethod
     def choose(self, play: Play, choose: Choose) -> None:
@@ -206,8 +209,9 @@ class System(ABC):
     @abstractmethod
     def initiative(self, play: Play, who: Who) -> int: ...
 
-    @abstractmethod
-    def open_session(self, play: Play) -> None: ...
+    def open_session(self, play: Play) -> None:
+        """Whatever a new game session brings."""
+        return None
 
     @abstractmethod
     def help_up(self, play: Play, who: Who) -> None: ...
@@ -248,8 +252,24 @@ class System(ABC):
     def admit_trait(self, state: State, trait: Trait) -> Trait:
         """The trait with its gaps filled. Refuses a malformed one."""
 
-    @abstractmethod
-    def admit_rule(self, play: Play, rule: HouseRule) -> None: ...
+    def admit_rule(self, play: Play, rule: HouseRule) -> None:
+        """Refuses a house rule that the system has no place for."""
+        if rule.what not in ("setting", "teach", "forget") and not (
+            rule.ability and rule.ability.kind in self.vocabulary(play.state.house).own_kinds
+        ):
+            raise Refusal(f"{self.title} has no such house rule. “help house” shows what it has.")
+
+    def read_pack(self, data: Mapping[str, Any]) -> Action:
+        """What a TOML file asks for, when it holds no characters."""
+        raise Refusal("It has no [[character]] section, so it is not a sheet file.")
+
+    def traits_in(self, state: State, trait: Trait) -> Sequence[Trait]:
+        """The traits that one name stands for."""
+        return [trait]
+
+    def assume(self, play: Play, who: Who, template: str) -> None:
+        casting.edit(self, play, Edit(who, (Change("template", template),)))
+        play.remark(f"The numbers are assumed to be {template}.")
 
     @abstractmethod
     def review(self, play: Play, old: Character | None, new: Character, *, anyway: bool) -> None:
@@ -263,15 +283,21 @@ class System(ABC):
     @abstractmethod
     def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]: ...
 
+    @staticmethod
+    def rows(rows: Mapping[str, str]) -> list[Told]:
+        return [Told("row", f"{title:<10} {text}") for title, text in rows.items() if text]
+
+    def gauges(self, character: Character) -> dict[str, Track]:
+        """What rises and falls in play, for the status line, recaps and charts."""
+        return {name: one for name, one in character.tracks.items() if one.vital or name == self.purse}
+
     def tracks(self, character: Character) -> str:
         return ", ".join(f"{name} {track}" for name, track in character.tracks.items())
 
     def brief(self, character: Character) -> str:
         """The tracks in the few characters of a status line."""
-        return " ".join(
-            f"{track}{name if len(name) < 3 else name[0]}"
-            for name, track in character.tracks.items()
-        )
+        gauges = self.gauges(character).items()
+        return " ".join(f"{track}{name if len(name) < 3 else name[0]}" for name, track in gauges)
 
     @abstractmethod
     def summary(self, state: State, character: Character) -> str: ...

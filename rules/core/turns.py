@@ -14,6 +14,7 @@ from rules.core.state import State, Turns
 from rules.core.telling import Told
 
 NO_ORDER = "There is no turn order yet. Say “roll initiative”, or “turn order:” and the names."
+SURPRISED = "surprised"  # the kind of effect that costs a fight's first turn
 _MOVES = {
     "join": "joins the fight",
     "leave": "leaves the fight",
@@ -124,6 +125,11 @@ class TurnPassed(Event, tag="turn_passed"):
 
 def set_order(play: Play, order: Sequence[Who]) -> None:
     play.emit(Ordered(tuple(dict.fromkeys(order))))
+    for who in dict.fromkeys(order):
+        for effect in play[who].under(SURPRISED):
+            play.use(who, effect)
+            up = play.state.stage.turns and play.state.stage.turns.whose == who
+            play.emit(TurnPassed() if up else Reordered("lose", who))
     assert play.state.stage.turns
     whose = play.state.stage.turns.whose
     play.remark(f"Round 1: {whose} is up. Say “next” to pass the turn.")

@@ -27,6 +27,8 @@ class Unit:
 
     track: str | None = None
     points: bool = False
+    rides: str | None = None  # the choice that spending one on a roll makes
+    manner: str | None = None  # the type of damage that it names
     rises: bool = False  # damage is counted up, so "+1" hurts
     words: tuple[str, ...] = ()
 
@@ -41,6 +43,7 @@ class Option:
     number: int | None = None
     key: str | None = None  # when several options fill in the same choice
     unprompted: bool = False  # it needs no open offer
+    effect: str | None = None  # nor from someone who is under this
     trait: str | None = None  # it needs no offer from someone who has this
 
 
@@ -54,6 +57,7 @@ class Vocabulary:
     static: str | None = None  # the sheet number that "difficulty 12" sets
     numbers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # others on a sheet
     specialities: bool = False  # whether "Craft (carpentry)" is a trait of its own
+    own_kinds: tuple[str, ...] = ("ability",)  # the traits that a campaign can define
     compels: bool = False
     fallback: Use | None = None  # for a risk that no meaning covers; with none, the GM is asked
     meanings: dict[str, Use] = field(default_factory=dict)

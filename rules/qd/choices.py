@@ -23,19 +23,12 @@ _NOTHING_TO = {
 }
 
 
-def _fits(offer: Offer, choose: Choose) -> bool:
-    wanted, offered = choose.choice, offer.choice
-    if choose.offer or not wanted:
-        return offer.id == choose.offer if choose.offer else offer.cost > 0
-    if wanted.key == "ability":
-        return offered.words == wanted.words
-    same_entry = offered.number is None or wanted.number == offered.number
-    return offered.key.split()[0] == wanted.key and same_entry
+
 
 
 def offer_for(state: State, choose: Choose) -> Offer | None:
     own = [offer for offer in state.stage.offers if offer.owner == choose.actor]
-    offer = next((offer for offer in own if _fits(offer, choose)), None)
+    offer = next((offer for offer in own if offer.answers(choose)), None)
     if not offer and choose.choice and choose.choice.key in ("rescue", "buy_off"):
         # People say "buy it off" of a near miss or a compel too; there is one thing they can mean.
         offer = next((one for one in own if one.cost and one.choice.key != "fierce"), None)

@@ -86,10 +86,7 @@ class QuickAndDirty(System):
     def attempt(self, play: Play, attempt: Attempt) -> None:
         rolling.resolve(play, attempt)
 
-    def is_rolled(self, state: State, attempt: Attempt) -> bool:
-        """Players roll: what an NPC does unopposed is narration, unless the GM asks for dice."""
-        opposed = attempt.target is not None
-        return state[attempt.actor].pc or opposed or "called" in attempt.manners
+
 
     def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
         again = Choice("again", skill=attempt.skill, number=attempt.difficulty)

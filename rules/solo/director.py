@@ -41,7 +41,7 @@ def resolve(system: System, play: Play, action: Action) -> None:
             for event in play.events
             if isinstance(event, Rolled) and event.who and event.outcome
         ]
-        main = next((roll for roll in rolls if not roll.label), None)
+        main = next((roll for roll in rolls if not roll.label), next(iter(rolls), None))
         if main and main.who and play[main.who].pc:
             fighting = action.kind in ("attack", "defend", "maneuver")
             own = main.who == action.actor and action.kind != "defend"
@@ -178,5 +178,5 @@ class Director:
                 return state[pair[0]]
         me = hero(state)
         return min(
-            foes, key=lambda one: (sum(t.left for t in one.tracks.values() if t.vital), one != me)
+            foes, key=lambda one: (sum(t.left for t in self.system.gauges(one).values() if t.vital), one != me)
         )

@@ -1,0 +1,1 @@
+"""The attribute and skill draws of the LARP Ask Again Later."""

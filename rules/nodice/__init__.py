@@ -1,0 +1,1 @@
+"""No-Dice RPG with its Abilities extension."""
