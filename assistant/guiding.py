@@ -7,6 +7,7 @@ from assistant.reply import Reply, Status
 from grammar import reader
 from grammar.reading import Reading
 from grammar.scope import Scope
+from rules.core import casting
 from rules.core.actions import Note
 from rules.core.edits import Create, Edit
 from rules.core.refusal import Refusal
@@ -37,7 +38,7 @@ def understand(
         and all(isinstance(action, Edit | Create | Procedure) for action in reading.actions)
         and (pupil or not plays)
     ):
-        newest = str(int(next(reversed(scope.state.cast), "0")) + 1)
+        newest = casting.next_id(scope.state)
         return reading, replace(guide, line=meant, pupil=guide.pupil or newest)
     if plays:
         return None

@@ -9,6 +9,7 @@ from grammar.scope import Scope
 from grammar.sheets import Sheets
 from grammar.tagging import Tagged, tag
 from grammar.words import keys
+from rules.core import casting
 from rules.core.actions import Action
 from rules.core.edits import Create, HouseRule
 
@@ -168,4 +169,4 @@ def _newcomer(question: Question, tagged: Tagged, scope: Scope) -> Answer | None
         return None
     if not (made and isinstance(made[0], Create)):
         return None
-    return Answer(str(int(next(reversed(scope.state.cast), "0")) + 1), made[0])
+    return Answer(casting.next_id(scope.state), made[0])

@@ -77,6 +77,10 @@ class Attempts:
             self.sense = Sense("defend.dodge")
         return [attempt for actor in actors for attempt in self._by(actor, actors)]
 
+    def _only_calls(self) -> bool:
+        """ "makes a check" is no handiwork."""
+        return self.deed.main.clause.called and not self.extras.spare(self.deed.main)
+
     def _evades(self, actors: Sequence[Who]) -> bool:
         """Any quick move is a dodge when it answers a blow."""
         if not (
@@ -187,7 +191,7 @@ class Attempts:
 
     def _actor_spans(self) -> tuple[Span, ...]:
         main = self.deed.main
-        if main.clause.passive:
+        if main.clause.passive and "whether" not in main.requested:
             by = [m for part in self.deed.parts for m in part.clause.named if m.prep == "by"]
             return by[0].people if by else ()
         called_for = [
@@ -473,7 +477,7 @@ class Attempts:
         extras = self.extras
         named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.skills
         if (
-            named
+            (named or self._only_calls())
             and self.sense
             and self.sense.strength == "tries"
             and not self.sense.under(*HURTING, "defend")

@@ -29,7 +29,7 @@ class Corrections:
             and after.keys() & {"NAME", "TRAIT", "SKILL", "NUMBER", "DET", "LEVEL"}
             for word, before, after in zip(
                 frame.words,
-                [{"JOINT": 1}, *frame.tagged.cells],
+                [{"JOINT"}, *map(set, frame.tagged.cells)],
                 frame.tagged.cells[1:],
                 strict=False,
             )
@@ -141,7 +141,7 @@ class Corrections:
     def _evident(self, deed: Deed) -> bool:
         """With no "actually", only what could be nothing but an addition to the roll."""
         extras, old = self.extras, deed.action
-        if not isinstance(old, Attempt):
+        if not isinstance(old, Attempt) or extras.phrases("MOVE") or extras.phrases("KIND"):
             return False
         spans = [
             s

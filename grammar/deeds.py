@@ -78,6 +78,8 @@ class Deeds:
         sense = self.meanings.of(part)
         named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.calls(part)
         skills = extras.skills_in(part)
+        if clause.passive and "whether" in part.requested:
+            return Deed(part, None, WEAK)
         agent = clause.passive and any(mention.prep == "by" for mention in clause.named)
         if (clause.passive and not agent) or (
             part.thing and not (agent or clause.owner or hurts(sense))
@@ -92,8 +94,7 @@ class Deeds:
             return Deed(part, sense, STRONG)
         marked = clause.marks & {"again", "same"} or self._only_tries(part)
         onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
-        onward = onward or (not last and self._turns_to(part))
-        if (marked or onward) and not extras.spare(part):
+        if (marked or onward or (not last and self._turns_to(part))) and not extras.spare(part):
             return Deed(part, None, STRONG, repeats=True)
         if sense or part.tried or (clause.subject and clause.verb is not None):
             return Deed(part, sense, WEAK)

@@ -93,7 +93,9 @@ class Extras:
     @property
     def skills(self) -> list[str]:
         spans = [span for part in self.counted if not part.aside for span in self.skills_in(part)]
-        return list(dict.fromkeys(span.value for span in spans))
+        # Another game's word for a skill may stand for a pair, but never beside a stated one.
+        names = [span.value.split("+")[len(spans) > 1 and "+" in span.value :] for span in spans]
+        return list(dict.fromkeys(name for pair in names for name in pair))
 
     @property
     def their_skill(self) -> str | None:

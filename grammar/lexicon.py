@@ -93,7 +93,7 @@ class Lexicon:
             spelled = "/".join(_SPELLED.get(word, word) for word in written.split("/"))
             for option in slot(spelled).exact:
                 words |= self.classes[option[1:]] if option[0] == "$" else {option}
-            small = words & self.classes["small"]
+            small = words & self.classes["small"] & slot(spelled).exact
             self._slots[written] = Slot(
                 frozenset(small), frozenset(words - small), written[-1] == "?"
             )

@@ -78,9 +78,12 @@ class Meanings:
                     if named and hurts(named)
                     else sense
                 )
+        noun = self._by_noun(part)
+        if noun and noun.strength == "tries" and any(one.under("know", "notice") for one in senses):
+            noun = None
         weak = next((sense for sense in senses if sense.meaning != NO_DEED), None)
         return (
-            self._by_noun(part)
+            noun
             or self._by_weapon(part)
             or (weak and replace(weak, strength="tries"))
         )
@@ -92,7 +95,8 @@ class Meanings:
                 m.prep == "by" for m in clause.named
             )
         aimed = aimed_at(self.frame, part, sense)
-        return bool(aimed) or victim(self.frame, part) is not None or sense.aimed
+        answers = hurts(sense) and bool(clause.marks & {"back", "again"}) and not self.frame.content(clause)
+        return bool(aimed) or answers or victim(self.frame, part) is not None or sense.aimed
 
     def _taught(self, part: Part) -> Sense | None:
         if part.clause.verb is None:

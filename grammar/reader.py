@@ -13,10 +13,10 @@ from grammar.sheets import Sheets
 from grammar.tagging import Tagged, tag
 from grammar.talk import Talk
 from rules.core.actions import Action, Attempt, BareDice, Choice, Choose, Note
-from rules.core.edits import Create, Keep
+from rules.core.edits import Change, Create, Keep
 from rules.core.refusal import Refusal
-from rules.core.system import Procedure
-from rules.solo.oracle import Oracle
+from rules.solo.oracle import Inspire, Oracle
+from rules.solo.tables import RollOn
 
 NARRATE = "#"
 _BARE_ANSWERS = {"accept": {"yes", "yeah", "yep", "sure", "fine"}, "refuse": {"no", "nope", "nah"}}
@@ -202,10 +202,11 @@ class _Reader:
                 return "called" in action.manners
             if isinstance(action, Oracle):
                 return action.likelihood is not None
-            return isinstance(action, BareDice | Create | Procedure) or (
-                isinstance(action, Keep) and action.what == "note"
-            )
+            jotted = isinstance(action, Keep) and action.what == "note"
+            return jotted or isinstance(action, BareDice | Create | Inspire | RollOn)
 
-        if inner.actions and all(map(happens, inner.actions)):
-            return inner
-        return Reading([narration(line, self.scope)])
+        if not (inner.actions and all(map(happens, inner.actions))):
+            return Reading([narration(line, self.scope)])
+        hidden = Change("flag", "hidden", 1)
+        actions = [replace(one, changes=(*one.changes, hidden)) if isinstance(one, Create) else one for one in inner.actions]
+        return replace(inner, actions=actions)

@@ -57,8 +57,8 @@ class Wording:
         self.catalogue = [Trait(kind, name) for name, kind in words.catalogue.items()]
         self._own = self._own_meanings(house)
         for name, meaning in lexicon().skills.items():
-            if (use := self.use(meaning)) and use.skill:
-                phrases.add("SHORT", use.skill, [name])
+            if (use := self.use(meaning)) and use.skill and name not in words.units:
+                phrases.add("SHORT", "+".join(filter(None, [use.attribute, use.skill])), [name])
 
     def _own_meanings(self, house: House) -> dict[str, str]:
         """A campaign's own skill or taught word takes over the meaning that it is a name for."""

@@ -365,6 +365,10 @@ class _Tagger:
             after.key.endswith("ly") and after.key not in ("belly", "family", "ally")
         ):
             return ("POSS",) if after.key not in ("right", "next", "first") else ()
+        owner = next((n for n in range(max(0, at - 4), at) if self._has(n, "NAME") and self.cells[n]["NAME"].end == at), 0)
+        owner -= self._has(owner - 1, "DET")
+        if owner and self._ends(owner, "PREP") and not self._has(owner - 1, "JOINT"):
+            return ("AUX", "BE")
         verbal = set(after.lemmas.values()) & {"ing", "ed", "participle", "past"}
         return () if verbal and after.key not in lexicon().nouns else ("AUX", "BE")
 
@@ -404,6 +408,8 @@ class _Tagger:
             yield "MOVE"
             if (trait := cell.get("TRAIT")) and trait.end == at + 1 and trait.value.traits[0][1].name in self.scope.wording.vocabulary.catalogue:
                 yield "TRAIT"
+        if word.key == "so" and at and not self._bare(at + 1) and not self._has(at + 1, "NAME", "PRONOUN", "DET", "TRAIT", "AUX", "CALL", "SIGN", "SKILL", "LEVEL", "DC"):
+            yield "JOINT"
         if word.key == "then" and not self._ends(at, "NAME", "PRONOUN", "AUX"):
             yield "AUX"
         if word.key == "her":

@@ -29,6 +29,7 @@ class Entry:
     secret: bool
     revises: int | None
     steps: tuple[Step, ...]
+    originals: tuple[Step, ...] = ()  # each step as its own line first wrote it
 
     @property
     def note(self) -> Note | None:
@@ -70,9 +71,12 @@ class Log:
             LIVE,
         )
         newest = {(line, position): data for line, position, data in versions}
-        steps = defaultdict(list)
-        for (line, _), data in newest.items():
+        oldest = {(line, position): data for line, position, data in reversed(versions)}
+        steps, originals = defaultdict(list), defaultdict(list)
+        for (line, position), data in newest.items():
+            first = oldest[line, position]
             steps[line].append(_step(data))
+            originals[line].append(steps[line][-1] if first is data else _step(first))
         return [
             Entry(
                 number,
@@ -84,6 +88,7 @@ class Log:
                 bool(secret),
                 revises,
                 tuple(steps[number]),
+                tuple(originals[number]),
             )
             for number, text, status, session, scene, time, secret, revises in rows
         ]
@@ -120,6 +125,11 @@ class Log:
         query = "SELECT min(scene), max(scene) FROM line WHERE +standing = ? AND session = ?"
         first, last = self._rows(query, LIVE, session)[0]
         return first or 0, last or 0
+
+    def openings(self, first: int, last: int) -> list[int]:
+        """The first line of each game session and scene within a span."""
+        query = "SELECT min(id) FROM line WHERE standing = ? AND id BETWEEN ? AND ? GROUP BY session, scene"
+        return sorted(line for (line,) in self._rows(query, LIVE, first, last))
 
     def written_by(self, line: int) -> list[Step]:
         """The versions of steps that one line wrote: its own, or those that it revised."""

@@ -43,6 +43,10 @@ def named(state: State, name: str) -> Character | None:
     return next((one for one in state.cast.values() if one.name.casefold() == wanted), None)
 
 
+def next_id(state: State) -> str:
+    return str(int(next(reversed(state.cast), "0")) + 1)
+
+
 def numbered(state: State, name: str, count: int) -> list[str]:
     """The next free names of a series: after Thug 3 comes Thug 4."""
     parts = (one.name.rpartition(" ") for one in state.cast.values())
@@ -59,7 +63,7 @@ def create(system: "System", play: Play, order: Create) -> None:
         _check_name(play.state, name)
         # The sheet is built aside, so that the log shows one arrival and not a dozen changes.
         draft = Play(play.state, play.dice, play.step)
-        who = Who(str(int(next(reversed(play.state.cast), "0")) + 1), name)
+        who = Who(next_id(play.state), name)
         draft.emit(Joined(Character(who.id, name, pc=order.pc, ally=order.pc)))
         system.derive(draft, who)
         _change_all(system, draft, who, order.changes, anyway=order.anyway, new=True)

@@ -29,6 +29,10 @@ class Event(Tagged):
         who = getattr(self, "who", None)
         return (who,) if who else ()
 
+    def in_brief(self) -> str | None:
+        """What players may be told of a change to an enemy's sheet."""
+        return None
+
     def tell(self) -> Iterator[Told]:
         return iter(())
 

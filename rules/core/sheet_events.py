@@ -149,6 +149,11 @@ class TrackMoved(Event, tag="track_moved"):
         track = state[self.who].tracks[self.name]
         return retrack(state, self.who, self.name, replace(track, left=self.after))
 
+    def in_brief(self) -> str | None:
+        if self.most is None or self.how == "set":
+            return None
+        return f"{self.who} takes {-self.amount}" if self.amount < 0 else f"{self.who} recovers"
+
     def tell(self) -> Iterator[Told]:
         most = "" if self.most is None else f"/{self.most}"
         capped = self.how == "add" and self.after < self.before + self.amount and not most
@@ -184,6 +189,9 @@ class Damaged(Event, tag="damaged"):
                 rest -= taken
         settled = replace(self, losses=tuple(losses))
         return replace(settled, drops=settled.apply(state)[self.who].out > state[self.who].out)
+
+    def in_brief(self) -> str:
+        return f"{self.who} takes {self.amount}"
 
     def taken(self, track: str) -> int:
         return sum(loss.before - loss.after for loss in self.losses if loss.track == track)

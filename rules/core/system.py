@@ -70,6 +70,7 @@ class System(ABC):
     title: str
     credit: str
     own_settings: Mapping[str, Setting] = MappingProxyType({})
+    own_numbers: tuple[str, ...] = ()  # those that it keeps on a sheet for itself
     purse: str = ""  # the track that offers are paid from
     refilled_by_a_scene: tuple[str, ...] = ()
     fragment: str | None = None  # Lark rules for sentences that only this system has
@@ -262,6 +263,14 @@ class System(ABC):
     def read_pack(self, data: Mapping[str, Any]) -> Action:
         """What a TOML file asks for, when it holds no characters."""
         raise Refusal("It has no [[character]] section, so it is not a sheet file.")
+
+    def portable(self, number: str) -> bool:
+        """Whether a sheet's number means anything in another campaign."""
+        return True
+
+    def as_stated(self, name: str, track: Track) -> int:
+        """The number that would set a track to where it stands."""
+        return track.left
 
     def traits_in(self, state: State, trait: Trait) -> Sequence[Trait]:
         """The traits that one name stands for."""

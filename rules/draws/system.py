@@ -41,6 +41,7 @@ class Draws(System):
     title = "Ask Again Later"
     credit = "The attribute and skill draws of the LARP Ask Again Later (askagainlater.com)"
     purse = WILLPOWER
+    own_numbers = (book.LETHAL,)
     own_settings = MappingProxyType({"ones fail": Setting("on", "A first card of 1 fails whatever the pool", ("on", "off"))})
 
     def skills(self, house: House) -> dict[str, str]:

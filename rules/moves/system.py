@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.core.actions import Action, Adjust, Attempt, Choose
-from rules.core.characters import Character, Trait, Who
+from rules.core.characters import Character, Track, Trait, Who
 from rules.core.dice import Dice, Pool
 from rules.core.edits import Change, HouseRule
 from rules.core.events import Flat, Rolled
@@ -50,6 +50,7 @@ class Moves(System):
     title = "The moves game"
     credit = "The d20 moves game (author unknown), which descends from Monster of the Week"
     purse = EXPERIENCE
+    own_numbers = (book.BUILD,)
 
     def skills(self, house: House) -> dict[str, str]:
         return {stat: stat for stat in BOOK.stats}
@@ -154,6 +155,12 @@ class Moves(System):
 
     def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         return building.spell_out(character, change)
+
+    def portable(self, number: str) -> bool:
+        return not number.startswith(BOND)
+
+    def as_stated(self, name: str, track: Track) -> int:
+        return track.most - track.left if name == HITS else track.left
 
     def admit_number(self, play: Play, name: str, value: int) -> None:
         building.admit_number(name, value)

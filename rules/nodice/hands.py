@@ -176,7 +176,7 @@ def _deal(play: Play, attempt: Attempt, winner: Card, loser: Card, stakes: int) 
     if {"charmed", "disarmed"} & set(inflicted):
         return
     spread = attempt.chosen("spread")
-    play.emit(Harmed(who, winner.aspect, stakes + sum(one.damage for one in abilities), spread and spread.skill))
+    play.emit(Harmed(who, winner.aspect, stakes + sum(one.damage for one in abilities), spread.skill if spread else None))
     for name in ASPECTS[winner.aspect] if loser.character.pc and not spread else ():
         if blocks.current(loser.character, name):
             play.offer(who, Choice("spread", skill=name), f"take it from {name}")

@@ -41,6 +41,9 @@ class Harmed(Event, tag="nodice.harmed"):
         mended = self.amount < 0 and bool(self.changes)
         return state.changing(self.who, numbers=character.numbers | lost, out=self.emptied or (character.out and not mended))
 
+    def in_brief(self) -> str:
+        return f"{self.who} takes {self.amount} to {self.aspect}" if self.amount > 0 else f"{self.who} recovers"
+
     def tell(self) -> Iterator[Told]:
         changes = ", ".join(f"{name} {before} → {after}" for name, before, after in self.changes)
         what = f"takes {self.amount} to {self.aspect}" if self.amount > 0 else f"recovers in {self.aspect}"

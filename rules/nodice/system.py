@@ -41,6 +41,7 @@ class NoDice(System):
     name = "nodice"
     title = "No-Dice RPG"
     credit = "No-Dice RPG and its Abilities extension (joshuaderoos.com/nodice)"
+    own_numbers = (WILD, blocks.UNLISTED, *(blocks.LOST + name for name in ASPECT_OF))
     refilled_by_a_scene = (WILD,)
     fragment = files("rules.nodice").joinpath("fragment.lark").read_text("utf-8")
 

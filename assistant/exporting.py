@@ -1,0 +1,100 @@
+"""Exporting, from the command line or the prompt: which format, and where it goes."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from assistant import cli, progress, sheet_files, upkeep
+from assistant.campaigns import Failure
+from assistant.exports import lonelog, page, texts
+from assistant.exports.book import Book, Options
+from assistant.text import harmless
+from rules import systems
+from saves import archive
+from saves.store import Store
+
+WRITERS: dict[str, Callable[[Book], Iterator[str]]] = {
+    "md": texts.Markdown().write,
+    "txt": texts.Plain().write,
+    "bbcode": texts.BBCode().write,
+    "lonelog": lonelog.write,
+    "html": page.write,
+}
+ENDINGS = {"md": ".md", "txt": ".txt", "html": ".html", "json": ".json", "sheets": ".toml", "bbcode": ".bbcode", "lonelog": ".lonelog.md"}
+
+
+def pieces(store: Store, form: str, options: Options, characters: Sequence[str] = ()) -> Iterator[str]:
+    system = systems.find(store.system)
+    if form == "json" and (options.session or not options.mechanics):
+        raise Failure("JSON is always the whole campaign. Leave out --session and --no-mechanics.")
+    with progress.counting("Exporting") as count:
+        if form == "json":
+            yield from archive.write(store, count)
+            return
+        with store.reading() as ledger:
+            if form == "sheets":
+                yield from sheet_files.write(system, ledger.state, characters, gm=options.gm)
+            else:
+                yield from WRITERS[form](Book(harmless(store.title), system, ledger, options, count))
+
+
+def _form(choices: Mapping[str, Any], output: Path | None) -> str:
+    name = output.name.lower().replace(".htm", ".html").replace(".htmll", ".html") if output else ""
+    fitting = [form for form, ending in ENDINGS.items() if name.endswith(ending)]
+    form: str = choices["form"] or ("sheets" if choices["characters"] else fitting[-1] if fitting else "md")
+    return form
+
+
+def _export(store: Store, choices: Mapping[str, Any], output: Path | None) -> Iterator[str]:
+    options = Options(choices["session"], choices["gm"], not choices["story_only"])
+    return pieces(store, _form(choices, output), options, choices["characters"])
+
+
+def _save(text: Iterable[str], output: Path, *, force: bool) -> None:
+    """The file appears whole or not at all."""
+    draft = output.with_name(f".gmtalk-{os.getpid()}.partial") if output.name else output
+    try:
+        if output.is_dir() or output.name.lower().endswith((".db", ".db-wal", ".db-shm")):
+            raise Failure(f"{output} is a folder or a campaign. Name another file.")
+        if output.exists() and not output.is_file():
+            with output.open("w", encoding="utf-8") as device:
+                return device.writelines(text)
+        if output.exists() and not force:
+            raise Failure(f"{output} exists already. Add --force to replace it, or name another file.")
+        try:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(text)
+            draft.replace(output)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Failure(f"{output} cannot be written: {error.strerror}.") from error
+    return None
+
+
+def from_command_line(path: Path, output: Path | None, choices: Mapping[str, Any], *, force: bool) -> None:
+    with closing(upkeep.opened(path)) as store:
+        if output:
+            _save(_export(store, choices, output), output, force=force)
+        else:
+            sys.stdout.writelines(_export(store, choices, None))
+
+
+def from_prompt(store: Store, arguments: list[str]) -> Path:
+    """A bare word may be a format or a file; with no file, it is named after the campaign."""
+    if arguments and not arguments[0].startswith("-"):
+        arguments = ["--format" if arguments[0] in cli.FORMATS else "--output", *arguments]
+        if len(arguments) > 2 and not arguments[2].startswith("-"):
+            arguments.insert(2, "--output")
+    try:
+        choices = cli.export.make_context("/export", [store.title, *arguments], help_option_names=[]).params
+    except click.UsageError as error:
+        raise Failure(f"{error.format_message()} Try “/export night.html --session 2”.") from error
+    output = Path(choices["output"] or store.path.stem + ENDINGS[_form(choices, None)]).expanduser()
+    _save(_export(store, choices, output), output, force=choices["force"])
+    return output.absolute()

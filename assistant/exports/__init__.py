@@ -1,0 +1,1 @@
+"""The log as a transcript, in each format."""

@@ -1,0 +1,50 @@
+"""TOML as people type it, and the little of it that we write."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from rules.core.refusal import Refusal
+
+_QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "\xa0": " ", "\u200b": "", "−": "-"})
+_PAIR = re.compile(r"\s*([^\s#\[=:][^=:]*?)\s*[=:]\s*(.*?)\s*")
+_TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
+
+
+def _parses(line: str) -> bool:
+    try:
+        tomllib.loads(line)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
+
+
+def _mended(line: str) -> str:
+    """Curly quotes, missing quotes, a colon for the equals sign, and "Yes" for true."""
+    if _parses(line) or _parses(line := line.translate(_QUOTES)) or not (pair := _PAIR.fullmatch(line)):
+        return line
+    key, said = json.dumps(pair[1].strip("\"'"), ensure_ascii=False), pair[2]
+    if said.lower() in _TRUTHS:
+        return f"{key} = {_TRUTHS[said.lower()]}"
+    if _parses(f"a = {said}") or said[:1] in ('"', "[", "{"):
+        return f"{key} = {said}"
+    return f"{key} = {value(said.strip('‘’'))}"
+
+
+def read(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text if _parses(text) else "\n".join(map(_mended, text.split("\n"))))
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f'{error}. Each line should be a [section], or like name = "Ada", and given once.') from None
+    except (RecursionError, ValueError):
+        raise Refusal("It is nested too deeply, or has a number that is too long.") from None
+
+
+def value(plain: object) -> str:
+    return json.dumps(plain, ensure_ascii=False)
+
+
+def pairs(fields: dict[str, Any]) -> str:
+    keys = {name: name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else value(name) for name in fields}
+    return "".join(f"{keys[name]} = {value(plain)}\n" for name, plain in fields.items())
