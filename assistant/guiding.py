@@ -1,5 +1,6 @@
 """Making a PC one question at a time. Each answer is logged as the line that it stands for."""
 
+import re
 from dataclasses import replace
 
 from assistant.pending import Pending
@@ -29,10 +30,17 @@ def understand(
         return Reading(), replace(guide, step=_FINISHED)
     if said in _ONWARD:
         return Reading(), replace(guide, step=guide.step + 1)
+    if said == "back":
+        return Reading(), replace(guide, step=max(0, guide.step - 1))
+    line = re.sub(r"(?i)^(?:(?:oh|and|also|plus)\b[, ]*)+", "", line) or line
     template = system.guide(scope.state, pupil)[guide.step].line if pupil else "new pc {answer}"
     meant = template.format(name=pupil and pupil.name, answer=line)
     plain, reading = reader.read(line, scope), reader.read(meant, scope)
-    plays = any(not isinstance(action, Note | Edit | Create) for action in plain.actions)
+    # A bare "Vehicle 2" is an answer, though elsewhere it would be a roll for whoever is meant.
+    guessed = any(guess.startswith("who =") for guess in plain.guesses)
+    plays = not guessed and any(not isinstance(action, Note | Edit | Create) for action in plain.actions)
+    if pupil and not reading.question and not isinstance(reading.actions[0], Edit) and plain.actions and isinstance(plain.actions[0], Edit):
+        reading, meant = plain, line
     if (
         reading.actions
         and all(isinstance(action, Edit | Create | Procedure) for action in reading.actions)

@@ -121,6 +121,7 @@ class Hearing:
                 return Reply(
                     lines=[Told("reading", f"Dropped: {waiting.line}")], actions=[{"kind": "undo"}]
                 )
+            heard.reading.actions = [one for one in heard.reading.actions if one != Undo()]
             self._let_go(ledger, waiting)
         reading = heard.reading
         if reading.question:

@@ -65,6 +65,8 @@ class Playing:
     def _do(self, action: Action) -> None:
         own = Step(f"{self.line}.{len(self.done)}", action)
         offer = self.system.offer_for(self.state, action) if isinstance(action, Choose) else None
+        stated = action.action if isinstance(action, Correct) else action
+        self.dice.given |= dict(stated.thrown) if isinstance(stated, Attempt) else {}
         if isinstance(action, Correct):
             done = self._revise(action, action.step, action.action, reroll=action.reroll)
             same = (

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from assistant import commands, views
 from assistant.table import Table
 from assistant.text import LONGEST_LINE, harmless
+from grammar.lexicon import lexicon
 from grammar.tagging import tag
 from grammar.words import fold
 from rules.core.actions import Attempt, Correct
@@ -64,7 +65,7 @@ def standing(table: Table) -> tuple[str, str]:
 
 def _short(name: str) -> str:
     return next(
-        (part for part in name.split() if not part.endswith(".") and part.lower() != "the"), name
+        (part for part in name.split() if not part.endswith(".") and part.lower() not in lexicon().classes["person"] | {"the"}), name
     )
 
 

@@ -13,6 +13,7 @@ from grammar.parsing import Span
 from grammar.people import People
 from grammar.reading import Question, Unclear
 from grammar.scope import TAUGHT
+from grammar.words import Word
 from rules.core.actions import Attempt
 from rules.core.characters import Who
 from rules.core.vocabulary import Use
@@ -32,7 +33,7 @@ def fresh(attempt: Attempt, actor: Who) -> Attempt:
     )
     modifier = attempt.modifier if actor == attempt.actor else 0
     return replace(
-        attempt, actor=actor, traits=traits, modifier=modifier, choices=(), total=None, figures=()
+        attempt, actor=actor, traits=traits, modifier=modifier, choices=(), total=None, figures=(), thrown=()
     )
 
 
@@ -54,7 +55,7 @@ class Attempts:
         numbers = (
             extras.difficulty(blow=hurts(self.sense)) is not None or extras.modifier is not None
         )
-        thrown = extras.total is not None or bool(extras.figures)
+        thrown = extras.total is not None or bool(extras.figures or extras.thrown)
         asked = any("cause" in part.requested for part in self.deed.parts) and self.deed.rank > WEAK
         return (
             self.forced or self.deed.rank == STATED or numbers or thrown or asked or extras.invokes
@@ -72,6 +73,9 @@ class Attempts:
         if deed.rank == WEAK and not self.wanted and not self._coined():
             return []
         self._settle_sense()
+        people = [span for mention in deed.main.clause.named for span in mention.people]
+        if deed.main.past and not self.stated and not any(s.tag == "NAME" for s in people) and hurts(self.sense):
+            return []
         actors = self._actors()
         if self._evades(actors):
             self.sense = Sense("defend.dodge")
@@ -138,25 +142,7 @@ class Attempts:
             if not self.sense or self.sense.strength == "tries":
                 self.sense = Sense(TAUGHT + answer)
         elif any("avoid" in part.clause.moods for part in deed.parts):
-            cued = self.meanings.by_cue(rest)
-            slips = self.sense is not None and self.sense.under("body", "drive", "sneak", "notice")
-            verb = frame.words[deed.main.clause.verb or 0]
-            kind = (
-                "sneak"
-                if deed.main.clause.passive
-                else "body.balance"
-                if lexicon().is_a(verb, "mishap")
-                else "endure.fear"
-            )
-            self.sense = (
-                cued
-                if cued and cued.under("endure", "drive")
-                else self.sense
-                if slips
-                and kind == "endure.fear"
-                and not deed.main.can_mean("body.run", "notice", "body.break")
-                else Sense(kind)
-            )
+            self.sense = self._avoiding(rest)
         elif not self.sense and not self.extras.skills:
             own = self.frame.words[start : deed.main.clause.end]
             self.sense = self.meanings.by_cue(
@@ -172,8 +158,19 @@ class Attempts:
                 cues = [
                     Sense(meaning, "tries") for _, meaning in lexicon().named(lexicon().cues, rest)
                 ]
-                vague = "." not in self.sense.meaning or hurts(self.sense)
+                vague = self.sense.meaning in ("body", "craft", "press", "coax") or hurts(self.sense)
                 self.sense = next((cue for cue in cues if vague or cue.under("sneak")), self.sense)
+
+    def _avoiding(self, rest: Sequence[Word]) -> Sense:
+        """ "tries not to" be seen, or to fall, or else to give in."""
+        clause = self.deed.main.clause
+        cued = self.meanings.by_cue(rest)
+        if cued and cued.under("endure"):
+            return cued
+        if clause.passive:
+            return Sense("sneak")
+        verb = self.frame.words[clause.verb or 0]
+        return Sense("body.balance" if lexicon().is_a(verb, "mishap") else "endure.fear")
 
     # Who
 
@@ -201,6 +198,10 @@ class Attempts:
             and m.people[0].value not in ("i", "it")
             and m.people[0].tag != "STRANGER"
         ]
+        first = self.deed.parts[0].clause.named
+        asking = self.deed.rank == STATED and main.doers and main.doers[0].value in ("i", "we")
+        if asking and self.people.addressed and first and not any(w.key == ":" for w in self.frame.words):
+            return first[0].people
         if called_for and called_for[0].people[0].value == "you" and self.people.addressed:
             return called_for[0].people
         if main.doers and not (called_for and (len(main.doers) > 1 or main.doers[0].value == "i")):
@@ -216,7 +217,7 @@ class Attempts:
         )
         named = [m for m in called_for + self._loose(None, "from", "by", "for") if m not in own]
         named.sort(key=lambda mention: mention.people[0].tag != "NAME")
-        spoken = [part.doers for part in self.deed.parts if part.doers and part.live]
+        spoken = [p.doers for p in self.deed.parts if p.doers and (p.live or self.deed.rank == STATED)]
         if self.people.addressed and named and named[0].start == 0:
             return named[0].people
         named = [
@@ -252,6 +253,8 @@ class Attempts:
         if first.tag == "STRANGER" and not (self.stated or self.deed.rank >= STRONG):
             return []
         if first.tag in _PRONOUNS and not self._meant(first.value, struck=struck):
+            return []
+        if first.tag in _PRONOUNS and self.deed.rank == WEAK and not people.known(spans, "doer"):
             return []
         besides = people.known((s for m in aimed[:1] for s in m.people if s.tag == "NAME"), "other")
         return people.all(
@@ -333,7 +336,7 @@ class Attempts:
         against = [m for m in every if m.prep == "against" and m.people[0].tag != "OWN"]
         if sense is None or sense.meaning.startswith(TAUGHT):
             preps = ("at", None, "past", *(("for", "to") if self.extras.phrases("MOVE") else ()))
-            return against + [m for m in every if m.prep in preps and m.people[0].tag != "OWN"]
+            return against + [m for m in every if m.prep in preps and m.people[0].tag != "OWN" and (m.prep or m.people[0].value != "i")]
         aimed = [
             m
             for part in [deed.main, *others]
@@ -349,7 +352,7 @@ class Attempts:
                 for m in part.clause.named
                 if part.live or part.clause.joint == "retract"
             ]
-            return aimed + [m for m in late if m.prep in (None, "at", "against", "past")]
+            return aimed + [m for m in late if m.prep in (None, "at", "against", "past") and m.people[0].value != "that"]
         named = [
             m
             for m in every
@@ -546,6 +549,7 @@ class Attempts:
             extras.total,
             extras.figures,
             "anyway" in extras.marks,
+            extras.thrown,
             choices=tuple(extras.choices(actor)),
         )
         self.ignored = list(

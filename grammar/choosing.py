@@ -170,7 +170,7 @@ class Choices:
         if not marks:
             return self._softened()
         part = next(
-            (p for p in self.parts for m in marks if p.clause.start <= m.start < p.clause.end), None
+            (p for p in self.parts for m in marks if m.start < p.clause.end), None
         )
         if (
             not part

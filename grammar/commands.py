@@ -65,7 +65,7 @@ class Commands:
     def of(self, part: Part) -> list[Action]:
         clause = part.clause
         for span in self._spans(part):
-            hidden = span not in clause.phrases
+            hidden = span not in clause.phrases or (span.value.startswith("turn.") and not part.denied)
             if (not part.live and not (hidden and not part.aside)) or self._spare(
                 part, span
             ) > self._allowed(part, span):
@@ -84,7 +84,7 @@ class Commands:
 
     def _allowed(self, part: Part, span: Span) -> int:
         """A long phrase is unmistakable; a short one must be all that is said."""
-        return 2 if span.end - span.start > 2 - (span.value == "turn.initiative") else 0
+        return 2 if span.end - span.start > 2 - (span.value in ("turn.initiative", "undo")) else 0
 
     def _plain(self, part: Part, span: Span) -> list[Action]:
         group, _, what = span.value.partition(".")
@@ -110,7 +110,9 @@ class Commands:
             ]
         if (
             outside and short and not (span.value == "turn.next" and span.start > outside[-1].start)
-        ) or elsewhere > (2 if short else 8):
+        ) or elsewhere > (2 if short and group != "undo" else 8):
+            return []
+        if short and (clause.verb not in (None, span.start) and span.value == "turn.next" and clause.subject):
             return []
         if short and any(amount.number != 1 for amount in clause.amounts):
             return []
@@ -166,6 +168,8 @@ class Commands:
             self.people.state[who]
             for who in self.people.all(spans[-1:] if value == "out.0" else spans, "anyone")
         ]
+        if group == "flees":
+            group, people = "present", [one for one in people if not one.pc]
         changed = [one for one in people if getattr(one, group) != on]
         return [Edit(one.who, (Change("flag", group, int(on)),)) for one in changed]
 

@@ -76,7 +76,7 @@ class Corrections:
         return action
 
     def _thrown(self, old: Attempt, new: Attempt) -> Attempt:
-        if self.reroll or new.total is not None or new.figures:
+        if self.reroll or new.total is not None or new.figures or "d20" in dict(new.thrown):
             return new
         return replace(new, total=old.total, figures=old.figures)
 
@@ -98,7 +98,8 @@ class Corrections:
             and not self.marked
         ):
             return None
-        deed = self._meant(deeds)
+        if not (deed := self._meant(deeds)):
+            return None
         spare = [
             [w for w in extras.spare(part) if not w.lemmas.keys() & _RETELLING]
             for part in self.parts
@@ -112,7 +113,7 @@ class Corrections:
             return None
         # A reason may follow a correction, but a line that opens with talk is talk.
         if any(
-            words and fills and not part.clause.modifiers and len(words) > self.marked
+            words and fills and not (part.clause.modifiers and part.fragment) and len(words) > self.marked * (1 + bool(part.clause.traits))
             for words, fills, part in zip(spare, filled, self.parts, strict=True)
         ):
             return None
@@ -124,7 +125,7 @@ class Corrections:
 
     def _fills(self, part: Part) -> bool:
         clause, extras = part.clause, Extras(self.frame, self.people, [part])
-        numbers = clause.modifiers or clause.figures or clause.total is not None or clause.amounts
+        numbers = clause.dice or clause.modifiers or clause.figures or clause.total is not None or clause.amounts
         named = self.marked and any(
             s.tag == "NAME" or s.value == "other"
             for s in (*clause.subject, *(s for m in clause.named for s in m.people))
@@ -136,12 +137,15 @@ class Corrections:
             or clause.phrase("OPTION")
             or clause.phrase("MOVE")
         )
-        return bool(numbers or named or said or extras.difficulty() is not None)
+        return bool(numbers or named or said or extras.difficulty() is not None or (self.marked and clause.levels))
 
     def _evident(self, deed: Deed) -> bool:
         """With no "actually", only what could be nothing but an addition to the roll."""
         extras, old = self.extras, deed.action
-        if not isinstance(old, Attempt) or extras.phrases("MOVE") or extras.phrases("KIND"):
+        if isinstance(old, Adjust):
+            restated = any(span.value == "called" for span in self.frame.tagged.spans("DC"))
+            return restated and self.state.talk.just_done
+        if extras.phrases("MOVE") or extras.phrases("KIND"):
             return False
         spans = [
             s
@@ -149,7 +153,7 @@ class Corrections:
             for s in (*p.clause.subject, *(s for m in p.clause.named for s in m.people))
         ]
         named = self.people.known([span for span in spans if span.tag == "NAME"], "doer")
-        if extras.choices(old.actor) or extras.total is not None or extras.figures:
+        if extras.choices(old.actor) or extras.total is not None or extras.figures or extras.thrown:
             return not extras.skills and (not named or named[0] in old.people())
         stated = any(part.clause.difficulty is not None for part in self.parts)
         adds = (
@@ -167,7 +171,7 @@ class Corrections:
             and set(named) <= set(old.people())
         )
 
-    def _meant(self, deeds: Sequence[Deed]) -> Deed:
+    def _meant(self, deeds: Sequence[Deed]) -> Deed | None:
         """The newest deed of whoever owns the trait or the total, else the newest of all."""
         owners = {
             owner
@@ -194,7 +198,10 @@ class Corrections:
             if isinstance(deed.action, Attempt)
             and owners & {who.id for who in deed.action.people()}
         )
-        return next(theirs, deeds[0])
+        said = {span.value for part in self.parts for span in part.clause.subject if span.tag != "NAME"}
+        pronouns = {self.state[who].pronoun for who in deeds[0].action.people()}
+        mistaken = said & {"he", "she"} and not said & pronouns and None not in pronouns
+        return next(theirs, None if mistaken else deeds[0])
 
     def _named(self) -> list[tuple[Mention, bool]]:
         """Everyone newly named, and whether as a subject."""
@@ -267,7 +274,7 @@ class Corrections:
                 and (m == "no merit") == ("merit" in replaced)
             )
         ]
-        difficulty, modifier = extras.difficulty(), extras.modifier
+        difficulty, modifier = self._difficulty(), extras.modifier
         more = any(
             word.key in ("another", "more", "extra", "also", "additional")
             for word in self.frame.words
@@ -283,6 +290,7 @@ class Corrections:
             modifier=old.modifier if modifier is None else modifier + old.modifier * more,
             total=extras.total,
             figures=extras.figures,
+            thrown=extras.thrown,
             choices=tuple(
                 c for c in old.choices if not (c.key == "merit" and unmerited) and not self.reroll
             ),
@@ -293,6 +301,12 @@ class Corrections:
         return self._thrown(
             old, self.people.scope.system.complete(self.state, new, extras.skills) or new
         )
+
+    def _difficulty(self) -> int | None:
+        """ "hard, not tough"."""
+        words = self.frame.words
+        levels = [s for p in self.parts for s in p.clause.levels if not s.start or words[s.start - 1].key != "not"]
+        return levels[0].value if levels and self.marked else self.extras.difficulty()
 
     def _rearmed(self, attempt: Attempt, reaches: list[tuple[str, ...]]) -> Attempt:
         use = reaches and reaches[0] and self.people.scope.wording.use(reaches[0][0])

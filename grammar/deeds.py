@@ -155,7 +155,8 @@ class Deeds:
         if found.repeats:
             named = found.main.clause.subject or found.main.clause.named
             return not named and joint != "then"
-        if joint == "purpose":
+        titled = found.main.fragment and (found.main.clause.phrase("KIND") or found.main.clause.phrase("MOVE"))
+        if joint == "purpose" or (titled and joint == "pause" and self._same_doer(last, found)):
             return True
         if not self._same_doer(last, found):
             return found.rank == STATED and not (found.sense or self._names_roll(found))
@@ -223,6 +224,8 @@ class Deeds:
         if not strong:
             return False
         if found.main.clause.joint == "purpose" and not found.main.tried:
+            if found.sense.under("trick") and last.sense.under("body"):
+                return True
             gerund = (
                 "ing" in english.lemmas(self.frame.words[found.main.clause.verb or 0].key).values()
             )

@@ -20,10 +20,12 @@ class _Forms:
     abbreviations: str
     honorifics: str
     plurals: dict[str, str]
+    titles: dict[str, str]
     shortenings: dict[str, str]
 
 
 _FORMS = read_data(_Forms, "grammar", "data/forms.toml")
+TITLES = _FORMS.titles
 SHORTENINGS = _FORMS.shortenings
 ABBREVIATIONS = frozenset(_FORMS.abbreviations.split())
 HONORIFICS = frozenset(_FORMS.honorifics.split())

@@ -149,6 +149,10 @@ class Extras:
         return next((part.clause.figures for part in self.parts if part.clause.figures), ())
 
     @property
+    def thrown(self) -> tuple[tuple[str, int], ...]:
+        return tuple(pair for part in self.parts for pair in part.clause.dice.items())
+
+    @property
     def manners(self) -> list[str]:
         return [span.value for span in self.phrases("MANNER")] + ["no merit"] * (
             "no_trait" in self.marks
@@ -157,7 +161,8 @@ class Extras:
     def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
         for part in self.parts:
             for span, prep in part.clause.traits:
-                if (part.denied or prep == "without") != wanted:
+                left_out = [w.key for w in self.frame.words[span.end : span.end + 1]] in (["out"], ["off"])
+                if (part.denied or prep == "without" or left_out) != wanted:
                     arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
                     alone = part.fragment and not self.spare(part)
                     clear = span.value.whole or span.end > span.start + 1

@@ -13,7 +13,7 @@ from rules.core.dice import Pool
 from rules.core.edits import Change
 
 FACTS = (
-    "rating",
+    "rating", "ratings",
     "backward",
     "shifted",
     "gauge",
@@ -62,6 +62,8 @@ class Facts:
         match node.name:
             case "rating" | "backward" | "shifted":
                 yield self._number(node, verb)
+            case "ratings":
+                yield from (Change("number", span.value, node.value("NUMBER")) for span in node.spans("SKILL"))
             case "gauge":
                 yield from self._gauge(node, verb)
             case "static" if self.words.static:
@@ -83,7 +85,7 @@ class Facts:
         counted = (
             node.name == "backward"
             and verb in ("gain", "lose", "raise", "lower")
-            and node.span("WORTH")
+            and node.span("WORTH", "RATED")
         )
         moved = verb in ("raise", "lower") and "to" not in links and len(numbers) < 2
         if "by" in links or counted or moved or not numbers:

@@ -64,6 +64,7 @@ class Clause:
     amounts: list[Amount] = field(default_factory=list)
     total: int | None = None
     figures: tuple[int, ...] = ()
+    dice: dict[str, int] = field(default_factory=dict)  # real dice, by the name of their pool
     phrases: list[Span] = field(default_factory=list)  # options, moves, kinds, manners and orders
     marks: set[str] = field(default_factory=set)
     plain: list[int] = field(default_factory=list)  # the places of words that fill no role
@@ -285,9 +286,14 @@ class _Filling:
             Amount(node.start, number, pieces, sign, unit, points, lone, article)
         )
 
+    def _die(self, node: Node) -> None:
+        self.clause.dice[node.value("POOL", "POOL_AFTER")] = node.value("NUMBER")
+
     def _rolled(self, node: Node) -> None:
         figures = tuple(_signed(node))
-        if len(figures) == 1:
+        if len(figures) == 1 and node.value("ROLLED") == "dice" and self.tagged.lone_die:
+            self.clause.dice[self.tagged.lone_die] = figures[0]
+        elif len(figures) == 1:
             self.clause.total = figures[0]
         else:
             self.clause.figures = figures

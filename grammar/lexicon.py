@@ -130,7 +130,8 @@ class Lexicon:
     def _steps(self, written: str, context: Context, at: int) -> Iterator[tuple[list[int], int]]:
         words, size = context.words, len(context.words)
         if written == "..":
-            yield from (([], end) for end in range(at, size))
+            stop = next((n for n in range(at, size) if words[n].key in ("if", "whether")), size - 1)
+            yield from (([], end) for end in range(at, stop + 1))
         elif written == ".":
             yield from [([], at)] if at == size else []
         elif written == "_":

@@ -30,6 +30,10 @@ def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
         if first.tag == "OWN":
             named = words[first.start].start in used and sense and sense.aimed
             return 4 if named or (bodily and mention.prep not in ("with", "by", "from")) else None
+        if mention.owns and any(lexicon().is_a(word, "person") for word in words[mention.end : mention.end + 1]):
+            return None
+        if first.value == "that" and part.fragment:
+            return None
         if words[first.start].start in used and first.tag != "NAME":
             return None
         if mention.prep in ("at", "against"):
@@ -81,6 +85,10 @@ class Meanings:
         noun = self._by_noun(part)
         if noun and noun.strength == "tries" and any(one.under("know", "notice") for one in senses):
             noun = None
+        clause = part.clause
+        adverbs = [w for w in self.frame.words[clause.start : clause.end] if w.key.endswith("ly")]
+        if clause.subject and any(lexicon().is_a(word, "magically") for word in adverbs):
+            return Sense("magic")
         weak = next((sense for sense in senses if sense.meaning != NO_DEED), None)
         return (
             noun
@@ -146,6 +154,8 @@ class Meanings:
         verb = None if clause.verb is None else frame.words[clause.verb]
         if not struck or (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
             return None
+        if verb and is_a(verb, "gun", "blade", "club") and not part.senses:
+            return Sense("ranged" if is_a(verb, "gun") else "melee")
         if verb is None and not any(mention.prep for mention in struck):
             return None
         # With "tries to", the weapon may have been drawn a clause earlier.
@@ -184,6 +194,8 @@ class Meanings:
 
     def armed(self, sense: Sense, reach: str | None, words: Sequence[Word]) -> Sense:
         """A plain "attacks" or "hits" takes its meaning from the weapon."""
+        if sense.meaning == "melee" and sense.strength == "does" and reach == "ranged":
+            return replace(sense, meaning="ranged")
         if sense.meaning not in ("attack", "melee.hit"):
             return sense
         is_a = lexicon().is_a

@@ -48,8 +48,9 @@ class Names:
         for character in cast:
             if character.pc:
                 self._pcs.add(character.id)
-            for name in (character.name, *character.aliases):
-                parts = _bare(name)
+            spelled = [_bare(name) for name in (character.name, *character.aliases)]
+            spelled += [tuple(english.TITLES.get(part, part) for part in parts) for parts in spelled]
+            for parts in dict.fromkeys(spelled):
                 for part in {part for part in parts if part == parts[0] or not part.isdigit()}:
                     self.by_part[part].append((character.id, parts))
 

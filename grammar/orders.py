@@ -111,10 +111,18 @@ class Orders:
         table, number = node.value("ENTRY"), node.value("NUMBER")
         if table not in self.scope.wording.vocabulary.tables or not self.people.last:
             return None
+        rest, options = node.span("REST"), self.scope.wording.vocabulary.options
+        named = self.tagged.cells[rest.start].get("OPTION") if rest else None
+        if named and options[named.value].key == table:
+            return self._picked(Choice(table, number=options[named.value].number))
         who = self._who(node.span("NAME")) if node.span("NAME") else None
         choice = Choice(
             table, who, node.value("SKILL"), node.value("MOVE"), number, self._rest(node)
         )
+        return self._picked(choice)
+
+    def _picked(self, choice: Choice) -> Action:
+        table, number = choice.key, choice.number
         offers = (
             o for o in self.state.stage.offers if (o.choice.key, o.choice.number) == (table, number)
         )
@@ -142,6 +150,9 @@ class Orders:
         """Only what is on a sheet already: the rest is narration."""
         giver, *taker = (self.people.known([span], "anyone") for span in node.spans("NAME"))
         thing, verb = self._thing(node).casefold(), node.value("CARRY")
+        arms = [one for one in self.state[giver[0]].all_of("weapon") if thing in one.name.casefold()] if giver else []
+        if arms and verb == "hand" and taker and taker[0] and len(thing) > 2:
+            return Keep("drop", giver[0], arms[0].name, taker[0][0])
         owned = giver and any(thing in one.casefold() for one in self.state[giver[0]].belongings)
         if (
             not owned

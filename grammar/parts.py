@@ -72,6 +72,7 @@ class _Sentence:
         part = self.parts[place]
         before = [one for one in self.parts[: place + 1] if one.clause.headed and one.live]
         now = any(not one.past for one in before) and "past" in part.clause.marks
+        now |= "nobody" in part.clause.marks and any(one is not part for one in before)
         return now or (part.aside and bool(before)) or any(one.tried for one in before)
 
     def _supposed(self) -> bool:
@@ -126,6 +127,9 @@ class _Sentence:
                 part.past |= source.past and not finite
         part.live &= not (part.aside or part.denied or "unreal" in clause.moods)
         if last and clause.joint == "retract" and clause.headed:
+            last.live = False
+        declined = last and clause.joint == "and" and [w.key for w in frame.words[clause.end - 1 : clause.end]] == ["not"]
+        if last and declined and clause.end - clause.start < 4 and not frame.content(clause):
             last.live = False
         if clause.headed and not part.aside:
             self.main = part

@@ -157,6 +157,7 @@ class People:
         recent = [one for one in lately if one.id not in earlier]
         if role == "other" and besides:
             in_line.sort(key=lambda one: not self.hostile(one.who, besides[0]))
+            recent.sort(key=lambda one: not self.hostile(one.who, besides[0]))
         last = self.last
         newest = recent[:2] if last and last.target and self.state.talk.just_done else recent[:1]
         if role == "sufferer" and last and last.kind != "defend":

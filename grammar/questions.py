@@ -12,7 +12,7 @@ from grammar.tagging import Tagged, tag
 from rules.core.actions import Action, Attempt, Odds, Rule, Show
 from rules.solo.oracle import Inspire, Oracle
 
-_GAME_TERMS = ("TERM", "MOVE", "UNIT", "KIND", "SORT", "TABLE", "SETTING")
+_GAME_TERMS = ("RATED", "TERM", "MOVE", "UNIT", "KIND", "SORT", "TABLE", "SETTING")
 _STATES = {
     "out",
     "hurt",
@@ -25,7 +25,7 @@ _STATES = {
     "down",
     "ok",
     "okay",
-    "alive",
+    "alive", "carrying", "state", "shape",
 }
 
 
@@ -54,7 +54,7 @@ class Questions:
         ):
             return None
         if asks.value == "open":
-            inverted = "ASKS" in after[0] or self.words[self.first + 1].key == "'s" or key == "how"
+            inverted = "ASKS" in after[0] or self.words[self.first + 1].key in ("'s", "happens") or key == "how"
             return (
                 "open"
                 if self.mark
@@ -117,12 +117,15 @@ class Questions:
         return min(found, key=lambda span: span.start, default=None)
 
     def odds(self) -> Action | None:
+        likely = self.likelihood
         marks = [span for span in self.tagged.spans("MARK") if span.value == "odds"]
+        marks = [span for span in marks if not (likely and likely.start <= span.start)]
         led = bool(marks) and (
             marks[0].start <= self.first + 1
             or any(w.key in ("what", "tell", "show", "give") for w in self.words[: marks[0].start])
             or self.words[marks[0].start - 1].key == "'s"
         )
+        led = led or any(self.words[span.start].key in ("how", "what") for span in marks)
         if not marks or not (self.asked or led):
             return None
         people = self._without_asking(marks)
@@ -179,6 +182,9 @@ class Questions:
         tagged = tag(" ".join(kept).replace(" '", "'").replace(" ’", "’"), self.scope)
         return People(self.scope, tagged, self.people.hints, tagged.spans("NAME"))
 
+    def _of_state(self) -> bool:
+        return any(word.key in ("hurt", "wounded", "injured", "taken") for word in self.words)
+
     def _loose(self) -> list[int]:
         """The places of words that are neither names nor terms of the game."""
         known = ("NAME", "TRAIT", "SKILL", "MARK", "FILLER", *_GAME_TERMS)
@@ -196,13 +202,15 @@ class Questions:
         names = tagged.spans("NAME") or [
             s
             for s in tagged.spans("PRONOUN", "OWN")
-            if s.value in ("i", "he", "she", "they") and self.words[s.start].key != "me"
+            if s.value in ("i", "he", "she", "they", *["it"] * self._of_state()) and self.words[s.start].key != "me"
         ]
         marks = [span for span in tagged.spans("MARK") if span.value == "sheet"]
         worded = {self.words[span.start].key for span in marks}
+        if self.asked and tagged.spans("UNIT") and any(s.value in ("party", "we") for s in tagged.spans("PRONOUN")) and not tagged.marked("rule"):
+            return Show(view="everyone")
         if not names or (self.opener == "closed" and self.request):
             return None
-        numbers = tagged.spans("UNIT", "SORT", "SKILL") or [
+        numbers = tagged.spans("UNIT", "SORT", "SKILL", "RATED") or [
             s
             for s in tagged.spans("TRAIT")
             if s.value.whole
@@ -296,7 +304,7 @@ class Questions:
         ):
             return None
         mechanical = any(
-            word.lemmas.keys() & {"roll", "rule", "dice", "die", "skill", "stat", "draw", "mean"}
+            word.lemmas.keys() & {"happen", "calculate", "roll", "rule", "dice", "die", "skill", "stat", "draw", "mean"}
             for word in self.words
         )
         if (terms and (worded or not names or listed)) or (
@@ -311,6 +319,9 @@ class Questions:
         consulted = consulted or self.tagged.marked("oracle")
         if self.opener == "open":
             return Inspire(self.tagged.line) if consulted or self.scope.solo else None
+        either = any(word.key == "or" for word in self.words) and not self.tagged.marked("oracle") and self.words[-2].key != "not"
+        if self.opener and either and self.scope.solo and not likely:
+            return Inspire(self.tagged.line)
         if not (self.opener or consulted or (self.mark and (likely or self.scope.solo))):
             return None
         question = (

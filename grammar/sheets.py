@@ -82,7 +82,7 @@ class Sheets:
     def _rolls(self) -> bool:
         cells = self.tagged.cells
         edits = (
-            self.tags & {"EDIT", "POSS", "SORT", "PRONOUNS"} or len(self.tagged.spans("SKILL")) > 1
+            any(word.key == "->" for word in self.tagged.words) or self.tags & {"GENDERS", "EDIT", "POSS", "SORT", "PRONOUNS"} or len(self.tagged.spans("SKILL")) > 1
         )
         return (
             not edits
@@ -106,7 +106,7 @@ class Sheets:
         changes = []
         own = [child for child in tree.children if isinstance(child, Span)]
         for span in own + [span for node in tree.nodes("gender") for span in node.spans()]:
-            if span.tag == "GENDER":
+            if span.tag in ("GENDER", "GENDERS"):
                 changes.append(Change("pronoun", span.value))
             elif span.tag in ("TEMPLATE", "CODE"):
                 changes.append(Change("template", span.value))
@@ -128,14 +128,20 @@ class Sheets:
         count = int(counted.value("NUMBER", "GROUP")) if counted else 1
         facts = [change for node in tree.nodes(*FACTS) for change in self.facts.of(node, "new")]
         plain, strays = self._plain(tree), self._strays(tree)
-        if not self._makes(tree, title, len(facts) + sum(c.op == "template" for c in plain), count):
+        if not self._makes(tree, title, sum(not c.trait for c in facts) + sum(c.op == "template" for c in plain), count):
             return []
         name = heading(self.tagged, title)
         if count > 1 and counted and counted.name == "count":
-            *front, last = name.split()
+            *front, last = (name.rstrip("0123456789 ") or name).split()
             single = english.singular(last.lower())
             name = " ".join([*front, last[0] + single[1:]])
         facts += self._new_skills(tree, title)
+        second = next((s.start for s in tree.spans("JOINT") if s.start >= title.end and self._another(s.end)), None)
+        if second is not None and count > 1:
+            # One line makes one kind of character; the rest is shown as ignored.
+            self.ignored.append(self.tagged.rest(second + 1))
+            later = [span.value for span in tree.spans("TEMPLATE") if span.start > second]
+            plain = [change for change in plain if change.name not in later]
         tracks = [
             unit.track
             for unit in self.scope.wording.vocabulary.units.values()
@@ -176,11 +182,8 @@ class Sheets:
             and title.start > 0
             or bool(tree.span("CALLED"))
         )
-        if (
-            "NAME" in self.tagged.cells[title.start]
-            and self.tagged.cells[title.start]["NAME"].end >= title.end
-            and count == 1
-        ):
+        known = self.tagged.cells[title.start].get("NAME")
+        if known and count == 1 and not any(w.capital or w.kind == "number" for w in words[known.end : title.end]) or known and count == 1 and known.value.exact and not tree.span("ROLE", "MAKE"):
             before = [span for span in tree.spans("ROLE", "MAKE") if span.start < title.start]
             if not any(span.tag == "ROLE" or span.value == "new" for span in before):
                 return False
@@ -240,6 +243,9 @@ class Sheets:
             and (facts > 1 or (facts == 1 and (count > 1 or bool(tree.span("ROLE")))))
             and not any("NAME" in self.tagged.cells[n.start] for n in tree.nodes("stray"))
         )
+
+    def _another(self, at: int) -> bool:
+        return at < len(self.tagged.cells) and "ONE" in self.tagged.cells[at] and self.tagged.words[at - 1].key == "and"
 
     def _new_skills(self, tree: Node, after: Node | None) -> list[Change]:
         """ "Sailing 2": a skill that the campaign does not have yet."""
@@ -347,6 +353,8 @@ class Sheets:
         )
 
     def _edits(self, tree: Node, targets: Sequence[Who], named: Sequence[Node]) -> list[Action]:
+        unread = [node.start for node in tree.nodes("stray") if self.tagged.words[node.start - 1].key == "for"]
+        self.ignored += [self.tagged.rest(start - 1) for start in unread[:1] if tree.span("SORT") and not tree.span("SKILL")]
         edits = [Edit(who, tuple(self._changes(tree, who.id)), self.anyway) for who in targets]
         return [edit for edit in edits if edit.changes]
 
@@ -375,9 +383,7 @@ class Sheets:
                 for _, m, _ in lexicon().verbs.get(lemma, ())
             )
         ]
-        firm = any(
-            node.span("SORT")
-            or (node.span("TRAIT") and node.span("DICE", "NUMBER") and node.span("EDIT"))
+        firm = any(node.span("SORT", "GENDERS") or (node.span("TRAIT") and node.span("DICE", "NUMBER") and node.span("EDIT"))
             for node in facts
         )
         denied = (
@@ -392,7 +398,7 @@ class Sheets:
         return not (
             denied
             or others
-            or self.tagged.marked("past", "future")
+            or any(s.value in ("past", "future") and s.start < first for s in self.tagged.spans("MARK"))
             and not firm
             or len(early) > firm * 2
             or (deeds and not firm)
@@ -418,7 +424,7 @@ class Sheets:
             if owned and not owned.whole and owner and all(o != owner for o, _ in owned.traits):
                 continue
             if node.name == "known" and not (node.node("worth") or node.span("DICE")):
-                lost = any(span.value == "lose" and span.start >= node.end for span in verbs)
+                lost = any(span.value == "lose" and span.start >= node.end and span.end > span.start + 1 for span in verbs)
                 keys = [word.key for word in self.tagged.words[node.end :]]
                 verb = (
                     "lose"
@@ -434,6 +440,11 @@ class Sheets:
                 for s in self.tagged.spans("SKILL")
                 if self.tagged.words[s.start].capital and len(self._strays(tree)) == 1
             ]
+        last = self.tagged.words[-3:]
+        if self._strays(tree) and last[-1].key == "now" and last[-2].key in ("pc", "npc"):
+            changes.append(Change("flag", "pc", int(last[-2].key == "pc")))
+        if self._strays(tree) and tree.span("GENDERS"):
+            changes += [Change("pronoun", tree.value("GENDERS"))]
         listed = self.scope.wording.vocabulary.catalogue
         sound = [
             c
@@ -463,6 +474,10 @@ class Sheets:
         """Whether a fact is a statement about the sheet, and not a roll or a count."""
         word = self.tagged.words[said.start] if said else None
         key, links = word.key if word else "", {span.value for span in node.spans("LINK")}
+        if node.name == "ratings" or (node.name == "rating" and len(list(node.spans("NUMBER"))) > 1):
+            return bool(verb) or "to" in links
+        if node.name == "backward" and any("UNIT" in cell for cell in self.tagged.cells[node.start : node.end + 1]):
+            return False
         if node.name in ("rating", "backward"):
             low = (node.value("NUMBER") or 1) <= HIGHEST_LOOSE_RATING
             return (
@@ -470,6 +485,8 @@ class Sheets:
                 or (low and (several or verb in ("gain", "lose") or key == "make"))
                 or bool(node.span("RATED"))
             )
+        if node.name == "shifted" and not (node.span("NUMBER", "ONE") or owns):
+            return False
         if node.name == "shifted":
             return (
                 verb in ("gain", "raise", "lower", "lose")

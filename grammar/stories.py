@@ -20,6 +20,9 @@ _OPENERS = {"SOLO", "CONJURE", "TENSION", "ROLL_ON", "THREAD", "CLOCK"}
 
 def read(tagged: Tagged, people: People) -> Action | None:
     story, tags = people.state.story, {span.tag for span in tagged.every}
+    clocks = [part for clock in story.clocks if clock.open for part in _telling(split(clock.name))]
+    if tagged.words[0].key == "how" and any(part & word for part in clocks for word in _telling(tagged.words)):
+        return Show(view="story")
     if not (tags & _OPENERS or ("PLOT" in tags and (story.threads or story.clocks))):
         return None
     tree = parser("story").parse(tagged.cells)
@@ -47,6 +50,7 @@ def read(tagged: Tagged, people: People) -> Action | None:
 def _roll_on(node: Node, tagged: Tagged, people: People) -> Action | None:
     start = next(node.spans("REST")).start
     name = tagged.rest(start).strip('"“”.!?: ')
+    name = name.removesuffix(" again")
     ours = any(cell.keys() & {"TABLE", "SORT", "SKILL", "NAME"} for cell in tagged.cells[start:])
     return (
         RollOn(name)
@@ -84,7 +88,8 @@ class _Plot:
                 if verb and not labelled
                 else []
             )
-            if noun.tag == "CLOCK" or not between:
+            mine = words[self.node.start].key in ("my", "our")
+            if (noun.tag == "CLOCK" or not between) and (not mine or words[noun.start].key in ("goal", "quest")):
                 return self._opened(noun)
         verbs = [span for span in self.node.spans("PLOT") if span.value != "open"]
         found = self._meant() if verbs else None
@@ -93,6 +98,8 @@ class _Plot:
         what = "close" if any(span.value == "close" for span in verbs) else verbs[0].value
         if isinstance(found, Thread):
             return ThreadMove(what, found.name) if what in ("close", "advance", "reopen") else None
+        if what == "fill":
+            return ClockMove("advance", found.name, self.numbers[0] if self.numbers else found.size)
         amount = self.numbers[0] if self.numbers else int(what != "set")
         to = any(word.key == "to" for word in words) and bool(self.numbers)
         return ClockMove("set" if to else what, found.name, amount)
@@ -118,7 +125,7 @@ class _Plot:
             start += start < end and words[start].key in ("a", "an")
         while start < end and (
             words[start].kind == "mark"
-            or words[start].key in ("about", "for", "called", "named", "to", "on")
+            or words[start].key in ("is", "about", "for", "called", "named", "to", "on")
         ):
             start += 1
         while end > start and (

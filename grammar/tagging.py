@@ -36,8 +36,8 @@ _WEIGHTS = {
         "QUOTE": 1,
         "TRY": 10,
     },
-    **{"MARK.compel": 40, "JOINT.aside": 2, "JOINT.if": 12, "CALL.noun": 4},
-    **{"MAKE": 12, "ROLE": 20, "SORT": 30, "TEMPLATE": 20, "TAG": 16, "EDIT": 14, "GENDER": 20},
+    **{"MARK.compel": 40, "JOINT.aside": 2, "JOINT.if": 12, "JOINT.retract": 40, "CALL.noun": 4},
+    **{"MAKE": 12, "ROLE": 20, "SORT": 30, "TEMPLATE": 20, "TAG": 16, "EDIT": 14, "GENDER": 20, "GENDERS": 20},
     **{"CALLED": 14, "FLAG": 16, "LINK": 3, "FOR": 4, "MOST": 8, "LEFT": 8, "WORTH": 8, "CODE": 40},
     **{"STATIC": 10, "PRONOUNS": 8, "GUIDE": 30, "RATED": 20, "GROUP": 20, "NONE": 5},
 }
@@ -55,6 +55,7 @@ class Tagged:
     cells: Sequence[dict[str, Span]]
     every: Sequence[Span]  # with those that a longer span of the same tag hides
     long: bool = False
+    lone_die: str | None = None  # the pool that "rolled 9" gives, where a roll has only one
 
     def text(self, start: int, end: int) -> str:
         if start >= min(end, len(self.words)):
@@ -87,7 +88,7 @@ def tag(line: str, scope: Scope) -> Tagged:
         tagger.add(traits.at(words, at))
     for at in range(len(words)):
         tagger.by_neighbours(at)
-    return Tagged(line, words, tagger.cells, tagger.every, len(words) > MOST_WORDS)
+    return Tagged(line, words, tagger.cells, tagger.every, len(words) > MOST_WORDS, scope.wording.vocabulary.lone_die)
 
 
 def _unquoted(words: list[Word], scope: Scope, traits: Collection[str]) -> list[Word]:
@@ -208,7 +209,8 @@ class _Tagger:
         self._short_skill(at)
         closed = any(tag in cell and cell[tag].end == at + 1 for tag in _CLOSED)
         closed &= not word.lemmas.keys() & _BEFORE_GERUNDS
-        if word.key.endswith("ly") and "AUX" not in cell and len(word.key) > 4:
+        other = word.key in lexicon().verbs or lexicon().is_a(word, "part", "person")
+        if word.key.endswith("ly") and "AUX" not in cell and len(word.key) > 4 and not other:
             self._one("AUX", at, "manner", 4)
         name = cell.get("NAME")
         self._title(at, closed=closed)
@@ -330,7 +332,7 @@ class _Tagger:
         def capital(place: int) -> bool:
             word = self.words[place]
             known = self._has(place, "NAME", "TRAIT", "PRONOUN", *_TERMS, "MOVE", "KIND", "OPTION")
-            return word.kind == "word" and word.capital and not known and not self.shouted
+            return word.kind == "word" and word.capital and not (known or word.text.isupper())
 
         word, end = self.words[at], at
         while end < len(self.words) and capital(end):
@@ -410,6 +412,8 @@ class _Tagger:
                 yield "TRAIT"
         if word.key == "so" and at and not self._bare(at + 1) and not self._has(at + 1, "NAME", "PRONOUN", "DET", "TRAIT", "AUX", "CALL", "SIGN", "SKILL", "LEVEL", "DC"):
             yield "JOINT"
+        if word.key in ("both", "all", "each") and any(w.key.endswith("s") for w in self.words[at + 1 : at + 2]):
+            yield "AUX"
         if word.key == "then" and not self._ends(at, "NAME", "PRONOUN", "AUX"):
             yield "AUX"
         if word.key == "her":

@@ -14,6 +14,7 @@ from grammar.parts import Part, parts_of
 from grammar.people import People
 from grammar.reading import Reading
 from grammar.tallies import Tallies
+from rules.core.refusal import Refusal
 from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Undo
 
 _ANSWERS = ("accept", "refuse")
@@ -74,7 +75,8 @@ class Talk:
         choices, corrections = Choices(frame, people, parts), Corrections(frame, people, parts)
         found: list[tuple[int, Action]] = []
         free = self._sort_out(found, choices)
-        if not found and (compel := choices.compel()):
+        unspent = all(isinstance(one, Choose) and one.spend and not one.choice for _, one in found)
+        if unspent and (compel := choices.compel()):
             return replace(self.reading, actions=compel)
         if not found and (correction := corrections.partial()):
             return replace(self.reading, actions=[correction])
@@ -83,8 +85,10 @@ class Talk:
         actions = self._riding(actions)
         if len(actions) == 1:
             actions = [corrections.restated(actions[0])]
-        if any(isinstance(action, Undo) for action in actions):
+        if any(isinstance(action, Undo) for action in actions[1:]):
             actions = [Undo()]
+        if corrections.marked and self._restates_damage(actions):
+            raise Refusal("To change that hit, give its die, as in “damage die 2”, or set the track.")
         return replace(self.reading, actions=[self._echo(action) for action in actions])
 
     def _sort_out(self, found: list[tuple[int, Action]], choices: Choices) -> list[Part]:
@@ -138,6 +142,11 @@ class Talk:
                     ]
                     answered = True
         return [] if answered else free
+
+    def _restates_damage(self, actions: list[Action]) -> bool:
+        """ "that should be 2 damage" must not be taken for 2 more."""
+        talk, hurts_anew = self.state.talk, any(isinstance(one, Adjust) and one.kind == "damage" for one in actions)
+        return hurts_anew and talk.just_done and isinstance(talk.deeds[0].action, Attempt) and not self.frame.people
 
     def _riding(self, actions: list[Action]) -> list[Action]:
         """Points spent in the same breath as a roll are spent on it."""

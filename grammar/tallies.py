@@ -46,6 +46,8 @@ class Tallies:
                 actions += [
                     self._action(kind, who, amount) for who in self._whom(part, kind, amount)
                 ]
+        if not amounts and (docked := self._docked(part, extras)):
+            actions += [Adjust("damage", who, docked) for who in self.people.all(part.clause.named[0].people, "sufferer")]
         if not amounts and self._heals_fully(part, extras):
             whole = Amount(part.clause.start)
             actions += [Adjust("heal", who) for who in self._whom(part, "heal", whole)]
@@ -57,15 +59,25 @@ class Tallies:
             for number, node in part.clause.modifiers
             if part.can_mean("tally.heal") and not part.can_mean("tally.take", "tally.deal")
         ]
-        return [
-            one
-            for one in part.clause.amounts
-            if one.unit or one.points or one.lone or self._more(one)
+        for number, node in part.clause.modifiers:
+            # "AP +2"
+            if unit := next((one for one in part.clause.amounts if one.unit and one.start == node.start - 1), None):
+                return [Amount(unit.start, abs(number), sign=1 if number > 0 else -1, unit=unit.unit)]
+        return [one for one in part.clause.amounts if one.unit or one.points or one.lone or self._more(one)
         ] + signed
+
+    def _docked(self, part: Part, extras: Extras) -> int:
+        """ "Lucy -6", unless it could be a second thought about her roll."""
+        clause, last = part.clause, self.people.last
+        bare = part.fragment and len(self.parts) == 1 and len(clause.named) == len(clause.modifiers) == 1
+        if not bare or extras.spare(part) or clause.traits or clause.skills or clause.loose_skills or clause.phrases:
+            return 0
+        rolling = last and self.people.state.talk.just_done and last.actor in self.people.known(clause.named[0].people, "doer")
+        return 0 if rolling else max(0, -clause.modifiers[0][0])
 
     def _more(self, amount: Amount) -> bool:
         after = [word.key for word in self.frame.words[amount.start + 1 : amount.start + 2]]
-        return after in (["more"], ["back"], ["each"])
+        return after in (["more"], ["back"], ["each"], ["apiece"])
 
     def _heals_fully(self, part: Part, extras: Extras) -> bool:
         fully = "fully" in part.clause.marks
@@ -153,6 +165,8 @@ class Tallies:
             if span.tag in ("NAME", "STRANGER")
         ]
         if verb is None:
+            if "each" in part.clause.marks and not self.before and any(m.prep == "to" for m in clause.named):
+                return "damage"
             onward = self.before and named and not extras.spare(part) and amount.lone
             deeds, more = (
                 self.people.state.talk.deeds,
@@ -205,7 +219,7 @@ class Tallies:
             verb.lemmas.keys() & {"deal", "inflict", "knock", "dock", "shave", "cost", "do"}
             and clause.named
         )
-        close = amount.start - (clause.verb or 0) <= (4 if dealt else 2)
+        close = amount.start - (clause.verb or 0) <= (4 if dealt or caused else 3)
         return "damage" if (taken or dealt) and close and (named or not part.past) else None
 
     def _whom(self, part: Part, kind: Kind, amount: Amount) -> list[Who]:
@@ -245,7 +259,7 @@ class Tallies:
             )
         )
         for other in nearby:
-            struck = hurts(Meanings(self.frame, people.scope).of(other)) or bool(other.thing)
+            struck = hurts(Meanings(self.frame, people.scope).of(other)) or bool(other.thing) or other.can_mean("tally.heal", "craft.surgery")
             spans = next((m.people for m in other.clause.named if not m.owns), ())
             spans = (spans or other.doers) if struck or other.fragment else (other.doers or spans)
             if spans and (known := people.known(spans, role)):

@@ -89,6 +89,7 @@ class Attempt(Revisable, tag="attempt"):
     total: int | None = None
     figures: tuple[int, ...] = ()  # real dice, as in "rolled 10 + 8 - 9"
     anyway: bool = False
+    thrown: tuple[tuple[str, int], ...] = ()  # real dice, by pool; they count once, as it is typed
 
     def reading(self) -> Json:
         fields = {

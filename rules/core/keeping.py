@@ -9,6 +9,7 @@ from rules.core.edits import Keep
 from rules.core.events import Event
 from rules.core.play import Play
 from rules.core.refusal import LONGEST_NAME, Refusal
+from rules.core.sheet_events import TraitChanged
 from rules.core.state import State
 from rules.core.telling import Told
 
@@ -46,6 +47,10 @@ def keep(play: Play, order: Keep) -> None:
         raise Refusal(f"A belonging's name can have {LONGEST_NAME} characters at most.")
     if order.what in ("note", "carry"):
         play.emit(Kept(owner, among, order.text))
+        return
+    if order.to and (weapon := play[owner].trait("weapon", order.text)):
+        play.emit(TraitChanged(owner, weapon, None))
+        play.emit(TraitChanged(order.to, play[order.to].trait("weapon", weapon.name), weapon))
         return
     kept: tuple[str, ...] = getattr(play[owner], among)
     found = next((text for text in kept if order.text.casefold() in text.casefold()), None)

@@ -98,7 +98,10 @@ class System(ABC):
                 play.emit(Described(who, flags=flags))
         match action:
             case Attempt():
+                down = action.kind == "attack" and action.target and play[action.target].out
                 self.attempt(play, action)
+                if down:
+                    play.remark(f"{action.target} was already out.")
             case Adjust():
                 self.adjust(play, action)
             case Choose():

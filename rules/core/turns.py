@@ -167,4 +167,4 @@ def end_effects_awaiting(play: Play, who: Who) -> None:
     for character in play.state.here():
         for effect in character.effects:
             if effect.until_turn_of == who:
-                play.emit(EffectUsed(character.who, effect, "is done with"))
+                play.emit(EffectUsed(character.who, effect, "no longer has this"))

@@ -58,6 +58,7 @@ class Vocabulary:
     numbers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # others on a sheet
     specialities: bool = False  # whether "Craft (carpentry)" is a trait of its own
     own_kinds: tuple[str, ...] = ("ability",)  # the traits that a campaign can define
+    lone_die: str | None = None  # the pool of a system whose rolls have just one
     compels: bool = False
     fallback: Use | None = None  # for a risk that no meaning covers; with none, the GM is asked
     meanings: dict[str, Use] = field(default_factory=dict)

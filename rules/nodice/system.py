@@ -17,7 +17,7 @@ from rules.core.sheet_events import TrackMoved, TrackSized
 from rules.core.state import House, State
 from rules.core.system import GuideStep, System, Topic
 from rules.core.telling import Told
-from rules.core.vocabulary import Option, Parsed, Vocabulary, read_data
+from rules.core.vocabulary import Option, Parsed, Unit, Vocabulary, read_data
 from rules.nodice import blocks, building, hands, packs
 from rules.nodice.blocks import ASPECT_OF, ASPECTS, BUDGET, WILDCARDS
 from rules.nodice.building import XP
@@ -59,6 +59,7 @@ class NoDice(System):
         return replace(
             _WORDS,
             skills=dict.fromkeys(ASPECT_OF, ()),
+            units=_WORDS.units | {name: Unit(name, words=(f"{name.lower()} damage",)) for name in ASPECT_OF},
             options=numbered | _WORDS.options,
             catalogue=dict.fromkeys(names, "ability"),
             tags={**_WORDS.tags, "ABILITY": {name: () for name in names}},
@@ -73,6 +74,8 @@ class NoDice(System):
                 return building.Learn(people[0], tuple(_played(pack, node)), anyway)
             case "listing" if people or state.talk.mentioned:
                 return building.listed_abilities(state, state[(people or state.talk.mentioned)[0]], node.one("REST"))
+            case "owning" if node.one("EDIT") == "have" and state[people[0]].numbers.get(blocks.UNLISTED):
+                return building.listed_abilities(state, state[people[0]], node.one("REST").replace(" and ", ", "))
             case "flavour":
                 return packs.AddPack(packs.Pack(flavours={" ".join(node.parts[0].all("FREE")): tuple(node.all("ABILITY"))}))
             case "hand":
@@ -118,6 +121,9 @@ class NoDice(System):
             raise Refusal(f"Give the amount as a number up to {MOST_NUMBER:,}; this game has no dice.")
         if adjust.track == XP:
             play.emit(TrackMoved(who, XP, amount or 0))
+        elif adjust.track in ASPECT_OF:
+            signed = (amount or 0) if adjust.kind == "damage" else -(amount or MOST_NUMBER)
+            play.emit(Harmed(who, ASPECT_OF[adjust.track], signed, adjust.track))
         elif adjust.kind == "damage":
             play.emit(Harmed(who, adjust.track or "Body", amount or 0))
         else:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rules.core.actions import Action, Attempt, Choose, Compel, Correct, Scene, Turn
+from rules.core.actions import Action, Adjust, Attempt, Choose, Compel, Correct, Scene, Turn
 from rules.core.characters import Character, Who
 from rules.core.dice import Dice
+from rules.core.edits import Edit
 from rules.core.events import Rolled
 from rules.core.play import Play
 from rules.core.scenes import Marked
@@ -78,7 +79,7 @@ class Director:
             yield self.system.pressed(self.now(), action) if isinstance(action, Attempt) else action
             if isinstance(action, Attempt):
                 yield from self._after_attempt(action, own=own)
-            moves_on |= isinstance(action, Attempt | Choose | Turn) or action == Scene("fight")
+            moves_on |= isinstance(action, Attempt | Choose | Turn | Adjust | Edit) or action == Scene("fight")
             moves_on |= isinstance(action, Correct) and offers != self.now().stage.offers
         if moves_on:
             yield from self._npc_turns(patient=True)
@@ -132,7 +133,10 @@ class Director:
 
     def _over(self) -> bool:
         standing = self._standing()
-        return not any(one.pc for one in standing) or all(one.ally for one in standing)
+        turns = self.now().stage.turns
+        opposed = turns is not None and any(not self.now()[who].ally for who in turns.order)
+        left = any(not one.ally and one.played and not one.present for one in map(self.now().__getitem__, self.now().talk.mentioned[:1]))
+        return (opposed or left) and (not any(one.pc for one in standing) or all(one.ally for one in standing))
 
     def _choice_is_open(self) -> bool:
         state = self.now()
@@ -158,7 +162,7 @@ class Director:
             if not (npc := self._npc_up()):
                 return
             foes = [one for one in self._standing() if one.ally != npc.ally]
-            if npc.standing and (
+            if foes and npc.standing and (
                 action := self.system.npc_turn(self.now(), npc, self._target(npc, foes), self.dice)
             ):
                 yield (

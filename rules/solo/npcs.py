@@ -7,6 +7,7 @@ from rules.core.characters import Who
 from rules.core.edits import Change, Create
 from rules.core.keeping import Kept
 from rules.core.play import Play
+from rules.core.sheet_events import Described
 from rules.core.system import Procedure, System
 from rules.solo.decks import deal, idea
 
@@ -21,6 +22,7 @@ def conjure(system: System, play: Play, strength: str | None) -> Who:
     sheet = system.npc_sheet(play.state, strength, play.dice)
     casting.create(system, play, Create(name, changes=(pronoun, *sheet)))
     who = next(reversed(play.state.cast.values())).who
+    play.emit(Described(who, flags={"played": True}))  # so that they stay behind with this scene
     play.emit(Kept(who, "notes", f"wants {idea(play, 'want')}; {deal(play, 'manner')}"))
     return who
 

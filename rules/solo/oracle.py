@@ -94,5 +94,11 @@ class Inspire(Procedure, tag="inspire"):
         )
         if {"want", "wants", "doing", "do", "plan", "happen", "happens", "happened"} & set(words):
             decks = _DECKS["why"]
+        if "name" in words or "called" in words:
+            known = known or f"{deal(play, 'first')} {deal(play, 'last')}"
+        elif words[:2] in (["how", "many"], ["how", "much"], ["how", "far"], ["how", "long"]):
+            known = known or deal(play, "amount")
+        elif "or" in words:
+            known = known or ("the first", "the second")[play.dice.face(2) - 1]
         drawn = known or " · ".join(deal(play, deck) for deck in decks)
-        play.emit(Divined(self.question, drawn, recalled=bool(known)))
+        play.emit(Divined(self.question, drawn, recalled=_recalled(play.state, self.question) is not None))
