@@ -215,6 +215,9 @@ def undo(ledger: Ledger) -> Reply:
 
 def redo(ledger: Ledger) -> Reply:
     ledger.question = None
+    newest = next(ledger.log.newest(), None)
     if (text := ledger.redo()) is None:
+        if newest and len(newest.steps) == 1 and isinstance(newest.steps[0].action, Undo):
+            return undo(ledger)
         raise Refusal("There is nothing to redo.")
     return Reply(lines=[Told("reading", f"Redone: {text}")], actions=[{"kind": "redo"}])

@@ -56,7 +56,8 @@ class Attempts:
             extras.difficulty(blow=hurts(self.sense)) is not None or extras.modifier is not None
         )
         thrown = extras.total is not None or bool(extras.figures or extras.thrown)
-        asked = any("cause" in part.requested for part in self.deed.parts) and self.deed.rank > WEAK
+        bidden = [part for part in self.deed.parts if "cause" in part.requested and part.doers]
+        asked = any(part.doers[0].tag == "NAME" for part in bidden) and self.deed.rank > WEAK
         return (
             self.forced or self.deed.rank == STATED or numbers or thrown or asked or extras.invokes
         )
@@ -76,10 +77,18 @@ class Attempts:
         people = [span for mention in deed.main.clause.named for span in mention.people]
         if deed.main.past and not self.stated and not any(s.tag == "NAME" for s in people) and hurts(self.sense):
             return []
+        named = any(span.tag == "NAME" for span in people)
+        if deed.main.past and not (self.wanted or named or deed.main.clause.moods) and self._dated():
+            return []
         actors = self._actors()
         if self._evades(actors):
             self.sense = Sense("defend.dodge")
         return [attempt for actor in actors for attempt in self._by(actor, actors)]
+
+    def _dated(self) -> bool:
+        """ "drove tanks in the war": a past tense with a setting is history."""
+        clause = self.deed.main.clause
+        return any(w.key in ("in", "during", "for", "before", "after") for w in self.frame.words[clause.start : clause.end + 1])
 
     def _only_calls(self) -> bool:
         """ "makes a check" is no handiwork."""
@@ -139,8 +148,7 @@ class Attempts:
             if word.start not in frame.people
         ]
         if answer := self.people.hints.get("skill"):
-            if not self.sense or self.sense.strength == "tries":
-                self.sense = Sense(TAUGHT + answer)
+            self.sense = Sense(TAUGHT + answer)
         elif any("avoid" in part.clause.moods for part in deed.parts):
             self.sense = self._avoiding(rest)
         elif not self.sense and not self.extras.skills:
@@ -204,7 +212,7 @@ class Attempts:
             return first[0].people
         if called_for and called_for[0].people[0].value == "you" and self.people.addressed:
             return called_for[0].people
-        if main.doers and not (called_for and (len(main.doers) > 1 or main.doers[0].value == "i")):
+        if main.doers and not (called_for and (len(main.doers) > 1 or main.doers[0].value in ("i", "we"))):
             return main.doers
         if main.thing:
             owner = main.clause.owner
@@ -286,6 +294,8 @@ class Attempts:
                 or self.forced
             )
         first = main.clause.start == 0 and main.clause.verb is not None and not main.past
+        named = any(span.tag == "NAME" for mention in main.clause.named for span in mention.people)
+        struck = struck and (named or len(self.frame.words) > 8)
         return self.forced or struck or (first and (self.scope.solo or self.stated))
 
     def _meant(self, pronoun: str, *, struck: bool) -> bool:
@@ -295,8 +305,10 @@ class Attempts:
             return False
         if self.stated:
             return True
-        if main.past:
+        if main.past or ("cause" in main.requested and not self.scope.solo):
             return False
+        if pronoun == "they" and not hurts(self.sense):
+            return any(one.pronoun == "they" for one in self.scope.here)
         if pronoun in ("you", "we", "party"):
             asked = pronoun != "you" and (
                 bool(main.requested)
@@ -417,6 +429,10 @@ class Attempts:
                 found = [who for who in found if people.hostile(actor, who)]
             if found:
                 return found if hurts(sense) else found[:1]
+        if self.extras.phrases("MOVE") and not friendly:
+            others = people.known(self.frame.tagged.spans("NAME"), "other", [actor])
+            if len(foes := {who for who in others if people.hostile(actor, who)}) == 1:
+                return list(foes)
         return self._unnamed(actor)
 
     def _unnamed(self, actor: Who) -> list[Who]:
@@ -523,6 +539,8 @@ class Attempts:
                 one for one in traits if one not in arms or not (sense and sense.under("defend"))
             ]
         use = self._use(sense)
+        if self._unsure(actor, target, sense):
+            raise Unclear(Question(f"What does {actor} roll?", "skill", "skill"))
         if use is None and sense and not self.wanted:
             return None
         use = use or Use(
@@ -556,6 +574,15 @@ class Attempts:
             extras.ignored(sense.used if sense else frozenset(), armed=hurts(sense))
         )
         return self._completed(self._as_before(attempt, sense))
+
+    def _unsure(self, actor: Who, target: Who | None, sense: Sense | None) -> bool:
+        """An enemy is aimed at, yet what we took the deed for concerns nobody: better to ask."""
+        if target or not sense or self.extras.skills or hurts(sense) or "skill" in self.people.hints:
+            return False
+        aimed = [m for part in self.deed.parts if part.live for m in part.clause.named if m.prep == "at" and not m.owns]
+        foes = self.people.known((span for m in aimed for span in m.people if span.tag == "NAME"), "other")
+        looks = sense is self.deed.sense and any(m in self.deed.main.clause.named for m in aimed)
+        return any(self.people.hostile(actor, who) for who in foes) and not looks and not self.extras.phrases("MOVE")
 
     def _as_before(self, attempt: Attempt, sense: Sense | None) -> Attempt:
         """ "hits him again" keeps to the weapon and skill of last time."""
@@ -621,7 +648,7 @@ class Attempts:
                 actors
                 or mention.prep in ("at", "against", "to")
                 or mention.owns
-                or (facing and mention.prep != "for")
+                or facing
             ):
                 targets += found
             else:

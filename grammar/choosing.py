@@ -225,6 +225,8 @@ class Choices:
         target = next(
             iter(owners or players or names or self.people.all(personal[:1], "doer")), None
         )
+        if target is None and any(self.extras.spare(one) for one in self.parts if one is not part):
+            return []
         if target is None and (
             self.extras.content() and "compel" not in word.lemmas or not self.state.party()
         ):

@@ -110,7 +110,9 @@ class Commands:
             ]
         if (
             outside and short and not (span.value == "turn.next" and span.start > outside[-1].start)
-        ) or elsewhere > (2 if short and group != "undo" else 8):
+        ) or elsewhere > (2 if short and not (group == "undo" and len(self.frame.words[span.start].key) > 3) else 8):
+            return []
+        if group == "undo" and part.thing:
             return []
         if short and (clause.verb not in (None, span.start) and span.value == "turn.next" and clause.subject):
             return []

@@ -13,7 +13,7 @@ from rules.core.dice import Pool
 from rules.core.edits import Change
 
 FACTS = (
-    "rating", "ratings",
+    "rating", "ratings", "moved",
     "backward",
     "shifted",
     "gauge",
@@ -62,6 +62,9 @@ class Facts:
         match node.name:
             case "rating" | "backward" | "shifted":
                 yield self._number(node, verb)
+            case "moved":
+                for span, sign in zip(node.spans("SKILL"), (-1, 1), strict=False):
+                    yield Change("shift", span.value, sign * (node.value("NUMBER") or 1))
             case "ratings":
                 yield from (Change("number", span.value, node.value("NUMBER")) for span in node.spans("SKILL"))
             case "gauge":

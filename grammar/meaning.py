@@ -34,6 +34,8 @@ def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
             return None
         if first.value == "that" and part.fragment:
             return None
+        if first.tag == "STRANGER" and first.start and words[first.start - 1].key == "'s":
+            return None
         if words[first.start].start in used and first.tag != "NAME":
             return None
         if mention.prep in ("at", "against"):
@@ -152,6 +154,10 @@ class Meanings:
         frame, clause, is_a = self.frame, part.clause, lexicon().is_a
         struck = [m for m in clause.named if m.prep in (None, "at", "against")]
         verb = None if clause.verb is None else frame.words[clause.verb]
+        bodily = [m for m in clause.named if m.owns and m.prep in ("at", "near", "past") and any(is_a(w, "part") for w in frame.words[m.end : m.end + 2])]
+        wields = any(is_a(word, "blade", "club", "fist") for word in frame.words[clause.start : clause.end])
+        if bodily and wields and verb and not is_a(verb, "peaceful"):
+            return Sense("melee", fit=2.1)
         if not struck or (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
             return None
         if verb and is_a(verb, "gun", "blade", "club") and not part.senses:
@@ -176,6 +182,11 @@ class Meanings:
     def steered(self, sense: Sense, words: Sequence[Word]) -> Sense:
         """ "works out if she is lying" is no matter of book learning."""
         open_to_all = sense.meaning in _STEERED
+        if sense.meaning in ("coax", "press", "lie", "craft", "perform", "wild"):
+            tables = (lexicon().cues, lexicon().topics)
+            pointed = (Sense(meaning) for table in tables for _, meaning in lexicon().named(table, words))
+            finer = next((one for one in pointed if one.under(sense.meaning) and one.meaning != sense.meaning), sense)
+            return replace(sense, meaning=finer.meaning)
         if not (open_to_all or sense.meaning in ("notice", "notice.search")):
             return sense
         found = [Sense(meaning) for _, meaning in lexicon().named(lexicon().topics, words)]

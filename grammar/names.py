@@ -188,6 +188,10 @@ class Names:
         common = english.is_english(word.key)
         if word.kind != "word" or len(word.key) < 3 or _small(word.key):
             return None
+        if common and at and words[at - 1].key == "the" and lexicon().is_a(word, "person"):
+            # "the hound" is the Cyberhound.
+            ends = [who for part, names in self.by_part.items() if part.endswith(word.key) for who, _ in names]
+            return Span("NAME", at, at + 1, Named(tuple(ends), guess=True), SURE) if ends and len(word.key) > 3 else None
         if common and (at or word.key in lexicon().verbs) and not (at and word.capital):
             return None
         stems = {word.key}

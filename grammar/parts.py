@@ -128,8 +128,8 @@ class _Sentence:
         part.live &= not (part.aside or part.denied or "unreal" in clause.moods)
         if last and clause.joint == "retract" and clause.headed:
             last.live = False
-        declined = last and clause.joint == "and" and [w.key for w in frame.words[clause.end - 1 : clause.end]] == ["not"]
-        if last and declined and clause.end - clause.start < 4 and not frame.content(clause):
+        declined = last and clause.joint == "and" and "not" in clause.moods and not own
+        if last and declined and clause.end - clause.start < 5 and not frame.content(clause) and (clause.verb is None or lexicon().is_a(frame.words[clause.verb], "light")):
             last.live = False
         if clause.headed and not part.aside:
             self.main = part

@@ -54,7 +54,7 @@ class Questions:
         ):
             return None
         if asks.value == "open":
-            inverted = "ASKS" in after[0] or self.words[self.first + 1].key in ("'s", "happens") or key == "how"
+            inverted = "ASKS" in after[0] or self.words[self.first + 1].key in ("'s", "happens", "counts") or key == "how"
             return (
                 "open"
                 if self.mark
@@ -74,6 +74,7 @@ class Questions:
         sure = key in ("is", "are", "was", "were", "does", "did", "can", "am", "has") or (
             key in ("do", "have") and "NOMINATIVE" in after[0]
         )
+        sure = sure or (key == "will" and "DET" in after[0])
         sure = sure and self.words[self.first + 1].key != "not"
         return "closed" if self.mark or sure or (self.likelihood and subject) else None
 

@@ -199,6 +199,9 @@ class Sheets:
             and not jargon
         ):
             return False
+        known_too = any("NAME" in self.tagged.cells[node.start] for node in tree.nodes("stray"))
+        if known_too and not facts and not made:
+            return False
         if tree.value("CALLED") == "played":
             return facts > 1
         if jargon:
@@ -474,7 +477,7 @@ class Sheets:
         """Whether a fact is a statement about the sheet, and not a roll or a count."""
         word = self.tagged.words[said.start] if said else None
         key, links = word.key if word else "", {span.value for span in node.spans("LINK")}
-        if node.name == "ratings" or (node.name == "rating" and len(list(node.spans("NUMBER"))) > 1):
+        if node.name in ("ratings", "moved") or (node.name == "rating" and len(list(node.spans("NUMBER"))) > 1):
             return bool(verb) or "to" in links
         if node.name == "backward" and any("UNIT" in cell for cell in self.tagged.cells[node.start : node.end + 1]):
             return False

@@ -27,7 +27,7 @@ _WEIGHTS = {
         "ROLLED": 36,
         "OPERATOR": 15,
         "SIGN": 3,
-        "POSS": 4,
+        "POSS": 4, "UNDER_FIRE": 20,
         "KIND": 44,
         "MOVE": 40,
         "MANNER": 12,

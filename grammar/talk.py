@@ -188,6 +188,10 @@ class Talk:
                 )
                 if told and not maker.stated or not system.is_rolled(self.state, attempt):
                     continue
+                before = found[-1][1] if found else None
+                alike = before and (before.actor, before.kind, before.skill, before.move) == (attempt.actor, attempt.kind, attempt.skill, attempt.move)
+                if alike and not attempt.target and attempt.difficulty is None and deed.main.clause.joint != "then" and not deed.repeats:
+                    continue
                 if less and not (maker.wanted or hurts(maker.sense) or attempt.kind == "defend"):
                     self.reading.held.append(attempt)
                 else:

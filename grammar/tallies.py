@@ -77,7 +77,8 @@ class Tallies:
 
     def _more(self, amount: Amount) -> bool:
         after = [word.key for word in self.frame.words[amount.start + 1 : amount.start + 2]]
-        return after in (["more"], ["back"], ["each"], ["apiece"])
+        noun = self.frame.tagged.cells[amount.start + 2 : amount.start + 3]
+        return not (noun and "FREE" in noun[0]) and after in (["more"], ["back"], ["each"], ["apiece"])
 
     def _heals_fully(self, part: Part, extras: Extras) -> bool:
         fully = "fully" in part.clause.marks

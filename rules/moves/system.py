@@ -75,6 +75,9 @@ class Moves(System):
             return replace(attempt, skill=None, attribute=stat)
         if not (name := name or _BY_STAT.get(stat or "")):
             return None
+        blow = hits.open_blow(state, actor.who) if state.talk.just_done else None
+        if blow and name == PRESSURE and (attempt.attribute == "Tough" or (attempt.kind == "defend" and not blow.choice.who)):
+            name, attempt = BRACE, replace(attempt, kind="move", target=None)
         while "named" not in attempt.manners and moves[name].kind and not book.can_make(actor, name, moves[name]):
             name = moves[name].otherwise
         kind = "attack" if name in (FIGHT, SHOOT) and attempt.target else attempt.kind
