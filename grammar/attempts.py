@@ -23,6 +23,7 @@ _PERSONAL = (
     *("coax", "press", "lie", "steal", "magic", "protect", "help", "craft.surgery", "know.illness"),
     *("notice.lies", "notice.feelings", "wild.animal"),
 )
+_ANSWERING = {"retaliate", "counter", "counterattack", "answer", "respond", "riposte", "return"}
 _PRONOUNS = ("PRONOUN", "NOMINATIVE", "OWN")
 
 
@@ -47,6 +48,7 @@ class Attempts:
         self.forced = forced
         self.sense = deed.sense
         self.ignored: list[str] = []
+        self.earlier: Attempt | None = None
 
     @property
     def stated(self) -> bool:
@@ -68,7 +70,7 @@ class Attempts:
 
     def make(self, earlier: Attempt | None) -> list[Attempt]:
         """`earlier` is the roll before this one in the same line."""
-        deed = self.deed
+        deed, self.earlier = self.deed, earlier
         if deed.repeats:
             return self._repeated(earlier)
         if deed.rank == WEAK and not self.wanted and not self._coined():
@@ -265,10 +267,9 @@ class Attempts:
         if first.tag in _PRONOUNS and self.deed.rank == WEAK and not people.known(spans, "doer"):
             return []
         besides = people.known((s for m in aimed[:1] for s in m.people if s.tag == "NAME"), "other")
-        return people.all(
-            spans,
-            "doer",
-            besides if first.tag in _PRONOUNS and first.value not in ("i", "you") else (),
+        verb = self.frame.words[main.clause.verb or 0]
+        answers = "back" in main.clause.marks or verb.lemmas.keys() & _ANSWERING or (self.sense and self.sense.under("defend", "brace"))
+        return people.all(spans, "sufferer" if answers and first.tag in _PRONOUNS else "doer", besides if first.tag in _PRONOUNS and first.value not in ("i", "you") else (),
         )
 
     def _ordered(self, *, struck: bool) -> bool:
@@ -342,7 +343,7 @@ class Attempts:
                 if clause.subject
                 else [clause.owner]
                 if clause.owner
-                else []
+                else [m for m in clause.named if m.prep in ("at", "against")]
             )
         every = [m for part in [deed.main, *others] for m in part.clause.mentions]
         against = [m for m in every if m.prep == "against" and m.people[0].tag != "OWN"]
@@ -407,7 +408,7 @@ class Attempts:
                 ):
                     continue
             if first.tag in _PRONOUNS and (
-                first.value in ("they", "we", "you", "i") or first.tag == "OWN" or not blow
+                first.value in ("they", "we", "you", "i") or (first.value == "it" and not hurts(sense)) or first.tag == "OWN" or not blow
             ):
                 if first.value == "we" or (
                     first.value in ("i", "you") and people.known([first], "other") == [actor]
@@ -438,7 +439,7 @@ class Attempts:
     def _unnamed(self, actor: Who) -> list[Who]:
         sense, main, people = self.sense, self.deed.main, self.people
         if sense and sense.under("defend"):
-            last = people.last
+            last = self.earlier or people.last
             if last and last.target == actor and last.kind != "defend":
                 return [last.actor]
             facing = people.facing(actor)
@@ -513,6 +514,8 @@ class Attempts:
         extras, sense, manners = self.extras, self.sense, self.extras.manners
         traits = extras.traits(actor, target, actors)
         arms = [one for one in traits if one.trait.kind == "weapon"]
+        if self._has_own_weapon():
+            traits, arms = [one for one in traits if one not in arms], []
         words = extras.content(asides=False)
         if sense and hurts(sense):
             sense = self.meanings.armed(
@@ -574,6 +577,13 @@ class Attempts:
             extras.ignored(sense.used if sense else frozenset(), armed=hurts(sense))
         )
         return self._completed(self._as_before(attempt, sense))
+
+    def _has_own_weapon(self) -> bool:
+        """The blow names something that is on no sheet, so a weapon mentioned earlier is not it."""
+        clause = self.deed.main.clause
+        owned = any(trait.kind == "weapon" for span, _ in clause.traits for _, trait in span.value.traits)
+        earlier = any(part.clause.traits and part.clause.headed and part.clause.start < clause.start for part in self.deed.parts)
+        return earlier and not owned and any(self.frame.words[at].key == "with" for at in clause.plain)
 
     def _unsure(self, actor: Who, target: Who | None, sense: Sense | None) -> bool:
         """An enemy is aimed at, yet what we took the deed for concerns nobody: better to ask."""

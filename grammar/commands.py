@@ -114,7 +114,7 @@ class Commands:
             return []
         if group == "undo" and part.thing:
             return []
-        if short and (clause.verb not in (None, span.start) and span.value == "turn.next" and clause.subject):
+        if short and (clause.verb not in (None, span.start) and span.value == "turn.next" and (clause.subject or clause.named)):
             return []
         if short and any(amount.number != 1 for amount in clause.amounts):
             return []

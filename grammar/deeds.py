@@ -90,7 +90,7 @@ class Deeds:
         if named or (skills and (clause.verb is not None or len(extras.spare(part)) < 2)):
             firm = named or sense or not extras.spare(part) or clause.skills
             return Deed(part, sense, STATED) if firm else None
-        if sense and sense.strength != "tries":
+        if sense and sense.strength != "tries" and not ("again" in clause.marks and not extras.spare(part)):
             return Deed(part, sense, STRONG)
         marked = clause.marks & {"again", "same"} or self._only_tries(part)
         onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
@@ -146,6 +146,8 @@ class Deeds:
 
     def _merges(self, last: Deed, found: Deed) -> bool:
         joint = found.main.clause.joint
+        if found.rank == STATED and found.sense and found.sense.under("defend") and hurts(last.sense):
+            return False
         if found.rank == WEAK:
             return not (
                 found.main.tried

@@ -270,6 +270,9 @@ class Extras:
                 )
                 if leads and said and (not accounted or any(word.capital for word in said)):
                     yield tagged.text(at, end)
+            for mention in part.clause.named:
+                if mention.people[0].tag == "STRANGER" and mention.prep in ("with", "despite"):
+                    yield tagged.text(mention.start, mention.end)
             verb = part.clause.verb
             if (
                 verb

@@ -34,7 +34,7 @@ def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
             return None
         if first.value == "that" and part.fragment:
             return None
-        if first.tag == "STRANGER" and first.start and words[first.start - 1].key == "'s":
+        if first.tag == "STRANGER" and first.start and words[first.start - 1].key in ("'s", "the", "his", "her", "my") and not (sense and sense.under("melee")):
             return None
         if words[first.start].start in used and first.tag != "NAME":
             return None

@@ -110,6 +110,7 @@ class _Sentence:
             self.reporting = True
         hanging = last is not None and last.aside and clause.joint in ("purpose", "run-on")
         hanging = hanging and not (own and not self.main) and not resumes
+        hanging |= last is not None and last.denied and clause.joint == "run-on"
         lead = frame.words[clause.start - 1].key if clause.joint == "purpose" else ""
         hanging |= lead in ("for", "of", "from", "about", "without") and "ing" in forms
         part.aside = self.reporting or hanging or clause.joint in ("aside", "if", "instead")

@@ -90,6 +90,9 @@ class Questions:
     def request(self) -> bool:
         """ "can I climb it?" asks for a roll."""
         asking = self.cells[self.first].get("REQUEST")
+        marks = [at for at, word in enumerate(self.words) if word.key == "?"]
+        if marks and not self.likelihood and any("CALL" in cell for cell in self.cells[marks[0] :]):
+            return True  # "does she notice? roll it"
         if not asking or (
             self.opener
             and self.words[self.first].key == "have"

@@ -111,6 +111,8 @@ class Talk:
                 (part.clause.start, action) for action in actions if not isinstance(action, Choose)
             ]
             free += [] if actions else [part]
+        if any(s.tag == "OPTION" and choices.options[s.value].paid for p in free for s in p.clause.phrases):
+            found[:] = [(at, one) for at, one in found if not (isinstance(one, Adjust) and one.kind == "award")]
         for part, spend in spends:
             spend, told = choices.spent_on(spend, part, free)
             found.append((part.clause.start, spend))
@@ -190,7 +192,7 @@ class Talk:
                     continue
                 before = found[-1][1] if found else None
                 alike = before and (before.actor, before.kind, before.skill, before.move) == (attempt.actor, attempt.kind, attempt.skill, attempt.move)
-                if alike and not attempt.target and attempt.difficulty is None and deed.main.clause.joint != "then" and not deed.repeats:
+                if alike and attempt.kind != "attack" and before and attempt.target in (None, before.target) and attempt.difficulty is None and deed.main.clause.joint != "then" and not deed.repeats:
                     continue
                 if less and not (maker.wanted or hurts(maker.sense) or attempt.kind == "defend"):
                     self.reading.held.append(attempt)

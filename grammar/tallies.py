@@ -183,7 +183,8 @@ class Tallies:
             return self.before[0] if onward and self.before else None
         if not (named or part.doers) or extras.skills_in(part):
             return None
-        if amount.points and any(unit.points for unit in self.units.values()):
+        partitive = any(word.key == "of" for word in self.frame.words[amount.start : amount.start + 3])
+        if amount.points and not (amount.article and partitive) and any(unit.points for unit in self.units.values()):
             if "spend" in means:
                 return "spend"
             if (

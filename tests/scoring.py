@@ -1,6 +1,9 @@
 """Scoring batches of labelled lines, and playing scenario files. Also a command:
 
 python -m tests.scoring tests/batches/qd1/talk.jsonl tests/batches/qd1/qd-sheets.txt
+
+In a scenario, `> line` must be done and `? line` may come out any way. `field = value` checks the
+last reply (`!=` differs, `~` contains), and `[Name] field = value` a sheet.
 """
 
 import json
@@ -100,6 +103,20 @@ def play(steps, system, path):
                 assert holds, f"after {last!r}: {step}, but got {got!r}\n    {reply.text!r}"
     finally:
         table.close()
+
+
+def misses(path, folder):
+    """A label for each line or case of a batch that does not come out as labelled."""
+    if path.suffix == ".jsonl":
+        failed = [row["line"] for row, verdict, _ in read_batch(path, folder) if verdict != "right"]
+    else:
+        failed = []
+        for number, (title, steps) in enumerate(scenarios(path)):
+            try:
+                play(steps, path.stem.split("-")[0], Path(folder, f"{number}.db"))
+            except AssertionError:
+                failed.append(title)
+    return [f"{path.parent.name}: {label}" for label in failed]
 
 
 def _report(path, folder, *, quiet):

@@ -1,0 +1,51 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+
+from assistant.table import Table
+from rules import systems
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=500, phases=list(Phase))
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("GMTALK_HOME", str(tmp_path / "home"))
+
+
+class Seat(Table):
+    """A table with shorthand for tests."""
+
+    def say(self, *lines):
+        for line in lines:
+            reply = self.hear(line)
+            assert reply.status in ("done", "noted"), f"{line}: {reply.text}"
+        return reply
+
+    def sheet(self, name):
+        return self.say(f"/sheet {name}").sheet
+
+
+def demo_at(path, system="qd", seed=1, **options):
+    table = Seat(path, system=system, seed=seed, **options)
+    table.say(*systems.find(system).demo.lines)
+    return table
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """Opens the demo of a system."""
+    opened = []
+
+    def open_demo(system="qd", **options):
+        opened.append(demo_at(tmp_path / f"demo{len(opened)}.db", system, **options))
+        return opened[-1]
+
+    yield open_demo
+    for table in opened:
+        table.close()

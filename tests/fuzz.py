@@ -1,0 +1,56 @@
+"""Fuzzes the line reader, dice, stat blocks and importers. It needs atheris, and is not run in CI.
+
+python -m tests.fuzz -max_total_time=60
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["assistant", "grammar", "rules", "saves"]):
+    from assistant import exporting, importing
+    from assistant.campaigns import Failure
+    from assistant.exports.book import Options
+    from rules import systems
+    from tests.conftest import demo_at
+
+FOLDER = Path(tempfile.mkdtemp())
+TABLES = [demo_at(FOLDER / f"{name}.db", name) for name in systems.names()]
+FILES = {
+    ".toml": "".join(exporting.pieces(TABLES[-1].store, "sheets", Options(gm=True))),
+    ".json": "".join(exporting.pieces(TABLES[-1].store, "json", Options())),
+    ".csv": "d6,Result\n1-3,2d6 rats\n4-6,[[Other]]\n",
+    ".md": "# Sky\n| d66 | Sky |\n|---|---|\n| 11-36 | clear |\n| 41+ | rain |\n",
+}
+
+
+def spliced(data, text):
+    start = data.ConsumeIntInRange(0, len(text))
+    return text[:start] + data.ConsumeUnicodeNoSurrogates(6) + text[start + data.ConsumeIntInRange(0, 12) :]
+
+
+def one(raw):
+    data = atheris.FuzzedDataProvider(raw)
+    table = data.PickValueInList(TABLES)
+    if data.ConsumeIntInRange(0, 3):
+        lines = [*table.system.demo.lines, *(line for group in table.system.examples.values() for line in group)]
+        first, second = (data.PickValueInList(lines).split() for _ in range(2))
+        line = " ".join(first[: data.ConsumeIntInRange(0, 12)] + second[data.ConsumeIntInRange(0, 12) :])
+        line = spliced(data, line) if data.ConsumeBool() else line
+        assert "tripped" not in table.hear(line).text, line
+        return
+    ending = data.PickValueInList(list(FILES))
+    file, target = FOLDER / f"file{ending}", FOLDER / "imported.db"
+    file.write_text(spliced(data, FILES[ending]), "utf-8")
+    try:
+        importing.from_command_line(file, str(target), force=False)
+    except Failure:
+        assert not target.exists()
+    target.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, one)
+    atheris.Fuzz()

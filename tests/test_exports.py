@@ -1,0 +1,79 @@
+import pytest
+
+from assistant import exporting
+from assistant.exports.book import Options
+
+FORMS = list(exporting.WRITERS)
+HOSTILE = "<script>x</script> [/quote][b]y **z** [[w]] | -> => ```q \x1b[31mred"
+
+
+def export(table, form, **options):
+    return "".join(exporting.pieces(table.store, form, Options(**options)))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_secrets_reach_only_the_gm(demo, form):
+    table = demo()
+    table.say("secret: the butler did it", "secret: new npc Moriarty with Deceit 4", "Moriarty takes 1 damage")
+    table.say("note on Ines: is an heiress", "roll initiative", "next", "end scene", "Lucy has merit Ironjaw 2 for Charm")
+    for secret in ("butler", "Moriarty", "heiress", "Ironjaw"):
+        assert secret not in export(table, form)
+        assert secret not in table.say("recap").text
+        assert secret in export(table, form, gm=True)
+
+
+@pytest.mark.parametrize(
+    ("form", "live"),
+    [
+        ("md", ["<script>", "**z**", "[[w]]", "```q"]),
+        ("html", ["<script>"]),
+        ("bbcode", ["[/quote][b]y"]),
+        ("lonelog", [" | ->", "-> =>", "[[w]]", "```q"]),
+        ("txt", []),
+    ],
+)
+def test_typed_text_stays_text(demo, form, live):
+    table = demo()
+    table.say(f"# {HOSTILE}", f"new scene: {HOSTILE}", f"new thread: {HOSTILE}", f"/dice d20=9", f"oracle: {HOSTILE}")
+    text = export(table, form)
+    assert "red" in text
+    assert [mark for mark in [*live, "\x1b"] if mark in text] == []
+
+
+@pytest.mark.parametrize("form", ["md", "txt", "bbcode", "html"])
+def test_undone_lines_are_left_out_and_corrected_ones_corrected(demo, form):
+    table = demo()
+    table.say("A gull lands.", "/undo", "Ines shoots Lucy", "no, that was Deckhand 2")
+    text = export(table, form)
+    assert "gull" not in text and "shoots Lucy" not in text
+    assert "Ines Calloway attacks Deckhand 2" in text
+
+
+def test_lonelog_tells_a_roll_and_then_its_retcon(demo):
+    table = demo()
+    table.say("/dice d20=20 skill=6", "Ines climbs the mast, difficulty 10", "make it hard")
+    text = export(table, "lonelog")
+    assert "d: Athletics 1d20[20]+2d6[6]-10=16 -> Success\n\n(retcon: make it hard)" in text
+
+
+def test_one_session_without_mechanics(demo):
+    table = demo()
+    table.say("Ines shoots Lucy", "new session", "Dawn comes.", "Billingsley punches Lucy")
+    text = export(table, "txt", session=2, mechanics=False)
+    assert "Dawn comes." in text and "Billingsley punches Lucy" in text
+    assert "Ines" not in text and "d20" not in text
+
+
+def test_an_enemys_tracks_stay_out_of_the_players_copy(demo):
+    table = demo()
+    table.say("Lucy takes 3 damage")
+    assert "Ugly Lucy takes 3\n" in export(table, "txt")
+    assert "12 → 9" in export(table, "txt", gm=True)
+
+
+def test_no_file_is_overwritten_unless_told(demo, tmp_path):
+    table, file = demo(), tmp_path / "night.html"
+    file.write_text("mine")
+    assert table.hear(f'/export "{file}"').status == "refused" and file.read_text() == "mine"
+    table.say(f'/export "{file}" --force')
+    assert file.read_text("utf-8").startswith("<!doctype html>")
