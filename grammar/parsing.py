@@ -15,6 +15,8 @@ from typing import Any
 from lark import Lark, UnexpectedInput
 from lark.parsers.earley_forest import SymbolNode
 
+from grammar.lookahead import Lookahead
+
 _FIRST_LETTER, _FIRST_MARK = 0x100, 0x4E00
 _TERMINAL = re.compile(r"\b[A-Z][A-Z_]+\b")
 _COMMENT = re.compile(r"//.*")
@@ -87,6 +89,8 @@ class Parser:
             maybe_placeholders=False,
         )
 
+        self._lookahead = Lookahead(self._lark)
+
     def parse(self, cells: Cells, start: str = "start") -> Node | None:
         """The likeliest reading: the greatest sum of its spans' weights and rules' priorities."""
         text, starts = "", {}
@@ -96,8 +100,11 @@ class Parser:
                 if tag in self._letters:
                     text += self._letters[tag] + chr(_FIRST_MARK + span.end - 1)
             text += "|" + chr(_FIRST_MARK + place)
+        if not cells:
+            return None
         try:
-            forest: Any = self._lark.parse(text, start)
+            tags = {place: frozenset(cell) for place, cell in starts.items()}
+            forest = self._lookahead.parse(text, start, tags)
         except UnexpectedInput:
             return None
         root = _Ranking(starts).best(forest)[1][0]

@@ -81,6 +81,9 @@ class Sheets:
 
     def _rolls(self) -> bool:
         cells = self.tagged.cells
+        counts = len(cells) > 1 and self.tagged.words[-1].key in ("damage", "dmg") and "DICE" not in self.tags
+        if counts or not self.tags & {"NAME", "PRONOUN", "OWN", "STRANGER", "TRAIT"}:
+            return True
         edits = (
             any(word.key == "->" for word in self.tagged.words) or self.tags & {"GENDERS", "EDIT", "POSS", "SORT", "PRONOUNS"} or len(self.tagged.spans("SKILL")) > 1
         )
