@@ -49,14 +49,22 @@ def command(usage: str, about: str) -> Callable[[Run], Run]:
 def is_command(line: str) -> bool:
     asked = _HELP.fullmatch(line)
     return bool(re.match(r"/[A-Za-z?]|(?i:export(?:$| (?:the|this|to|as) ))", line)) or (
-        asked is not None and (not asked[1] or asked[1].lower() in _SUBJECTS or (asked[1].endswith("s") and asked[1].islower() and asked[1] != "us")))
+        asked is not None
+        and (
+            not asked[1]
+            or asked[1].lower() in _SUBJECTS
+            or (asked[1].endswith("s") and asked[1].islower() and asked[1] != "us")
+        )
+    )
 
 
 def obey(table: "Table", line: str) -> Reply:
     if asked := _HELP.fullmatch(line):
         return _help(table, asked[1] or "")
     if not line.startswith("/"):
-        raise Refusal("Say “/export”, with a format or a file if you like, as in “/export night.html”.")
+        raise Refusal(
+            "Say “/export”, with a format or a file if you like, as in “/export night.html”."
+        )
     name, _, rest = line.partition(" ")
     name = {"/r": "/roll", "/?": "/help", "/exit": "/quit"}.get(name.lower(), name.lower())
     if name not in COMMANDS:

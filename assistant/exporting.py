@@ -25,10 +25,20 @@ WRITERS: dict[str, Callable[[Book], Iterator[str]]] = {
     "lonelog": lonelog.write,
     "html": page.write,
 }
-ENDINGS = {"md": ".md", "txt": ".txt", "html": ".html", "json": ".json", "sheets": ".toml", "bbcode": ".bbcode", "lonelog": ".lonelog.md"}
+ENDINGS = {
+    "md": ".md",
+    "txt": ".txt",
+    "html": ".html",
+    "json": ".json",
+    "sheets": ".toml",
+    "bbcode": ".bbcode",
+    "lonelog": ".lonelog.md",
+}
 
 
-def pieces(store: Store, form: str, options: Options, characters: Sequence[str] = ()) -> Iterator[str]:
+def pieces(
+    store: Store, form: str, options: Options, characters: Sequence[str] = ()
+) -> Iterator[str]:
     system = systems.find(store.system)
     if form == "json" and (options.session or not options.mechanics):
         raise Failure("JSON is always the whole campaign. Leave out --session and --no-mechanics.")
@@ -40,13 +50,17 @@ def pieces(store: Store, form: str, options: Options, characters: Sequence[str] 
             if form == "sheets":
                 yield from sheet_files.write(system, ledger.state, characters, gm=options.gm)
             else:
-                yield from WRITERS[form](Book(harmless(store.title), system, ledger, options, count))
+                yield from WRITERS[form](
+                    Book(harmless(store.title), system, ledger, options, count)
+                )
 
 
 def _form(choices: Mapping[str, Any], output: Path | None) -> str:
     name = output.name.lower().replace(".htm", ".html").replace(".htmll", ".html") if output else ""
     fitting = [form for form, ending in ENDINGS.items() if name.endswith(ending)]
-    form: str = choices["form"] or ("sheets" if choices["characters"] else fitting[-1] if fitting else "md")
+    form: str = choices["form"] or (
+        "sheets" if choices["characters"] else fitting[-1] if fitting else "md"
+    )
     return form
 
 
@@ -65,7 +79,9 @@ def _save(text: Iterable[str], output: Path, *, force: bool) -> None:
             with output.open("w", encoding="utf-8") as device:
                 return device.writelines(text)
         if output.exists() and not force:
-            raise Failure(f"{output} exists already. Add --force to replace it, or name another file.")
+            raise Failure(
+                f"{output} exists already. Add --force to replace it, or name another file."
+            )
         try:
             with draft.open("w", encoding="utf-8", newline="\n") as file:
                 file.writelines(text)
@@ -77,7 +93,9 @@ def _save(text: Iterable[str], output: Path, *, force: bool) -> None:
     return None
 
 
-def from_command_line(path: Path, output: Path | None, choices: Mapping[str, Any], *, force: bool) -> None:
+def from_command_line(
+    path: Path, output: Path | None, choices: Mapping[str, Any], *, force: bool
+) -> None:
     with closing(upkeep.opened(path)) as store:
         if output:
             _save(_export(store, choices, output), output, force=force)
@@ -92,7 +110,9 @@ def from_prompt(store: Store, arguments: list[str]) -> Path:
         if len(arguments) > 2 and not arguments[2].startswith("-"):
             arguments.insert(2, "--output")
     try:
-        choices = cli.export.make_context("/export", [store.title, *arguments], help_option_names=[]).params
+        choices = cli.export.make_context(
+            "/export", [store.title, *arguments], help_option_names=[]
+        ).params
     except click.UsageError as error:
         raise Failure(f"{error.format_message()} Try “/export night.html --session 2”.") from error
     output = Path(choices["output"] or store.path.stem + ENDINGS[_form(choices, None)]).expanduser()

@@ -38,8 +38,16 @@ def understand(
     plain, reading = reader.read(line, scope), reader.read(meant, scope)
     # A bare "Vehicle 2" is an answer, though elsewhere it would be a roll for whoever is meant.
     guessed = any(guess.startswith("who =") for guess in plain.guesses)
-    plays = not guessed and any(not isinstance(action, Note | Edit | Create) for action in plain.actions)
-    if pupil and not reading.question and not isinstance(reading.actions[0], Edit) and plain.actions and isinstance(plain.actions[0], Edit):
+    plays = not guessed and any(
+        not isinstance(action, Note | Edit | Create) for action in plain.actions
+    )
+    if (
+        pupil
+        and not reading.question
+        and not isinstance(reading.actions[0], Edit)
+        and plain.actions
+        and isinstance(plain.actions[0], Edit)
+    ):
         reading, meant = plain, line
     if (
         reading.actions

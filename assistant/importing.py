@@ -28,7 +28,9 @@ def _start(file: Path) -> bytes:
 
 
 def _is_archive(file: Path) -> bool:
-    return file.suffix.lower() == ".json" or bool(re.match(r'\s*\{\s*"', text.decoded(_start(file)).lstrip("\ufeff")))
+    return file.suffix.lower() == ".json" or bool(
+        re.match(r'\s*\{\s*"', text.decoded(_start(file)).lstrip("\ufeff"))
+    )
 
 
 def _actions(table: Table, file: Path, *, force: bool) -> list[Action]:
@@ -43,9 +45,13 @@ def _actions(table: Table, file: Path, *, force: bool) -> list[Action]:
 
 def into(table: Table, file: Path, *, force: bool) -> Reply:
     if _is_archive(file):
-        raise Failure(f"{file} is a whole campaign. Use “gmtalk import” with a new campaign's name.")
+        raise Failure(
+            f"{file} is a whole campaign. Use “gmtalk import” with a new campaign's name."
+        )
     try:
-        return table.perform(f"import {text.harmless(file.name)}", _actions(table, file, force=force))
+        return table.perform(
+            f"import {text.harmless(file.name)}", _actions(table, file, force=force)
+        )
     except Refusal as refusal:
         raise Failure(f"{file}: {refusal} Nothing was imported.") from refusal
 
@@ -57,9 +63,14 @@ def _prepare(system: str, question: Json | None) -> None:
 
 def _restore(file: Path, path: Path) -> str:
     if path.exists():
-        raise Failure(f"{path} exists already, and a JSON export goes into a new campaign. Give another name.")
+        raise Failure(
+            f"{path} exists already, and a JSON export goes into a new campaign. Give another name."
+        )
     try:
-        with file.open(encoding=text.encoding_of(_start(file)[:4]) or "utf-8") as opened, progress.counting("Importing") as count:
+        with (
+            file.open(encoding=text.encoding_of(_start(file)[:4]) or "utf-8") as opened,
+            progress.counting("Importing") as count,
+        ):
             archive.read(opened, path, _prepare, count)
     except (StoreError, Refusal) as error:
         raise Failure(f"{file}: {str(error).rstrip('.')}. Nothing was imported.") from error
@@ -74,7 +85,9 @@ def from_command_line(file: Path, campaign: str, *, force: bool) -> str:
     fresh = not campaigns.path_of(campaign).exists()
     with Table(campaign, system=named[1].lower() if named and fresh else None) as table:
         try:
-            return "\n".join(text.harmless(str(told)) for told in into(table, file, force=force).lines)
+            return "\n".join(
+                text.harmless(str(told)) for told in into(table, file, force=force).lines
+            )
         except Failure:
             if fresh:
                 table.close()

@@ -65,7 +65,12 @@ def standing(table: Table) -> tuple[str, str]:
 
 def _short(name: str) -> str:
     return next(
-        (part for part in name.split() if not part.endswith(".") and part.lower() not in lexicon().classes["person"] | {"the"}), name
+        (
+            part
+            for part in name.split()
+            if not part.endswith(".") and part.lower() not in lexicon().classes["person"] | {"the"}
+        ),
+        name,
     )
 
 

@@ -19,8 +19,25 @@ from rules.core.system import System
 from rules.core.telling import listed
 
 MOST_CHARACTERS = 1000
-_FIELDS = ("name", "pc", "ally", "hidden", "pronoun", "aliases", "belongings", "notes", "numbers", "tracks")
-_ALSO = {"skills": "numbers", "stats": "numbers", "attributes": "numbers", "abilities": "ability", "armor": "armour"}
+_FIELDS = (
+    "name",
+    "pc",
+    "ally",
+    "hidden",
+    "pronoun",
+    "aliases",
+    "belongings",
+    "notes",
+    "numbers",
+    "tracks",
+)
+_ALSO = {
+    "skills": "numbers",
+    "stats": "numbers",
+    "attributes": "numbers",
+    "abilities": "ability",
+    "armor": "armour",
+}
 
 
 def _chosen(state: State, names: Sequence[str], *, gm: bool) -> list[Character]:
@@ -30,22 +47,42 @@ def _chosen(state: State, names: Sequence[str], *, gm: bool) -> list[Character]:
         if not (one := casting.named(state, name) or (partly[0] if len(partly) == 1 else None)):
             raise Refusal(f"“{name}” is not the name of exactly one character.")
         found.append(one)
-    return found or [one for one in state.cast.values() if not one.retired and (gm or (one.pc and not one.hidden))]
+    return found or [
+        one
+        for one in state.cast.values()
+        if not one.retired and (gm or (one.pc and not one.hidden))
+    ]
 
 
 def write(system: System, state: State, names: Sequence[str], *, gm: bool) -> Iterator[str]:
     chosen = _chosen(state, names, gm=gm)
     yield f'system = "{system.name}"\n'
     for one in chosen:
-        about = {"pronoun": one.pronoun, "ally": one.ally and not one.pc, "hidden": one.hidden, "aliases": one.aliases}
+        about = {
+            "pronoun": one.pronoun,
+            "ally": one.ally and not one.pc,
+            "hidden": one.hidden,
+            "aliases": one.aliases,
+        }
         about |= {"belongings": one.belongings, "notes": one.notes if gm else ()}
-        yield "\n[[character]]\n" + toml.pairs({"name": one.name, "pc": one.pc} | {k: v for k, v in about.items() if v})
+        yield "\n[[character]]\n" + toml.pairs(
+            {"name": one.name, "pc": one.pc} | {k: v for k, v in about.items() if v}
+        )
         numbers = {name: n for name, n in one.numbers.items() if system.portable(name)}
-        tracks = {name: system.as_stated(name, track) for name, track in one.tracks.items() if track.left != track.most}
+        tracks = {
+            name: system.as_stated(name, track)
+            for name, track in one.tracks.items()
+            if track.left != track.most
+        }
         for section, fields in (("numbers", numbers), ("tracks", tracks)):
             yield f"\n[character.{section}]\n{toml.pairs(fields)}" * bool(fields)
         for trait in one.traits:
-            facts = {"value": trait.value, "applies": trait.applies, "dice": str(trait.dice), "tags": trait.tags}
+            facts = {
+                "value": trait.value,
+                "applies": trait.applies,
+                "dice": str(trait.dice),
+                "tags": trait.tags,
+            }
             stated = {key: fact for key, fact in facts.items() if fact or fact == 0}
             yield f"\n[[character.{trait.kind.replace(' ', '_')}]]\n{toml.pairs({'name': trait.name} | stated)}"
 
@@ -56,7 +93,10 @@ def _match(said: str, known: Sequence[str], what: str) -> str:
     if found := spelled.get(key) or spelled.get(key.removesuffix("s")):
         return found
     near = get_close_matches(key, spelled, 1)
-    raise Refusal(f"“{said}” is not {what}. " + (f"Did you mean {spelled[near[0]]}?" if near else f"Use {listed(known, 'or')}."))
+    raise Refusal(
+        f"“{said}” is not {what}. "
+        + (f"Did you mean {spelled[near[0]]}?" if near else f"Use {listed(known, 'or')}.")
+    )
 
 
 def _text(value: object, field: str) -> str:
@@ -66,7 +106,13 @@ def _text(value: object, field: str) -> str:
 
 
 def _texts(value: object, field: str, *, commas: bool = True) -> list[str]:
-    several = value if isinstance(value, list) else re.split(r"[,;]", value) if isinstance(value, str) and commas else [value]
+    several = (
+        value
+        if isinstance(value, list)
+        else re.split(r"[,;]", value)
+        if isinstance(value, str) and commas
+        else [value]
+    )
     return [_text(one, field) for one in several if one != ""]
 
 
@@ -94,65 +140,140 @@ class _Sheet:
         known = (*_FIELDS, *self.words.trait_kinds)
         self.fields: dict[str, Any] = {}
         for key, value in _section(data, "character").items():
-            rated = key.lower() in _ALSO and (isinstance(value, dict) or _ALSO[key.lower()] != "numbers")
+            rated = key.lower() in _ALSO and (
+                isinstance(value, dict) or _ALSO[key.lower()] != "numbers"
+            )
             name = _match(_ALSO[key.lower()] if rated else key, known, "a field of a sheet")
-            self.fields[name] = {**self.fields.get(name, {}), **_section(value, key)} if name == "numbers" else value
+            self.fields[name] = (
+                {**self.fields.get(name, {}), **_section(value, key)}
+                if name == "numbers"
+                else value
+            )
         self.name = _text(self.fields.get("name"), "name")
 
     def changes(self) -> Iterator[Change]:
         fields, words = self.fields, self.words
         if "pronoun" in fields:
-            yield Change("pronoun", _match(_text(fields["pronoun"], "pronoun").partition("/")[0], ("he", "she", "they", "it"), "a pronoun"))
-        yield from (Change("flag", flag, 1) for flag in ("ally", "hidden") if _truth(fields.get(flag, False), flag))
-        yield from (Change("alias", alias) for alias in _texts(fields.get("aliases", []), "aliases"))
+            yield Change(
+                "pronoun",
+                _match(
+                    _text(fields["pronoun"], "pronoun").partition("/")[0],
+                    ("he", "she", "they", "it"),
+                    "a pronoun",
+                ),
+            )
+        yield from (
+            Change("flag", flag, 1)
+            for flag in ("ally", "hidden")
+            if _truth(fields.get(flag, False), flag)
+        )
+        yield from (
+            Change("alias", alias) for alias in _texts(fields.get("aliases", []), "aliases")
+        )
         tracks = [unit.track for unit in words.units.values() if unit.track]
-        known = [*words.skills, *words.numbers, *filter(None, [words.static]), *self.system.own_numbers]
+        known = [
+            *words.skills,
+            *words.numbers,
+            *filter(None, [words.static]),
+            *self.system.own_numbers,
+        ]
         for key, value in fields.get("numbers", {}).items():
             name = _text(key, "a number's name")
             if name.lower().startswith("max "):
                 yield Change("most", _match(name[4:], tracks, "a track"), _number(value, key))
             else:
-                fresh = words.open_skills and not get_close_matches(name.casefold(), [one.casefold() for one in known], 1, 0.8)
-                yield Change("number", name if fresh else _match(name, known, "a number of this system"), _number(value, key))
+                fresh = words.open_skills and not get_close_matches(
+                    name.casefold(), [one.casefold() for one in known], 1, 0.8
+                )
+                yield Change(
+                    "number",
+                    name if fresh else _match(name, known, "a number of this system"),
+                    _number(value, key),
+                )
         for kind in words.trait_kinds:
             given = fields.get(kind, [])
-            for one in _texts(given, kind) if isinstance(given, str) else given if isinstance(given, list) else [given]:
-                yield Change("gain", trait=self._trait(kind, one if isinstance(one, dict) else {"name": one}))
+            for one in (
+                _texts(given, kind)
+                if isinstance(given, str)
+                else given
+                if isinstance(given, list)
+                else [given]
+            ):
+                yield Change(
+                    "gain", trait=self._trait(kind, one if isinstance(one, dict) else {"name": one})
+                )
 
     def _trait(self, kind: str, data: Mapping[str, Any]) -> Trait:
-        facts = {_match(key, ("name", "value", "applies", "dice", "tags"), f"a field of a {kind}"): value for key, value in data.items()}
+        facts = {
+            _match(key, ("name", "value", "applies", "dice", "tags"), f"a field of a {kind}"): value
+            for key, value in data.items()
+        }
         name, words, pool = _text(facts.get("name"), f"a {kind}'s name"), self.words, Pool()
         for part in filter(None, str(facts.get("dice", "")).lower().replace(" ", "").split("+")):
             if not (die := re.fullmatch(r"(\d{0,3})d([1-9]\d{0,2})", part)):
-                raise Refusal(f"The dice of {name} should be like \"d6\", not {part!r}.")
+                raise Refusal(f'The dice of {name} should be like "d6", not {part!r}.')
             pool += Pool.of(int(die[1] or 1), int(die[2]))
         skills = [*words.skills, *words.moves, *self.fields.get("numbers", {})]
         return Trait(
             kind,
             next((known for known in words.catalogue if known.casefold() == name.casefold()), name),
             _number(facts["value"], f"The value of {name}") if "value" in facts else None,
-            tuple(_match(one, skills[::-1], f"a skill that {name} can apply to") for one in _texts(facts.get("applies", []), "applies")),
+            tuple(
+                _match(one, skills[::-1], f"a skill that {name} can apply to")
+                for one in _texts(facts.get("applies", []), "applies")
+            ),
             pool,
-            tuple(_match(one, list(words.trait_tags), f"a tag for {name}") for one in _texts(facts.get("tags", []), "tags")),
+            tuple(
+                _match(one, list(words.trait_tags), f"a tag for {name}")
+                for one in _texts(facts.get("tags", []), "tags")
+            ),
         )
 
     def actions(self, state: State, *, force: bool) -> list[Action]:
         old, pc = casting.named(state, self.name), _truth(self.fields.get("pc", True), "pc")
         if old and not force:
-            raise Refusal("That name is in the cast already. Change it, or add --force to update the sheet.")
+            raise Refusal(
+                "That name is in the cast already. Change it, or add --force to update the sheet."
+            )
         who = old.who if old else Who(casting.next_id(state), self.name)
-        changes = tuple(change for change in self.changes() if not (old and change.op == "alias" and change.name in old.aliases))
-        actions: list[Action] = [Edit(who, changes, force) if old else Create(self.name, pc, changes=changes, anyway=force)]
+        changes = tuple(
+            change
+            for change in self.changes()
+            if not (old and change.op == "alias" and change.name in old.aliases)
+        )
+        actions: list[Action] = [
+            Edit(who, changes, force)
+            if old
+            else Create(self.name, pc, changes=changes, anyway=force)
+        ]
         names = [unit.track for unit in self.words.units.values() if unit.track]
         tracks = _section(self.fields.get("tracks", {}), "tracks").items()
-        if left := [Change("track", _match(key, [*names, *self.system.own_numbers], "a track"), _number(str(value).partition("/")[0], key)) for key, value in tracks]:
+        if left := [
+            Change(
+                "track",
+                _match(key, [*names, *self.system.own_numbers], "a track"),
+                _number(str(value).partition("/")[0], key),
+            )
+            for key, value in tracks
+        ]:
             actions.append(Edit(who, tuple(left), force))
-        actions += [Keep("carry", who, text) for text in _texts(self.fields.get("belongings", []), "belongings") if not (old and text in old.belongings)]
-        return actions + [Keep("note", who, text) for text in _texts(self.fields.get("notes", []), "notes", commas=False) if not (old and text in old.notes)]
+        actions += [
+            Keep("carry", who, text)
+            for text in _texts(self.fields.get("belongings", []), "belongings")
+            if not (old and text in old.belongings)
+        ]
+        return actions + [
+            Keep("note", who, text)
+            for text in _texts(self.fields.get("notes", []), "notes", commas=False)
+            if not (old and text in old.notes)
+        ]
 
 
 def read(system: System, state: State, data: Mapping[str, Any], *, force: bool) -> list[Action]:
-    top = {_match(key, ("system", "character"), "something that a sheet file opens with"): value for key, value in data.items()}
+    top = {
+        _match(key, ("system", "character"), "something that a sheet file opens with"): value
+        for key, value in data.items()
+    }
     if str(top.get("system", system.name)).lower() != system.name:
         raise Refusal(f"Its sheets are for {top['system']}, and this campaign plays {system.name}.")
     sheets = top["character"] if isinstance(top["character"], list) else [top["character"]]

@@ -22,7 +22,11 @@ def _parses(line: str) -> bool:
 
 def _mended(line: str) -> str:
     """Curly quotes, missing quotes, a colon for the equals sign, and "Yes" for true."""
-    if _parses(line) or _parses(line := line.translate(_QUOTES)) or not (pair := _PAIR.fullmatch(line)):
+    if (
+        _parses(line)
+        or _parses(line := line.translate(_QUOTES))
+        or not (pair := _PAIR.fullmatch(line))
+    ):
         return line
     key, said = json.dumps(pair[1].strip("\"'"), ensure_ascii=False), pair[2]
     if said.lower() in _TRUTHS:
@@ -36,7 +40,9 @@ def read(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text if _parses(text) else "\n".join(map(_mended, text.split("\n"))))
     except tomllib.TOMLDecodeError as error:
-        raise Refusal(f'{error}. Each line should be a [section], or like name = "Ada", and given once.') from None
+        raise Refusal(
+            f'{error}. Each line should be a [section], or like name = "Ada", and given once.'
+        ) from None
     except (RecursionError, ValueError):
         raise Refusal("It is nested too deeply, or has a number that is too long.") from None
 

@@ -38,12 +38,19 @@ def medians(count, *jobs):
 
 
 def report(what, value, yardstick):
-    print(f"{what}: {value * 1000:.1f} ms / {yardstick * 1000:.1f} ms = {value / yardstick:.2f}", flush=True)
+    print(
+        f"{what}: {value * 1000:.1f} ms / {yardstick * 1000:.1f} ms = {value / yardstick:.2f}",
+        flush=True,
+    )
 
 
 def campaign(path):
     with Table(path, seed=1) as table:
-        for line in [*systems.find("qd").demo.lines, "new npc Wall Golem with 900000 stress", *["The astrolabe gleams."] * 20]:
+        for line in [
+            *systems.find("qd").demo.lines,
+            "new npc Wall Golem with 900000 stress",
+            *["The astrolabe gleams."] * 20,
+        ]:
             table.hear(line)
     return path
 
@@ -63,30 +70,50 @@ def grown(small, path):
         copies = [(number, last - number % 2) for number in range(last + 1, LINES + 1)]
         columns = "text, status, standing, session, scene, time, secret, revises, '{}', '{}'"
         db.executemany(f"INSERT INTO line SELECT ?, {columns} FROM line WHERE id = ?", copies)
-        db.executemany("INSERT INTO step SELECT ?1, 0, ?1, json_set(data, '$.id', ?1 || '.0') FROM step WHERE line = ?2", copies)
-        db.executemany("INSERT INTO said (rowid, words, who) SELECT ?, words, who FROM said WHERE rowid = ?", copies)
+        db.executemany(
+            "INSERT INTO step SELECT ?1, 0, ?1, json_set(data, '$.id', ?1 || '.0') FROM step WHERE line = ?2",
+            copies,
+        )
+        db.executemany(
+            "INSERT INTO said (rowid, words, who) SELECT ?, words, who FROM said WHERE rowid = ?",
+            copies,
+        )
     return path
 
 
 def launch(path):
-    subprocess.run([*GMTALK, "play", str(path), "--json"], input=LINE.encode(), capture_output=True, check=True)
+    subprocess.run(
+        [*GMTALK, "play", str(path), "--json"], input=LINE.encode(), capture_output=True, check=True
+    )
 
 
 def lines(path):
-    engine, keys = engines.engine(Path(shutil.copy(path, path.with_name("bare.db"))), writes=True), itertools.count()
+    engine, keys = (
+        engines.engine(Path(shutil.copy(path, path.with_name("bare.db"))), writes=True),
+        itertools.count(),
+    )
 
     def bare():
         with Session(engine) as session, session.begin():
-            session.add_all(RecordRow(key=f"k{next(keys)}", data="x" * 200, stamp=0) for _ in range(4))
+            session.add_all(
+                RecordRow(key=f"k{next(keys)}", data="x" * 200, stamp=0) for _ in range(4)
+            )
 
     with Table(path) as table:
         assert table.hear(LINE).rolls
         pairs = [(timed(table.hear, LINE), timed(bare)) for _ in range(300)]
         times, median = sorted(one for one, _ in pairs), statistics.median(one for one, _ in pairs)
-        report("a 20-word line / a bare transaction", median, statistics.median(one for _, one in pairs))
+        report(
+            "a 20-word line / a bare transaction",
+            median,
+            statistics.median(one for _, one in pairs),
+        )
         report("its p99 / its median", times[296], median)
         long = "/read " + ", and then ".join([LINE] * 3)
-        report("reading 66 words / 20 words", *medians(15, lambda: table.hear(long), lambda: table.hear(f"/read {LINE}")))
+        report(
+            "reading 66 words / 20 words",
+            *medians(15, lambda: table.hear(long), lambda: table.hear(f"/read {LINE}")),
+        )
 
 
 def odds(path):
@@ -98,19 +125,29 @@ def odds(path):
             with table.store.reading() as ledger:
                 attempt = table.understand(ledger, "Ines punches Lucy").reading.actions[0]
             ours += timed(table.system.odds, table.state, attempt)
-            theirs += timed(lambda a=melee, b=against: (d(20) + a @ d(6) - b @ d(6)).probability(">=", 10))
+            theirs += timed(
+                lambda a=melee, b=against: (d(20) + a @ d(6) - b @ d(6)).probability(">=", 10)
+            )
     report("icepool's first calls / our odds", theirs, ours)
 
 
 def at_size(small, large):
-    report("large / new: launch to first reply", *medians(5, lambda: launch(large), lambda: launch(small)))
+    report(
+        "large / new: launch to first reply",
+        *medians(5, lambda: launch(large), lambda: launch(small)),
+    )
     with Table(large) as big, Table(small) as new:
         for what, line in (("a line", LINE), ("undo", "/undo"), ("search", "search astrolabe")):
-            report(f"large / new: {what}", *medians(60, lambda line=line: big.hear(line), lambda line=line: new.hear(line)))
+            report(
+                f"large / new: {what}",
+                *medians(60, lambda line=line: big.hear(line), lambda line=line: new.hear(line)),
+            )
     measure = "import json, resource, subprocess, sys; subprocess.run(json.loads(sys.argv[1]), stdout=subprocess.DEVNULL, check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
     for form in ("html", "json"):
         command = json.dumps([*GMTALK, "export", str(large), "--format", form])
-        peak = subprocess.run([sys.executable, "-c", measure, command], capture_output=True, text=True, check=True).stdout
+        peak = subprocess.run(
+            [sys.executable, "-c", measure, command], capture_output=True, text=True, check=True
+        ).stdout
         print(f"peak memory, exporting the large campaign as {form}: {peak.strip()} MB", flush=True)
 
 
@@ -118,7 +155,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         new = campaign(Path(folder, "new.db"))
         imports = [sys.executable, "-c", "import lark, prompt_toolkit, sqlmodel"]
-        report("launch to first reply / the imports", *medians(7, lambda: launch(new), lambda: subprocess.run(imports, check=True)))
+        report(
+            "launch to first reply / the imports",
+            *medians(7, lambda: launch(new), lambda: subprocess.run(imports, check=True)),
+        )
         lines(campaign(Path(folder, "lines.db")))
         odds(campaign(Path(folder, "odds.db")))
         at_size(new, grown(new, Path(folder, "large.db")))

@@ -34,7 +34,14 @@ def fresh(attempt: Attempt, actor: Who) -> Attempt:
     )
     modifier = attempt.modifier if actor == attempt.actor else 0
     return replace(
-        attempt, actor=actor, traits=traits, modifier=modifier, choices=(), total=None, figures=(), thrown=()
+        attempt,
+        actor=actor,
+        traits=traits,
+        modifier=modifier,
+        choices=(),
+        total=None,
+        figures=(),
+        thrown=(),
     )
 
 
@@ -77,10 +84,19 @@ class Attempts:
             return []
         self._settle_sense()
         people = [span for mention in deed.main.clause.named for span in mention.people]
-        if deed.main.past and not self.stated and not any(s.tag == "NAME" for s in people) and hurts(self.sense):
+        if (
+            deed.main.past
+            and not self.stated
+            and not any(s.tag == "NAME" for s in people)
+            and hurts(self.sense)
+        ):
             return []
         named = any(span.tag == "NAME" for span in people)
-        if deed.main.past and not (self.wanted or named or deed.main.clause.moods) and self._dated():
+        if (
+            deed.main.past
+            and not (self.wanted or named or deed.main.clause.moods)
+            and self._dated()
+        ):
             return []
         actors = self._actors()
         if self._evades(actors):
@@ -90,7 +106,10 @@ class Attempts:
     def _dated(self) -> bool:
         """ "drove tanks in the war": a past tense with a setting is history."""
         clause = self.deed.main.clause
-        return any(w.key in ("in", "during", "for", "before", "after") for w in self.frame.words[clause.start : clause.end + 1])
+        return any(
+            w.key in ("in", "during", "for", "before", "after")
+            for w in self.frame.words[clause.start : clause.end + 1]
+        )
 
     def _only_calls(self) -> bool:
         """ "makes a check" is no handiwork."""
@@ -168,7 +187,9 @@ class Attempts:
                 cues = [
                     Sense(meaning, "tries") for _, meaning in lexicon().named(lexicon().cues, rest)
                 ]
-                vague = self.sense.meaning in ("body", "craft", "press", "coax") or hurts(self.sense)
+                vague = self.sense.meaning in ("body", "craft", "press", "coax") or hurts(
+                    self.sense
+                )
                 self.sense = next((cue for cue in cues if vague or cue.under("sneak")), self.sense)
 
     def _avoiding(self, rest: Sequence[Word]) -> Sense:
@@ -210,11 +231,18 @@ class Attempts:
         ]
         first = self.deed.parts[0].clause.named
         asking = self.deed.rank == STATED and main.doers and main.doers[0].value in ("i", "we")
-        if asking and self.people.addressed and first and not any(w.key == ":" for w in self.frame.words):
+        if (
+            asking
+            and self.people.addressed
+            and first
+            and not any(w.key == ":" for w in self.frame.words)
+        ):
             return first[0].people
         if called_for and called_for[0].people[0].value == "you" and self.people.addressed:
             return called_for[0].people
-        if main.doers and not (called_for and (len(main.doers) > 1 or main.doers[0].value in ("i", "we"))):
+        if main.doers and not (
+            called_for and (len(main.doers) > 1 or main.doers[0].value in ("i", "we"))
+        ):
             return main.doers
         if main.thing:
             owner = main.clause.owner
@@ -227,7 +255,9 @@ class Attempts:
         )
         named = [m for m in called_for + self._loose(None, "from", "by", "for") if m not in own]
         named.sort(key=lambda mention: mention.people[0].tag != "NAME")
-        spoken = [p.doers for p in self.deed.parts if p.doers and (p.live or self.deed.rank == STATED)]
+        spoken = [
+            p.doers for p in self.deed.parts if p.doers and (p.live or self.deed.rank == STATED)
+        ]
         if self.people.addressed and named and named[0].start == 0:
             return named[0].people
         named = [
@@ -268,8 +298,15 @@ class Attempts:
             return []
         besides = people.known((s for m in aimed[:1] for s in m.people if s.tag == "NAME"), "other")
         verb = self.frame.words[main.clause.verb or 0]
-        answers = "back" in main.clause.marks or verb.lemmas.keys() & _ANSWERING or (self.sense and self.sense.under("defend", "brace"))
-        return people.all(spans, "sufferer" if answers and first.tag in _PRONOUNS else "doer", besides if first.tag in _PRONOUNS and first.value not in ("i", "you") else (),
+        answers = (
+            "back" in main.clause.marks
+            or verb.lemmas.keys() & _ANSWERING
+            or (self.sense and self.sense.under("defend", "brace"))
+        )
+        return people.all(
+            spans,
+            "sufferer" if answers and first.tag in _PRONOUNS else "doer",
+            besides if first.tag in _PRONOUNS and first.value not in ("i", "you") else (),
         )
 
     def _ordered(self, *, struck: bool) -> bool:
@@ -313,8 +350,8 @@ class Attempts:
         if pronoun in ("you", "we", "party"):
             asked = pronoun != "you" and (
                 bool(main.requested)
-                or hurts(self.sense)
-                and self.deed.rank == STRONG
+                or (hurts(self.sense)
+                and self.deed.rank == STRONG)
                 or self.scope.solo
                 or pronoun == "party"
             )
@@ -349,7 +386,13 @@ class Attempts:
         against = [m for m in every if m.prep == "against" and m.people[0].tag != "OWN"]
         if sense is None or sense.meaning.startswith(TAUGHT):
             preps = ("at", None, "past", *(("for", "to") if self.extras.phrases("MOVE") else ()))
-            return against + [m for m in every if m.prep in preps and m.people[0].tag != "OWN" and (m.prep or m.people[0].value != "i")]
+            return against + [
+                m
+                for m in every
+                if m.prep in preps
+                and m.people[0].tag != "OWN"
+                and (m.prep or m.people[0].value != "i")
+            ]
         aimed = [
             m
             for part in [deed.main, *others]
@@ -365,7 +408,11 @@ class Attempts:
                 for m in part.clause.named
                 if part.live or part.clause.joint == "retract"
             ]
-            return aimed + [m for m in late if m.prep in (None, "at", "against", "past") and m.people[0].value != "that"]
+            return aimed + [
+                m
+                for m in late
+                if m.prep in (None, "at", "against", "past") and m.people[0].value != "that"
+            ]
         named = [
             m
             for m in every
@@ -388,7 +435,7 @@ class Attempts:
 
     def _targets(self, actor: Who, actors: Sequence[Who]) -> list[Who]:
         sense, people = self.sense, self.people
-        blow = sense is not None and sense.under("defend", "trick") or hurts(sense)
+        blow = (sense is not None and sense.under("defend", "trick")) or hurts(sense)
         friendly = sense is not None and sense.under(
             "protect", "help", "craft.surgery", "coax.bond", "magic.barrier"
         )
@@ -408,7 +455,10 @@ class Attempts:
                 ):
                     continue
             if first.tag in _PRONOUNS and (
-                first.value in ("they", "we", "you", "i") or (first.value == "it" and not hurts(sense)) or first.tag == "OWN" or not blow
+                first.value in ("they", "we", "you", "i")
+                or (first.value == "it" and not hurts(sense))
+                or first.tag == "OWN"
+                or not blow
             ):
                 if first.value == "we" or (
                     first.value in ("i", "you") and people.known([first], "other") == [actor]
@@ -422,7 +472,8 @@ class Attempts:
             found = [who for who in found if who not in actors]
             if (
                 sense
-                and not friendly and mention not in named
+                and not friendly
+                and mention not in named
                 and not sense.under(*_PERSONAL)
                 and mention.prep != "against"
                 and not hurts(sense)
@@ -457,10 +508,10 @@ class Attempts:
         tool = lexicon().is_a
         things = [w for w in things if not tool(w, "gun")]
         aimless = (
-            sense.strength == "tries"
-            and not self.extras.called
-            or sense.under("ranged.throw")
-            and not any(tool(w, "blade", "missile") for w in self.extras.content())
+            (sense.strength == "tries"
+            and not self.extras.called)
+            or (sense.under("ranged.throw")
+            and not any(tool(w, "blade", "missile") for w in self.extras.content()))
         )
         if (
             things
@@ -486,9 +537,9 @@ class Attempts:
         if extras.skills and (
             not use
             or not sense
-            or sense.strength == "tries"
+            or (sense.strength == "tries"
             and not hurts(sense)
-            and not sense.under("defend")
+            and not sense.under("defend"))
         ):
             return wording.by_name(extras.skills[0])
         return use or (wording.vocabulary.fallback if self.wanted else None)
@@ -566,7 +617,11 @@ class Attempts:
             tuple(traits),
             extras.difficulty(blow=hurts(sense) and target is not None),
             extras.modifier or 0,
-            tuple(dict.fromkeys(manners + ["called"] * self.stated + ["named"] * bool(extras.phrases("MOVE")))),
+            tuple(
+                dict.fromkeys(
+                    manners + ["called"] * self.stated + ["named"] * bool(extras.phrases("MOVE"))
+                )
+            ),
             extras.total,
             extras.figures,
             "anyway" in extras.marks,
@@ -581,18 +636,43 @@ class Attempts:
     def _has_own_weapon(self) -> bool:
         """The blow names something that is on no sheet, so a weapon mentioned earlier is not it."""
         clause = self.deed.main.clause
-        owned = any(trait.kind == "weapon" for span, _ in clause.traits for _, trait in span.value.traits)
-        earlier = any(part.clause.traits and part.clause.headed and part.clause.start < clause.start for part in self.deed.parts)
-        return earlier and not owned and any(self.frame.words[at].key == "with" for at in clause.plain)
+        owned = any(
+            trait.kind == "weapon" for span, _ in clause.traits for _, trait in span.value.traits
+        )
+        earlier = any(
+            part.clause.traits and part.clause.headed and part.clause.start < clause.start
+            for part in self.deed.parts
+        )
+        return (
+            earlier and not owned and any(self.frame.words[at].key == "with" for at in clause.plain)
+        )
 
     def _unsure(self, actor: Who, target: Who | None, sense: Sense | None) -> bool:
         """An enemy is aimed at, yet what we took the deed for concerns nobody: better to ask."""
-        if target or not sense or self.extras.skills or hurts(sense) or "skill" in self.people.hints:
+        if (
+            target
+            or not sense
+            or self.extras.skills
+            or hurts(sense)
+            or "skill" in self.people.hints
+        ):
             return False
-        aimed = [m for part in self.deed.parts if part.live for m in part.clause.named if m.prep == "at" and not m.owns]
-        foes = self.people.known((span for m in aimed for span in m.people if span.tag == "NAME"), "other")
+        aimed = [
+            m
+            for part in self.deed.parts
+            if part.live
+            for m in part.clause.named
+            if m.prep == "at" and not m.owns
+        ]
+        foes = self.people.known(
+            (span for m in aimed for span in m.people if span.tag == "NAME"), "other"
+        )
         looks = sense is self.deed.sense and any(m in self.deed.main.clause.named for m in aimed)
-        return any(self.people.hostile(actor, who) for who in foes) and not looks and not self.extras.phrases("MOVE")
+        return (
+            any(self.people.hostile(actor, who) for who in foes)
+            and not looks
+            and not self.extras.phrases("MOVE")
+        )
 
     def _as_before(self, attempt: Attempt, sense: Sense | None) -> Attempt:
         """ "hits him again" keeps to the weapon and skill of last time."""
@@ -654,12 +734,7 @@ class Attempts:
         for mention in named:
             found = people.all(mention.people, "other", actors)
             facing = last.target is not None and not people.hostile(found[0], last.target)
-            if (
-                actors
-                or mention.prep in ("at", "against", "to")
-                or mention.owns
-                or facing
-            ):
+            if actors or mention.prep in ("at", "against", "to") or mention.owns or facing:
                 targets += found
             else:
                 actors = found

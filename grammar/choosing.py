@@ -101,9 +101,9 @@ class Choices:
                     w
                     for w in actors
                     if any(t.name == option.trait for t in self.state[w].traits)
-                    or span.end > span.start + 1
+                    or (span.end > span.start + 1
                     and not spare
-                    and self.state[w].pc
+                    and self.state[w].pc)
                 ]
             elif option.effect:
                 actors = [who for who in actors if self.state[who].under(option.effect)]
@@ -169,9 +169,7 @@ class Choices:
         marks = self.compel_marks()
         if not marks:
             return self._softened()
-        part = next(
-            (p for p in self.parts for m in marks if m.start < p.clause.end), None
-        )
+        part = next((p for p in self.parts for m in marks if m.start < p.clause.end), None)
         if (
             not part
             or part.denied
@@ -228,7 +226,7 @@ class Choices:
         if target is None and any(self.extras.spare(one) for one in self.parts if one is not part):
             return []
         if target is None and (
-            self.extras.content() and "compel" not in word.lemmas or not self.state.party()
+            (self.extras.content() and "compel" not in word.lemmas) or not self.state.party()
         ):
             return []
         target = target or self.people.implied_doer(verb="is compelled")

@@ -1,7 +1,6 @@
 """Clauses that speak to the table: undo, scenes, turns, and who is in the scene."""
 
 from collections.abc import Sequence
-
 from dataclasses import replace
 
 from grammar.extras import Extras
@@ -65,7 +64,9 @@ class Commands:
     def of(self, part: Part) -> list[Action]:
         clause = part.clause
         for span in self._spans(part):
-            hidden = span not in clause.phrases or (span.value.startswith("turn.") and not part.denied)
+            hidden = span not in clause.phrases or (
+                span.value.startswith("turn.") and not part.denied
+            )
             if (not part.live and not (hidden and not part.aside)) or self._spare(
                 part, span
             ) > self._allowed(part, span):
@@ -110,11 +111,19 @@ class Commands:
             ]
         if (
             outside and short and not (span.value == "turn.next" and span.start > outside[-1].start)
-        ) or elsewhere > (2 if short and not (group == "undo" and len(self.frame.words[span.start].key) > 3) else 8):
+        ) or elsewhere > (
+            2
+            if short and not (group == "undo" and len(self.frame.words[span.start].key) > 3)
+            else 8
+        ):
             return []
         if group == "undo" and part.thing:
             return []
-        if short and (clause.verb not in (None, span.start) and span.value == "turn.next" and (clause.subject or clause.named)):
+        if short and (
+            clause.verb not in (None, span.start)
+            and span.value == "turn.next"
+            and (clause.subject or clause.named)
+        ):
             return []
         if short and any(amount.number != 1 for amount in clause.amounts):
             return []

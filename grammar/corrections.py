@@ -92,10 +92,10 @@ class Corrections:
         ):
             return None
         if (
-            "again" in extras.marks
-            and not self.reroll
-            or "same" in extras.marks
-            and not self.marked
+            ("again" in extras.marks
+            and not self.reroll)
+            or ("same" in extras.marks
+            and not self.marked)
         ):
             return None
         if not (deed := self._meant(deeds)):
@@ -113,11 +113,14 @@ class Corrections:
             return None
         # A reason may follow a correction, but a line that opens with talk is talk.
         if any(
-            words and fills and not (part.clause.modifiers and part.fragment) and len(words) > self.marked * (1 + bool(part.clause.traits))
+            words
+            and fills
+            and not (part.clause.modifiers and part.fragment)
+            and len(words) > self.marked * (1 + bool(part.clause.traits))
             for words, fills, part in zip(spare, filled, self.parts, strict=True)
         ):
             return None
-        if not self.marked and (spare[0] and not filled[0] or not self._evident(deed)):
+        if not self.marked and ((spare[0] and not filled[0]) or not self._evident(deed)):
             return None
         old = deed.action
         new = self._attempt(old) if isinstance(old, Attempt) else self._adjust(old)
@@ -125,7 +128,13 @@ class Corrections:
 
     def _fills(self, part: Part) -> bool:
         clause, extras = part.clause, Extras(self.frame, self.people, [part])
-        numbers = clause.dice or clause.modifiers or clause.figures or clause.total is not None or clause.amounts
+        numbers = (
+            clause.dice
+            or clause.modifiers
+            or clause.figures
+            or clause.total is not None
+            or clause.amounts
+        )
         named = self.marked and any(
             s.tag == "NAME" or s.value == "other"
             for s in (*clause.subject, *(s for m in clause.named for s in m.people))
@@ -137,7 +146,13 @@ class Corrections:
             or clause.phrase("OPTION")
             or clause.phrase("MOVE")
         )
-        return bool(numbers or named or said or extras.difficulty() is not None or (self.marked and clause.levels))
+        return bool(
+            numbers
+            or named
+            or said
+            or extras.difficulty() is not None
+            or (self.marked and clause.levels)
+        )
 
     def _evident(self, deed: Deed) -> bool:
         """With no "actually", only what could be nothing but an addition to the roll."""
@@ -198,7 +213,9 @@ class Corrections:
             if isinstance(deed.action, Attempt)
             and owners & {who.id for who in deed.action.people()}
         )
-        said = {span.value for part in self.parts for span in part.clause.subject if span.tag != "NAME"}
+        said = {
+            span.value for part in self.parts for span in part.clause.subject if span.tag != "NAME"
+        }
         pronouns = {self.state[who].pronoun for who in deeds[0].action.people()}
         mistaken = said & {"he", "she"} and not said & pronouns and None not in pronouns
         return next(theirs, None if mistaken else deeds[0])
@@ -305,7 +322,12 @@ class Corrections:
     def _difficulty(self) -> int | None:
         """ "hard, not tough"."""
         words = self.frame.words
-        levels = [s for p in self.parts for s in p.clause.levels if not s.start or words[s.start - 1].key != "not"]
+        levels = [
+            s
+            for p in self.parts
+            for s in p.clause.levels
+            if not s.start or words[s.start - 1].key != "not"
+        ]
         return levels[0].value if levels and self.marked else self.extras.difficulty()
 
     def _rearmed(self, attempt: Attempt, reaches: list[tuple[str, ...]]) -> Attempt:

@@ -90,7 +90,11 @@ class Deeds:
         if named or (skills and (clause.verb is not None or len(extras.spare(part)) < 2)):
             firm = named or sense or not extras.spare(part) or clause.skills
             return Deed(part, sense, STATED) if firm else None
-        if sense and sense.strength != "tries" and not ("again" in clause.marks and not extras.spare(part)):
+        if (
+            sense
+            and sense.strength != "tries"
+            and not ("again" in clause.marks and not extras.spare(part))
+        ):
             return Deed(part, sense, STRONG)
         marked = clause.marks & {"again", "same"} or self._only_tries(part)
         onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
@@ -146,7 +150,12 @@ class Deeds:
 
     def _merges(self, last: Deed, found: Deed) -> bool:
         joint = found.main.clause.joint
-        if found.rank == STATED and found.sense and found.sense.under("defend") and hurts(last.sense):
+        if (
+            found.rank == STATED
+            and found.sense
+            and found.sense.under("defend")
+            and hurts(last.sense)
+        ):
             return False
         if found.rank == WEAK:
             return not (
@@ -157,7 +166,9 @@ class Deeds:
         if found.repeats:
             named = found.main.clause.subject or found.main.clause.named
             return not named and joint != "then"
-        titled = found.main.fragment and (found.main.clause.phrase("KIND") or found.main.clause.phrase("MOVE"))
+        titled = found.main.fragment and (
+            found.main.clause.phrase("KIND") or found.main.clause.phrase("MOVE")
+        )
         if joint == "purpose" or (titled and joint == "pause" and self._same_doer(last, found)):
             return True
         if not self._same_doer(last, found):
@@ -232,9 +243,9 @@ class Deeds:
                 "ing" in english.lemmas(self.frame.words[found.main.clause.verb or 0].key).values()
             )
             return (
-                gerund
+                (gerund
                 and hurts(found.sense)
-                and last.sense.meaning == "attack"
+                and last.sense.meaning == "attack")
                 or (
                     last.sense.under("notice")
                     and found.sense.under("notice", "know", "craft")

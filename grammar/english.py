@@ -101,4 +101,6 @@ def _known() -> frozenset[str]:
 
 
 def is_english(word: str) -> bool:
-    return word in _known() or any(f == "s" and w in _known() and not w.endswith("ied") for w, f in lemmas(word).items())
+    return word in _known() or any(
+        f == "s" and w in _known() and not w.endswith("ied") for w, f in lemmas(word).items()
+    )

@@ -114,8 +114,8 @@ class Extras:
         skills = self.skills_in(part)
         spare = [w for w in self.spare(part) if not w.lemmas.keys() & lexicon().nouns.keys()]
         alone = (
-            not spare
-            and not clause.subject
+            (not spare
+            and not clause.subject)
             or (not spare and clause.subject[0].value in ("it", "that"))
         )
         for level in clause.levels:
@@ -132,7 +132,7 @@ class Extras:
                 follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
                 follows |= bool(skills) and not spare and words[amount.start - 1].key == "at"
                 figure = words[amount.start].text.isdigit()
-                if follows or (figure and (clause.verb is None and not spare or self.calls(part))):
+                if follows or (figure and ((clause.verb is None and not spare) or self.calls(part))):
                     yield amount.number
 
     @property
@@ -161,7 +161,10 @@ class Extras:
     def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
         for part in self.parts:
             for span, prep in part.clause.traits:
-                left_out = [w.key for w in self.frame.words[span.end : span.end + 1]] in (["out"], ["off"])
+                left_out = [w.key for w in self.frame.words[span.end : span.end + 1]] in (
+                    ["out"],
+                    ["off"],
+                )
                 if (part.denied or prep == "without" or left_out) != wanted:
                     arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
                     alone = part.fragment and not self.spare(part)

@@ -13,7 +13,9 @@ from rules.core.dice import Pool
 from rules.core.edits import Change
 
 FACTS = (
-    "rating", "ratings", "moved",
+    "rating",
+    "ratings",
+    "moved",
     "backward",
     "shifted",
     "gauge",
@@ -66,7 +68,10 @@ class Facts:
                 for span, sign in zip(node.spans("SKILL"), (-1, 1), strict=False):
                     yield Change("shift", span.value, sign * (node.value("NUMBER") or 1))
             case "ratings":
-                yield from (Change("number", span.value, node.value("NUMBER")) for span in node.spans("SKILL"))
+                yield from (
+                    Change("number", span.value, node.value("NUMBER"))
+                    for span in node.spans("SKILL")
+                )
             case "gauge":
                 yield from self._gauge(node, verb)
             case "static" if self.words.static:
@@ -153,11 +158,17 @@ class Facts:
             lexicon().is_a(word, "gun", "missile")
             for word in self.tagged.words[named.end - 1 : named.end]
         )
-        if fired and "ranged" in self.words.trait_tags and not {"melee", "ranged", "magic"} & set(tags):
+        if (
+            fired
+            and "ranged" in self.words.trait_tags
+            and not {"melee", "ranged", "magic"} & set(tags)
+        ):
             tags = ("ranged", *tags)
         return Trait(
             node.value("SORT") or "weapon",
-            self._name(node, "weapon"), self._worth(node), dice=self._dice(node),
+            self._name(node, "weapon"),
+            self._worth(node),
+            dice=self._dice(node),
             tags=tags,
         )
 

@@ -157,7 +157,9 @@ def frame(tagged: Tagged) -> Frame | None:
         titled = {
             at for span in node.spans("NAME", "TRAIT", "MOVE") for at in range(span.start, span.end)
         }
-        marks = (span for span in tagged.spans("MARK") if span.end > node.start and span.start < node.end)
+        marks = (
+            span for span in tagged.spans("MARK") if span.end > node.start and span.start < node.end
+        )
         clause.marks |= {span.value for span in marks if span.start not in titled}
         clauses.append(clause)
         joint = "run-on"
@@ -221,7 +223,12 @@ class _Filling:
 
     def _person(self, node: Node) -> None:
         owns, verb = bool(node.span("POSS", "OWN")), self.clause.verb
-        if self.clause.passive and verb and self.tagged.words[verb].key == "fire" and node.value("PREP") == "from":
+        if (
+            self.clause.passive
+            and verb
+            and self.tagged.words[verb].key == "fire"
+            and node.value("PREP") == "from"
+        ):
             self.clause.mentions.append(Mention(tuple(node.spans(*PEOPLE)), "by", owns, node.start))
             return
         self.clause.mentions.append(

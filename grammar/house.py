@@ -91,7 +91,11 @@ def _ability(node: Node, tagged: Tagged, scope: Scope) -> HouseRule | None:
         piece = dice.term(span.value)[0]
         pool += Pool.of(piece.count, max(piece.sides, 1))
     own = [span for span in node.children if not isinstance(span, Node)]
-    helped = [words.units[s.value].track if s.tag == "UNIT" else s.value for s in own if s.tag in ("SKILL", "RATED", "UNIT")]
+    helped = [
+        words.units[s.value].track if s.tag == "UNIT" else s.value
+        for s in own
+        if s.tag in ("SKILL", "RATED", "UNIT")
+    ]
     ability = OwnAbility(
         name,
         tuple(filter(None, helped)),

@@ -18,7 +18,9 @@ Tags = frozenset[str]
 class _Predictions:
     """Stands in for Lark's table of predictions, at one word."""
 
-    def __init__(self, rules: Mapping[str, list[tuple[Any, Tags, Tags]]], here: Tags, ahead: Tags) -> None:
+    def __init__(
+        self, rules: Mapping[str, list[tuple[Any, Tags, Tags]]], here: Tags, ahead: Tags
+    ) -> None:
         self._rules, self._here, self._ahead = rules, here, ahead
         self._given: set[str] = set()
 
@@ -27,7 +29,11 @@ class _Predictions:
             return []
         self._given.add(symbol.name)
         here, ahead = self._here, self._ahead
-        return [rule for rule, first, needs in self._rules[symbol.name] if needs <= ahead and not first.isdisjoint(here)]
+        return [
+            rule
+            for rule, first, needs in self._rules[symbol.name]
+            if needs <= ahead and not first.isdisjoint(here)
+        ]
 
 
 class Lookahead:
@@ -39,17 +45,24 @@ class Lookahead:
         needs: dict[str, Tags] = {}
 
         def needed(rule: Any) -> Tags:
-            parts = ({one.name} if one.is_term else needs.get(one.name, ()) for one in rule.expansion)
+            parts = (
+                {one.name} if one.is_term else needs.get(one.name, ()) for one in rule.expansion
+            )
             return frozenset().union(*parts)
 
         by_origin = defaultdict(list)
         for rule in rules:
             by_origin[rule.origin.name].append(rule)
         for _ in range(3):  # each pass looks one level deeper, and any depth is safe
-            needs = {name: frozenset.intersection(*map(needed, own)) for name, own in by_origin.items()}
-        first = {symbol: frozenset(one.name for one in found) for symbol, found in earley.FIRST.items()}
+            needs = {
+                name: frozenset.intersection(*map(needed, own)) for name, own in by_origin.items()
+            }
+        first = {
+            symbol: frozenset(one.name for one in found) for symbol, found in earley.FIRST.items()
+        }
         self._rules = {
-            name: [(rule, first[rule.expansion[0]], needed(rule)) for rule in own if rule.expansion] for name, own in by_origin.items()
+            name: [(rule, first[rule.expansion[0]], needed(rule)) for rule in own if rule.expansion]
+            for name, own in by_origin.items()
         }
 
     def parse(self, text: str, start: str, cells: Mapping[int, Tags]) -> Any:
@@ -59,7 +72,10 @@ class Lookahead:
             ahead |= cells[place]
             tables[place] = _Predictions(self._rules, cells[place], ahead)
         # A copy, since the prompt's preview parses in a thread of its own.
-        earley, nothing = copy(self._frontend.parser), _Predictions(self._rules, frozenset(), frozenset())
+        earley, nothing = (
+            copy(self._frontend.parser),
+            _Predictions(self._rules, frozenset(), frozenset()),
+        )
         step = type(earley).predict_and_complete
 
         def predict_and_complete(place: int, *chart: Any) -> None:

@@ -30,11 +30,18 @@ def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
         if first.tag == "OWN":
             named = words[first.start].start in used and sense and sense.aimed
             return 4 if named or (bodily and mention.prep not in ("with", "by", "from")) else None
-        if mention.owns and any(lexicon().is_a(word, "person") for word in words[mention.end : mention.end + 1]):
+        if mention.owns and any(
+            lexicon().is_a(word, "person") for word in words[mention.end : mention.end + 1]
+        ):
             return None
         if first.value == "that" and part.fragment:
             return None
-        if first.tag == "STRANGER" and first.start and words[first.start - 1].key in ("'s", "the", "his", "her", "my") and not (sense and sense.under("melee")):
+        if (
+            first.tag == "STRANGER"
+            and first.start
+            and words[first.start - 1].key in ("'s", "the", "his", "her", "my")
+            and not (sense and sense.under("melee"))
+        ):
             return None
         if words[first.start].start in used and first.tag != "NAME":
             return None
@@ -92,11 +99,7 @@ class Meanings:
         if clause.subject and any(lexicon().is_a(word, "magically") for word in adverbs):
             return Sense("magic")
         weak = next((sense for sense in senses if sense.meaning != NO_DEED), None)
-        return (
-            noun
-            or self._by_weapon(part)
-            or (weak and replace(weak, strength="tries"))
-        )
+        return noun or self._by_weapon(part) or (weak and replace(weak, strength="tries"))
 
     def _met(self, part: Part, sense: Sense) -> bool:
         clause = part.clause
@@ -105,7 +108,11 @@ class Meanings:
                 m.prep == "by" for m in clause.named
             )
         aimed = aimed_at(self.frame, part, sense)
-        answers = hurts(sense) and bool(clause.marks & {"back", "again"}) and not self.frame.content(clause)
+        answers = (
+            hurts(sense)
+            and bool(clause.marks & {"back", "again"})
+            and not self.frame.content(clause)
+        )
         return bool(aimed) or answers or victim(self.frame, part) is not None or sense.aimed
 
     def _taught(self, part: Part) -> Sense | None:
@@ -154,8 +161,16 @@ class Meanings:
         frame, clause, is_a = self.frame, part.clause, lexicon().is_a
         struck = [m for m in clause.named if m.prep in (None, "at", "against")]
         verb = None if clause.verb is None else frame.words[clause.verb]
-        bodily = [m for m in clause.named if m.owns and m.prep in ("at", "near", "past") and any(is_a(w, "part") for w in frame.words[m.end : m.end + 2])]
-        wields = any(is_a(word, "blade", "club", "fist") for word in frame.words[clause.start : clause.end])
+        bodily = [
+            m
+            for m in clause.named
+            if m.owns
+            and m.prep in ("at", "near", "past")
+            and any(is_a(w, "part") for w in frame.words[m.end : m.end + 2])
+        ]
+        wields = any(
+            is_a(word, "blade", "club", "fist") for word in frame.words[clause.start : clause.end]
+        )
         if bodily and wields and verb and not is_a(verb, "peaceful"):
             return Sense("melee", fit=2.1)
         if not struck or (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
@@ -184,8 +199,17 @@ class Meanings:
         open_to_all = sense.meaning in _STEERED
         if sense.meaning in ("coax", "press", "lie", "craft", "perform", "wild"):
             tables = (lexicon().cues, lexicon().topics)
-            pointed = (Sense(meaning) for table in tables for _, meaning in lexicon().named(table, words))
-            finer = next((one for one in pointed if one.under(sense.meaning) and one.meaning != sense.meaning), sense)
+            pointed = (
+                Sense(meaning) for table in tables for _, meaning in lexicon().named(table, words)
+            )
+            finer = next(
+                (
+                    one
+                    for one in pointed
+                    if one.under(sense.meaning) and one.meaning != sense.meaning
+                ),
+                sense,
+            )
             return replace(sense, meaning=finer.meaning)
         if not (open_to_all or sense.meaning in ("notice", "notice.search")):
             return sense

@@ -49,7 +49,9 @@ class Names:
             if character.pc:
                 self._pcs.add(character.id)
             spelled = [_bare(name) for name in (character.name, *character.aliases)]
-            spelled += [tuple(english.TITLES.get(part, part) for part in parts) for parts in spelled]
+            spelled += [
+                tuple(english.TITLES.get(part, part) for part in parts) for parts in spelled
+            ]
             for parts in dict.fromkeys(spelled):
                 for part in {part for part in parts if part == parts[0] or not part.isdigit()}:
                     self.by_part[part].append((character.id, parts))
@@ -190,8 +192,17 @@ class Names:
             return None
         if common and at and words[at - 1].key == "the" and lexicon().is_a(word, "person"):
             # "the hound" is the Cyberhound.
-            ends = [who for part, names in self.by_part.items() if part.endswith(word.key) for who, _ in names]
-            return Span("NAME", at, at + 1, Named(tuple(ends), guess=True), SURE) if ends and len(word.key) > 3 else None
+            ends = [
+                who
+                for part, names in self.by_part.items()
+                if part.endswith(word.key)
+                for who, _ in names
+            ]
+            return (
+                Span("NAME", at, at + 1, Named(tuple(ends), guess=True), SURE)
+                if ends and len(word.key) > 3
+                else None
+            )
         if common and (at or word.key in lexicon().verbs) and not (at and word.capital):
             return None
         stems = {word.key}

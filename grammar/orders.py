@@ -150,7 +150,11 @@ class Orders:
         """Only what is on a sheet already: the rest is narration."""
         giver, *taker = (self.people.known([span], "anyone") for span in node.spans("NAME"))
         thing, verb = self._thing(node).casefold(), node.value("CARRY")
-        arms = [one for one in self.state[giver[0]].all_of("weapon") if thing in one.name.casefold()] if giver else []
+        arms = (
+            [one for one in self.state[giver[0]].all_of("weapon") if thing in one.name.casefold()]
+            if giver
+            else []
+        )
         if arms and verb == "hand" and taker and taker[0] and len(thing) > 2:
             return Keep("drop", giver[0], arms[0].name, taker[0][0])
         owned = giver and any(thing in one.casefold() for one in self.state[giver[0]].belongings)

@@ -130,7 +130,13 @@ class _Sentence:
         if last and clause.joint == "retract" and clause.headed:
             last.live = False
         declined = last and clause.joint == "and" and "not" in clause.moods and not own
-        if last and declined and clause.end - clause.start < 5 and not frame.content(clause) and (clause.verb is None or lexicon().is_a(frame.words[clause.verb], "light")):
+        if (
+            last
+            and declined
+            and clause.end - clause.start < 5
+            and not frame.content(clause)
+            and (clause.verb is None or lexicon().is_a(frame.words[clause.verb], "light"))
+        ):
             last.live = False
         if clause.headed and not part.aside:
             self.main = part

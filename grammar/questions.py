@@ -25,7 +25,10 @@ _STATES = {
     "down",
     "ok",
     "okay",
-    "alive", "carrying", "state", "shape",
+    "alive",
+    "carrying",
+    "state",
+    "shape",
 }
 
 
@@ -54,7 +57,11 @@ class Questions:
         ):
             return None
         if asks.value == "open":
-            inverted = "ASKS" in after[0] or self.words[self.first + 1].key in ("'s", "happens", "counts") or key == "how"
+            inverted = (
+                "ASKS" in after[0]
+                or self.words[self.first + 1].key in ("'s", "happens", "counts")
+                or key == "how"
+            )
             return (
                 "open"
                 if self.mark
@@ -206,11 +213,17 @@ class Questions:
         names = tagged.spans("NAME") or [
             s
             for s in tagged.spans("PRONOUN", "OWN")
-            if s.value in ("i", "he", "she", "they", *["it"] * self._of_state()) and self.words[s.start].key != "me"
+            if s.value in ("i", "he", "she", "they", *["it"] * self._of_state())
+            and self.words[s.start].key != "me"
         ]
         marks = [span for span in tagged.spans("MARK") if span.value == "sheet"]
         worded = {self.words[span.start].key for span in marks}
-        if self.asked and tagged.spans("UNIT") and any(s.value in ("party", "we") for s in tagged.spans("PRONOUN")) and not tagged.marked("rule"):
+        if (
+            self.asked
+            and tagged.spans("UNIT")
+            and any(s.value in ("party", "we") for s in tagged.spans("PRONOUN"))
+            and not tagged.marked("rule")
+        ):
             return Show(view="everyone")
         if not names or (self.opener == "closed" and self.request):
             return None
@@ -233,10 +246,10 @@ class Questions:
             "list",
         }
         state = (
-            bool(loose)
-            and all(self.words[at].key in _STATES for at in loose)
-            or any(w.key in ("out", "up", "down") for w in self.words[-2:])
-            and not loose
+            (bool(loose)
+            and all(self.words[at].key in _STATES for at in loose))
+            or (any(w.key in ("out", "up", "down") for w in self.words[-2:])
+            and not loose)
         )
         how = self.words[self.first].key == "how"
         if self.asked:
@@ -308,11 +321,23 @@ class Questions:
         ):
             return None
         mechanical = any(
-            word.lemmas.keys() & {"happen", "calculate", "roll", "rule", "dice", "die", "skill", "stat", "draw", "mean"}
+            word.lemmas.keys()
+            & {
+                "happen",
+                "calculate",
+                "roll",
+                "rule",
+                "dice",
+                "die",
+                "skill",
+                "stat",
+                "draw",
+                "mean",
+            }
             for word in self.words
         )
         if (terms and (worded or not names or listed)) or (
-            not names and (skills and (worded or self.opener == "open") or (worded and mechanical))
+            not names and ((skills and (worded or self.opener == "open")) or (worded and mechanical))
         ):
             return Rule(tagged.line)
         return None
@@ -323,7 +348,11 @@ class Questions:
         consulted = consulted or self.tagged.marked("oracle")
         if self.opener == "open":
             return Inspire(self.tagged.line) if consulted or self.scope.solo else None
-        either = any(word.key == "or" for word in self.words) and not self.tagged.marked("oracle") and self.words[-2].key != "not"
+        either = (
+            any(word.key == "or" for word in self.words)
+            and not self.tagged.marked("oracle")
+            and self.words[-2].key != "not"
+        )
         if self.opener and either and self.scope.solo and not likely:
             return Inspire(self.tagged.line)
         if not (self.opener or consulted or (self.mark and (likely or self.scope.solo))):

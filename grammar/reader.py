@@ -208,5 +208,8 @@ class _Reader:
         if not (inner.actions and all(map(happens, inner.actions))):
             return Reading([narration(line, self.scope)])
         hidden = Change("flag", "hidden", 1)
-        actions = [replace(one, changes=(*one.changes, hidden)) if isinstance(one, Create) else one for one in inner.actions]
+        actions = [
+            replace(one, changes=(*one.changes, hidden)) if isinstance(one, Create) else one
+            for one in inner.actions
+        ]
         return replace(inner, actions=actions)

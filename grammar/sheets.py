@@ -62,7 +62,7 @@ class Sheets:
         opens = any(cell.keys() & {"MAKE", "GUIDE", "ROLE", "CALLED"} for cell in cells[:4])
         evident = not tags.isdisjoint(_EVIDENCE)
         known_first = (
-            "NAME" in cells[0] and not tags & {"MAKE"} or "PRONOUN" in cells[0] and not opens
+            ("NAME" in cells[0] and not tags & {"MAKE"}) or ("PRONOUN" in cells[0] and not opens)
         )
         tries = (
             ("creation", self._creation, (opens or evident) and not known_first),
@@ -81,11 +81,17 @@ class Sheets:
 
     def _rolls(self) -> bool:
         cells = self.tagged.cells
-        counts = len(cells) > 1 and self.tagged.words[-1].key in ("damage", "dmg") and "DICE" not in self.tags
+        counts = (
+            len(cells) > 1
+            and self.tagged.words[-1].key in ("damage", "dmg")
+            and "DICE" not in self.tags
+        )
         if counts or not self.tags & {"NAME", "PRONOUN", "OWN", "STRANGER", "TRAIT"}:
             return True
         edits = (
-            any(word.key == "->" for word in self.tagged.words) or self.tags & {"GENDERS", "EDIT", "POSS", "SORT", "PRONOUNS"} or len(self.tagged.spans("SKILL")) > 1
+            any(word.key == "->" for word in self.tagged.words)
+            or self.tags & {"GENDERS", "EDIT", "POSS", "SORT", "PRONOUNS"}
+            or len(self.tagged.spans("SKILL")) > 1
         )
         return (
             not edits
@@ -131,7 +137,12 @@ class Sheets:
         count = int(counted.value("NUMBER", "GROUP")) if counted else 1
         facts = [change for node in tree.nodes(*FACTS) for change in self.facts.of(node, "new")]
         plain, strays = self._plain(tree), self._strays(tree)
-        if not self._makes(tree, title, sum(not c.trait for c in facts) + sum(c.op == "template" for c in plain), count):
+        if not self._makes(
+            tree,
+            title,
+            sum(not c.trait for c in facts) + sum(c.op == "template" for c in plain),
+            count,
+        ):
             return []
         name = heading(self.tagged, title)
         if count > 1 and counted and counted.name == "count":
@@ -139,7 +150,10 @@ class Sheets:
             single = english.singular(last.lower())
             name = " ".join([*front, last[0] + single[1:]])
         facts += self._new_skills(tree, title)
-        second = next((s.start for s in tree.spans("JOINT") if s.start >= title.end and self._another(s.end)), None)
+        second = next(
+            (s.start for s in tree.spans("JOINT") if s.start >= title.end and self._another(s.end)),
+            None,
+        )
         if second is not None and count > 1:
             # One line makes one kind of character; the rest is shown as ignored.
             self.ignored.append(self.tagged.rest(second + 1))
@@ -175,18 +189,26 @@ class Sheets:
         made = {span.value for span in tree.spans("MAKE") if span.start < title.start}
         jargon = any(
             words[span.start].key in ("pc", "npc", "pcs", "npcs")
-            or span.end > span.start + 1
-            and span.value == "pc"
+            or (span.end > span.start + 1
+            and span.value == "pc")
             for span in tree.spans("ROLE")
         )
         named = (
             words[title.end - 1].capital
-            or words[title.start].capital
-            and title.start > 0
+            or (words[title.start].capital
+            and title.start > 0)
             or bool(tree.span("CALLED"))
         )
         known = self.tagged.cells[title.start].get("NAME")
-        if known and count == 1 and not any(w.capital or w.kind == "number" for w in words[known.end : title.end]) or known and count == 1 and known.value.exact and not tree.span("ROLE", "MAKE"):
+        if (
+            (known
+            and count == 1
+            and not any(w.capital or w.kind == "number" for w in words[known.end : title.end]))
+            or (known
+            and count == 1
+            and known.value.exact
+            and not tree.span("ROLE", "MAKE"))
+        ):
             before = [span for span in tree.spans("ROLE", "MAKE") if span.start < title.start]
             if not any(span.tag == "ROLE" or span.value == "new" for span in before):
                 return False
@@ -212,8 +234,8 @@ class Sheets:
         if "new" in made:
             return bool(
                 facts
-                or (tree.span("ROLE") or tree.span("CALLED"))
-                and named
+                or ((tree.span("ROLE") or tree.span("CALLED"))
+                and named)
                 or count > 1
                 or (named and not strays and words[0].key != "new")
             )
@@ -238,8 +260,8 @@ class Sheets:
         if made:
             adds = words[next(tree.spans("MAKE")).start].key == "add"
             return bool(
-                facts
-                and not verbs
+                (facts
+                and not verbs)
                 or (tree.span("ROLE") and named and len(strays) < 3)
                 or (adds and (count > 1 or tree.span("CALLED")))
             )
@@ -251,7 +273,11 @@ class Sheets:
         )
 
     def _another(self, at: int) -> bool:
-        return at < len(self.tagged.cells) and "ONE" in self.tagged.cells[at] and self.tagged.words[at - 1].key == "and"
+        return (
+            at < len(self.tagged.cells)
+            and "ONE" in self.tagged.cells[at]
+            and self.tagged.words[at - 1].key == "and"
+        )
 
     def _new_skills(self, tree: Node, after: Node | None) -> list[Change]:
         """ "Sailing 2": a skill that the campaign does not have yet."""
@@ -287,11 +313,11 @@ class Sheets:
         )
         proper = (
             words[0].kind == "quote"
-            or words[-1].capital
+            or (words[-1].capital
             and not any(
                 self.tagged.cells[at].keys() & {"ROLE", "TEMPLATE", "SKILL", "TRAIT"}
                 for at in range(said.start, said.end)
-            )
+            ))
         )
         worded = any(
             w.key in ("called", "named", "name", "renamed") for w in self.tagged.words[: said.start]
@@ -300,7 +326,7 @@ class Sheets:
         if (
             rambling
             or not (plainly or proper or (worded and len(words) < 4))
-            or (span.tag != "NAME" and not (plainly and proper or worded))
+            or (span.tag != "NAME" and not ((plainly and proper) or worded))
         ):
             return []
         who = self.people.all([span], "anyone")[0]
@@ -315,7 +341,7 @@ class Sheets:
         calls = node.value("RENAME") == "loose" and any(
             word.key == "call" for word in self.tagged.words[: span.start]
         )
-        if node.name == "renamed" and not calls or node.value("NAMED") == "rename":
+        if (node.name == "renamed" and not calls) or node.value("NAMED") == "rename":
             return [Edit(who, (Change("rename", titled(name)),))]
         return [Edit(who, (Change("alias", name.removeprefix("the ")),))]
 
@@ -359,8 +385,16 @@ class Sheets:
         )
 
     def _edits(self, tree: Node, targets: Sequence[Who], named: Sequence[Node]) -> list[Action]:
-        unread = [node.start for node in tree.nodes("stray") if self.tagged.words[node.start - 1].key == "for"]
-        self.ignored += [self.tagged.rest(start - 1) for start in unread[:1] if tree.span("SORT") and not tree.span("SKILL")]
+        unread = [
+            node.start
+            for node in tree.nodes("stray")
+            if self.tagged.words[node.start - 1].key == "for"
+        ]
+        self.ignored += [
+            self.tagged.rest(start - 1)
+            for start in unread[:1]
+            if tree.span("SORT") and not tree.span("SKILL")
+        ]
         edits = [Edit(who, tuple(self._changes(tree, who.id)), self.anyway) for who in targets]
         return [edit for edit in edits if edit.changes]
 
@@ -389,7 +423,9 @@ class Sheets:
                 for _, m, _ in lexicon().verbs.get(lemma, ())
             )
         ]
-        firm = any(node.span("SORT", "GENDERS") or (node.span("TRAIT") and node.span("DICE", "NUMBER") and node.span("EDIT"))
+        firm = any(
+            node.span("SORT", "GENDERS")
+            or (node.span("TRAIT") and node.span("DICE", "NUMBER") and node.span("EDIT"))
             for node in facts
         )
         denied = (
@@ -404,8 +440,10 @@ class Sheets:
         return not (
             denied
             or others
-            or any(s.value in ("past", "future") and s.start < first for s in self.tagged.spans("MARK"))
-            and not firm
+            or (any(
+                s.value in ("past", "future") and s.start < first for s in self.tagged.spans("MARK")
+            )
+            and not firm)
             or len(early) > firm * 2
             or (deeds and not firm)
             or len(late) > 8
@@ -430,7 +468,10 @@ class Sheets:
             if owned and not owned.whole and owner and all(o != owner for o, _ in owned.traits):
                 continue
             if node.name == "known" and not (node.node("worth") or node.span("DICE")):
-                lost = any(span.value == "lose" and span.start >= node.end and span.end > span.start + 1 for span in verbs)
+                lost = any(
+                    span.value == "lose" and span.start >= node.end and span.end > span.start + 1
+                    for span in verbs
+                )
                 keys = [word.key for word in self.tagged.words[node.end :]]
                 verb = (
                     "lose"
@@ -480,14 +521,18 @@ class Sheets:
         """Whether a fact is a statement about the sheet, and not a roll or a count."""
         word = self.tagged.words[said.start] if said else None
         key, links = word.key if word else "", {span.value for span in node.spans("LINK")}
-        if node.name in ("ratings", "moved") or (node.name == "rating" and len(list(node.spans("NUMBER"))) > 1):
+        if node.name in ("ratings", "moved") or (
+            node.name == "rating" and len(list(node.spans("NUMBER"))) > 1
+        ):
             return bool(verb) or "to" in links
-        if node.name == "backward" and any("UNIT" in cell for cell in self.tagged.cells[node.start : node.end + 1]):
+        if node.name == "backward" and any(
+            "UNIT" in cell for cell in self.tagged.cells[node.start : node.end + 1]
+        ):
             return False
         if node.name in ("rating", "backward"):
             low = (node.value("NUMBER") or 1) <= HIGHEST_LOOSE_RATING
             return (
-                (owns or verb in ("set", "raise", "lower", "have") and key not in ("does", "make"))
+                (owns or (verb in ("set", "raise", "lower", "have") and key not in ("does", "make")))
                 or (low and (several or verb in ("gain", "lose") or key == "make"))
                 or bool(node.span("RATED"))
             )
@@ -495,8 +540,8 @@ class Sheets:
             return False
         if node.name == "shifted":
             return (
-                verb in ("gain", "raise", "lower", "lose")
-                and not any(w.key in ("roll", "next", "forward") for w in self.tagged.words)
+                (verb in ("gain", "raise", "lower", "lose")
+                and not any(w.key in ("roll", "next", "forward") for w in self.tagged.words))
                 or owns
             )
         if node.name == "gauge":
@@ -528,11 +573,11 @@ class Sheets:
             )
         if node.name == "static":
             return (
-                verb in ("set", "have", "raise", "lower")
+                (verb in ("set", "have", "raise", "lower")
                 and not any(
                     c.get("DC") and c["DC"].value != "named"
                     for c in self.tagged.cells[node.start : node.end]
-                )
+                ))
                 or bool(node.span("STATIC"))
             )
         if node.name == "known":
@@ -542,8 +587,8 @@ class Sheets:
                 node.node("worth")
                 or node.span("DICE")
                 or node.span("TAG")
-                or node.node("applies")
-                and node.span("FOR")
+                or (node.node("applies")
+                and node.span("FOR"))
             ) and not node.span("SIGN")
             weapon = owned.traits[0][1].kind == "weapon"
             if verb == "lose":
@@ -551,12 +596,12 @@ class Sheets:
             return (
                 (
                     listed
-                    and (verb in ("have", "gain") or verb == "set" and "SORT" in self.tags)
+                    and (verb in ("have", "gain") or (verb == "set" and "SORT" in self.tags))
                     and owned.whole
                 )
                 or (rated and (owns or bool(verb)))
-                or verb in ("raise", "lower")
-                and not weapon
+                or (verb in ("raise", "lower")
+                and not weapon)
                 or bool(node.span("SORT") and verb in ("have", "gain"))
             )
         if node.name == "weapon":
@@ -572,8 +617,8 @@ class Sheets:
                     armed
                     or (
                         verb == "have"
-                        or key not in ("takes", "take", "gets", "does", "deals")
-                        and not node.span("UNIT")
+                        or (key not in ("takes", "take", "gets", "does", "deals")
+                        and not node.span("UNIT"))
                     )
                 )
             )

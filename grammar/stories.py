@@ -21,7 +21,9 @@ _OPENERS = {"SOLO", "CONJURE", "TENSION", "ROLL_ON", "THREAD", "CLOCK"}
 def read(tagged: Tagged, people: People) -> Action | None:
     story, tags = people.state.story, {span.tag for span in tagged.every}
     clocks = [part for clock in story.clocks if clock.open for part in _telling(split(clock.name))]
-    if tagged.words[0].key == "how" and any(part & word for part in clocks for word in _telling(tagged.words)):
+    if tagged.words[0].key == "how" and any(
+        part & word for part in clocks for word in _telling(tagged.words)
+    ):
         return Show(view="story")
     if not (tags & _OPENERS or ("PLOT" in tags and (story.threads or story.clocks))):
         return None
@@ -89,7 +91,9 @@ class _Plot:
                 else []
             )
             mine = words[self.node.start].key in ("my", "our")
-            if (noun.tag == "CLOCK" or not between) and (not mine or words[noun.start].key in ("goal", "quest")):
+            if (noun.tag == "CLOCK" or not between) and (
+                not mine or words[noun.start].key in ("goal", "quest")
+            ):
                 return self._opened(noun)
         verbs = [span for span in self.node.spans("PLOT") if span.value != "open"]
         found = self._meant() if verbs else None

@@ -27,7 +27,8 @@ _WEIGHTS = {
         "ROLLED": 36,
         "OPERATOR": 15,
         "SIGN": 3,
-        "POSS": 4, "UNDER_FIRE": 20,
+        "POSS": 4,
+        "UNDER_FIRE": 20,
         "KIND": 44,
         "MOVE": 40,
         "MANNER": 12,
@@ -37,7 +38,16 @@ _WEIGHTS = {
         "TRY": 10,
     },
     **{"MARK.compel": 40, "JOINT.aside": 2, "JOINT.if": 12, "JOINT.retract": 40, "CALL.noun": 4},
-    **{"MAKE": 12, "ROLE": 20, "SORT": 30, "TEMPLATE": 20, "TAG": 16, "EDIT": 14, "GENDER": 20, "GENDERS": 20},
+    **{
+        "MAKE": 12,
+        "ROLE": 20,
+        "SORT": 30,
+        "TEMPLATE": 20,
+        "TAG": 16,
+        "EDIT": 14,
+        "GENDER": 20,
+        "GENDERS": 20,
+    },
     **{"CALLED": 14, "FLAG": 16, "LINK": 3, "FOR": 4, "MOST": 8, "LEFT": 8, "WORTH": 8, "CODE": 40},
     **{"STATIC": 10, "PRONOUNS": 8, "GUIDE": 30, "RATED": 20, "GROUP": 20, "NONE": 5},
 }
@@ -88,7 +98,14 @@ def tag(line: str, scope: Scope) -> Tagged:
         tagger.add(traits.at(words, at))
     for at in range(len(words)):
         tagger.by_neighbours(at)
-    return Tagged(line, words, tagger.cells, tagger.every, len(words) > MOST_WORDS, scope.wording.vocabulary.lone_die)
+    return Tagged(
+        line,
+        words,
+        tagger.cells,
+        tagger.every,
+        len(words) > MOST_WORDS,
+        scope.wording.vocabulary.lone_die,
+    )
 
 
 def _unquoted(words: list[Word], scope: Scope, traits: Collection[str]) -> list[Word]:
@@ -352,11 +369,24 @@ class _Tagger:
     def _ordinary(self, at: int) -> bool:
         """A one-word move or ability, such as Light, is mostly just a word."""
         word, move = self.words[at], self.cells[at].get("MOVE")
-        if (move and move.end > at + 1) or (word.capital and at and not self.shouted) or not english.is_english(word.key):
+        if (
+            (move and move.end > at + 1)
+            or (word.capital and at and not self.shouted)
+            or not english.is_english(word.key)
+        ):
             return False
         before = at - 1 - self._has(at - 1, "DET")
-        led = before >= 0 and (self.words[before].lemmas.keys() & {"use", "with", "invoke", "buy", "learn", "does", "work"} and before == at - 1 or self._has(before, "CALL", "SORT"))
-        return not (led or self._has(at + 1, "CALL", "SORT") or (at and self._bare(at - 1) and self._bare(at + 1)))
+        led = before >= 0 and (
+            (self.words[before].lemmas.keys()
+            & {"use", "with", "invoke", "buy", "learn", "does", "work"}
+            and before == at - 1)
+            or self._has(before, "CALL", "SORT")
+        )
+        return not (
+            led
+            or self._has(at + 1, "CALL", "SORT")
+            or (at and self._bare(at - 1) and self._bare(at + 1))
+        )
 
     def _not_both(self, at: int) -> tuple[str, ...]:
         """Whether "'s" owns what follows, or stands for "is"."""
@@ -367,7 +397,14 @@ class _Tagger:
             after.key.endswith("ly") and after.key not in ("belly", "family", "ally")
         ):
             return ("POSS",) if after.key not in ("right", "next", "first") else ()
-        owner = next((n for n in range(max(0, at - 4), at) if self._has(n, "NAME") and self.cells[n]["NAME"].end == at), 0)
+        owner = next(
+            (
+                n
+                for n in range(max(0, at - 4), at)
+                if self._has(n, "NAME") and self.cells[n]["NAME"].end == at
+            ),
+            0,
+        )
         owner -= self._has(owner - 1, "DET")
         if owner and self._ends(owner, "PREP") and not self._has(owner - 1, "JOINT"):
             return ("AUX", "BE")
@@ -408,11 +445,34 @@ class _Tagger:
                 yield "AUX"
         if self._ordinary(at):
             yield "MOVE"
-            if (trait := cell.get("TRAIT")) and trait.end == at + 1 and trait.value.traits[0][1].name in self.scope.wording.vocabulary.catalogue:
+            if (
+                (trait := cell.get("TRAIT"))
+                and trait.end == at + 1
+                and trait.value.traits[0][1].name in self.scope.wording.vocabulary.catalogue
+            ):
                 yield "TRAIT"
-        if word.key == "so" and at and not self._bare(at + 1) and not self._has(at + 1, "NAME", "PRONOUN", "DET", "TRAIT", "AUX", "CALL", "SIGN", "SKILL", "LEVEL", "DC"):
+        if (
+            word.key == "so"
+            and at
+            and not self._bare(at + 1)
+            and not self._has(
+                at + 1,
+                "NAME",
+                "PRONOUN",
+                "DET",
+                "TRAIT",
+                "AUX",
+                "CALL",
+                "SIGN",
+                "SKILL",
+                "LEVEL",
+                "DC",
+            )
+        ):
             yield "JOINT"
-        if word.key in ("both", "all", "each") and any(w.key.endswith("s") for w in self.words[at + 1 : at + 2]):
+        if word.key in ("both", "all", "each") and any(
+            w.key.endswith("s") for w in self.words[at + 1 : at + 2]
+        ):
             yield "AUX"
         if word.key == "then" and not self._ends(at, "NAME", "PRONOUN", "AUX"):
             yield "AUX"

@@ -14,8 +14,8 @@ from grammar.parts import Part, parts_of
 from grammar.people import People
 from grammar.reading import Reading
 from grammar.tallies import Tallies
-from rules.core.refusal import Refusal
 from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Undo
+from rules.core.refusal import Refusal
 
 _ANSWERS = ("accept", "refuse")
 
@@ -88,7 +88,9 @@ class Talk:
         if any(isinstance(action, Undo) for action in actions[1:]):
             actions = [Undo()]
         if corrections.marked and self._restates_damage(actions):
-            raise Refusal("To change that hit, give its die, as in “damage die 2”, or set the track.")
+            raise Refusal(
+                "To change that hit, give its die, as in “damage die 2”, or set the track."
+            )
         return replace(self.reading, actions=[self._echo(action) for action in actions])
 
     def _sort_out(self, found: list[tuple[int, Action]], choices: Choices) -> list[Part]:
@@ -111,8 +113,16 @@ class Talk:
                 (part.clause.start, action) for action in actions if not isinstance(action, Choose)
             ]
             free += [] if actions else [part]
-        if any(s.tag == "OPTION" and choices.options[s.value].paid for p in free for s in p.clause.phrases):
-            found[:] = [(at, one) for at, one in found if not (isinstance(one, Adjust) and one.kind == "award")]
+        if any(
+            s.tag == "OPTION" and choices.options[s.value].paid
+            for p in free
+            for s in p.clause.phrases
+        ):
+            found[:] = [
+                (at, one)
+                for at, one in found
+                if not (isinstance(one, Adjust) and one.kind == "award")
+            ]
         for part, spend in spends:
             spend, told = choices.spent_on(spend, part, free)
             found.append((part.clause.start, spend))
@@ -147,16 +157,32 @@ class Talk:
 
     def _restates_damage(self, actions: list[Action]) -> bool:
         """ "that should be 2 damage" must not be taken for 2 more."""
-        talk, hurts_anew = self.state.talk, any(isinstance(one, Adjust) and one.kind == "damage" for one in actions)
-        return hurts_anew and talk.just_done and isinstance(talk.deeds[0].action, Attempt) and not self.frame.people
+        talk, hurts_anew = (
+            self.state.talk,
+            any(isinstance(one, Adjust) and one.kind == "damage" for one in actions),
+        )
+        return (
+            hurts_anew
+            and talk.just_done
+            and isinstance(talk.deeds[0].action, Attempt)
+            and not self.frame.people
+        )
 
     def _riding(self, actions: list[Action]) -> list[Action]:
         """Points spent in the same breath as a roll are spent on it."""
         rides = {unit.track: unit.rides for unit in self.scope.wording.vocabulary.units.values()}
-        for spend in [action for action in actions if isinstance(action, Choose) and not action.choice]:
-            rolls = [one for one in actions if isinstance(one, Attempt) and one.actor == spend.actor]
+        for spend in [
+            action for action in actions if isinstance(action, Choose) and not action.choice
+        ]:
+            rolls = [
+                one for one in actions if isinstance(one, Attempt) and one.actor == spend.actor
+            ]
             if rolls and spend.spend == 1 and (key := rides.get(spend.track)):
-                actions = [rolls[0].choosing(Choice(key)) if one is rolls[0] else one for one in actions if one is not spend]
+                actions = [
+                    rolls[0].choosing(Choice(key)) if one is rolls[0] else one
+                    for one in actions
+                    if one is not spend
+                ]
         return actions
 
     def _has_deed(self, parts: list[Part]) -> bool:
@@ -188,11 +214,24 @@ class Talk:
                     and deed.main.clause.start
                     < max(a for a in [0, *(p.clause.start for p in self.parts if p not in free)])
                 )
-                if told and not maker.stated or not system.is_rolled(self.state, attempt):
+                if (told and not maker.stated) or not system.is_rolled(self.state, attempt):
                     continue
                 before = found[-1][1] if found else None
-                alike = before and (before.actor, before.kind, before.skill, before.move) == (attempt.actor, attempt.kind, attempt.skill, attempt.move)
-                if alike and attempt.kind != "attack" and before and attempt.target in (None, before.target) and attempt.difficulty is None and deed.main.clause.joint != "then" and not deed.repeats:
+                alike = before and (before.actor, before.kind, before.skill, before.move) == (
+                    attempt.actor,
+                    attempt.kind,
+                    attempt.skill,
+                    attempt.move,
+                )
+                if (
+                    alike
+                    and attempt.kind != "attack"
+                    and before
+                    and attempt.target in (None, before.target)
+                    and attempt.difficulty is None
+                    and deed.main.clause.joint != "then"
+                    and not deed.repeats
+                ):
                     continue
                 if less and not (maker.wanted or hurts(maker.sense) or attempt.kind == "defend"):
                     self.reading.held.append(attempt)

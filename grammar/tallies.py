@@ -47,7 +47,10 @@ class Tallies:
                     self._action(kind, who, amount) for who in self._whom(part, kind, amount)
                 ]
         if not amounts and (docked := self._docked(part, extras)):
-            actions += [Adjust("damage", who, docked) for who in self.people.all(part.clause.named[0].people, "sufferer")]
+            actions += [
+                Adjust("damage", who, docked)
+                for who in self.people.all(part.clause.named[0].people, "sufferer")
+            ]
         if not amounts and self._heals_fully(part, extras):
             whole = Amount(part.clause.start)
             actions += [Adjust("heal", who) for who in self._whom(part, "heal", whole)]
@@ -61,24 +64,52 @@ class Tallies:
         ]
         for number, node in part.clause.modifiers:
             # "AP +2"
-            if unit := next((one for one in part.clause.amounts if one.unit and one.start == node.start - 1), None):
-                return [Amount(unit.start, abs(number), sign=1 if number > 0 else -1, unit=unit.unit)]
-        return [one for one in part.clause.amounts if one.unit or one.points or one.lone or self._more(one)
+            if unit := next(
+                (one for one in part.clause.amounts if one.unit and one.start == node.start - 1),
+                None,
+            ):
+                return [
+                    Amount(unit.start, abs(number), sign=1 if number > 0 else -1, unit=unit.unit)
+                ]
+        return [
+            one
+            for one in part.clause.amounts
+            if one.unit or one.points or one.lone or self._more(one)
         ] + signed
 
     def _docked(self, part: Part, extras: Extras) -> int:
         """ "Lucy -6", unless it could be a second thought about her roll."""
         clause, last = part.clause, self.people.last
-        bare = part.fragment and len(self.parts) == 1 and len(clause.named) == len(clause.modifiers) == 1
-        if not bare or extras.spare(part) or clause.traits or clause.skills or clause.loose_skills or clause.phrases:
+        bare = (
+            part.fragment
+            and len(self.parts) == 1
+            and len(clause.named) == len(clause.modifiers) == 1
+        )
+        if (
+            not bare
+            or extras.spare(part)
+            or clause.traits
+            or clause.skills
+            or clause.loose_skills
+            or clause.phrases
+        ):
             return 0
-        rolling = last and self.people.state.talk.just_done and last.actor in self.people.known(clause.named[0].people, "doer")
+        rolling = (
+            last
+            and self.people.state.talk.just_done
+            and last.actor in self.people.known(clause.named[0].people, "doer")
+        )
         return 0 if rolling else max(0, -clause.modifiers[0][0])
 
     def _more(self, amount: Amount) -> bool:
         after = [word.key for word in self.frame.words[amount.start + 1 : amount.start + 2]]
         noun = self.frame.tagged.cells[amount.start + 2 : amount.start + 3]
-        return not (noun and "FREE" in noun[0]) and after in (["more"], ["back"], ["each"], ["apiece"])
+        return not (noun and "FREE" in noun[0]) and after in (
+            ["more"],
+            ["back"],
+            ["each"],
+            ["apiece"],
+        )
 
     def _heals_fully(self, part: Part, extras: Extras) -> bool:
         fully = "fully" in part.clause.marks
@@ -166,7 +197,11 @@ class Tallies:
             if span.tag in ("NAME", "STRANGER")
         ]
         if verb is None:
-            if "each" in part.clause.marks and not self.before and any(m.prep == "to" for m in clause.named):
+            if (
+                "each" in part.clause.marks
+                and not self.before
+                and any(m.prep == "to" for m in clause.named)
+            ):
                 return "damage"
             onward = self.before and named and not extras.spare(part) and amount.lone
             deeds, more = (
@@ -183,14 +218,20 @@ class Tallies:
             return self.before[0] if onward and self.before else None
         if not (named or part.doers) or extras.skills_in(part):
             return None
-        partitive = any(word.key == "of" for word in self.frame.words[amount.start : amount.start + 3])
-        if amount.points and not (amount.article and partitive) and any(unit.points for unit in self.units.values()):
+        partitive = any(
+            word.key == "of" for word in self.frame.words[amount.start : amount.start + 3]
+        )
+        if (
+            amount.points
+            and not (amount.article and partitive)
+            and any(unit.points for unit in self.units.values())
+        ):
             if "spend" in means:
                 return "spend"
             if (
                 ("gain" in means and "have" not in verb.lemmas)
-                or verb.lemmas.keys() & {"give", "get"}
-                and "back" not in clause.marks
+                or (verb.lemmas.keys() & {"give", "get"}
+                and "back" not in clause.marks)
             ):
                 return "award" if named else None
         if amount.article:
@@ -261,7 +302,11 @@ class Tallies:
             )
         )
         for other in nearby:
-            struck = hurts(Meanings(self.frame, people.scope).of(other)) or bool(other.thing) or other.can_mean("tally.heal", "craft.surgery")
+            struck = (
+                hurts(Meanings(self.frame, people.scope).of(other))
+                or bool(other.thing)
+                or other.can_mean("tally.heal", "craft.surgery")
+            )
             spans = next((m.people for m in other.clause.named if not m.owns), ())
             spans = (spans or other.doers) if struck or other.fragment else (other.doers or spans)
             if spans and (known := people.known(spans, role)):
@@ -323,4 +368,11 @@ class Tallies:
                 anyway="anyway" in extras.marks,
             )
         number = 1 if unit.points and amount.number is None and not amount.dice else amount.number
-        return Adjust(kind, who, number, unit.track, amount.dice, (*extras.manners, *filter(None, [unit.manner])))
+        return Adjust(
+            kind,
+            who,
+            number,
+            unit.track,
+            amount.dice,
+            (*extras.manners, *filter(None, [unit.manner])),
+        )

@@ -21,7 +21,9 @@ def _ordinary() -> dict[str, list[str]]:
     """The words that the grammar acts on, by first letter."""
     words = lexicon()
     found: dict[str, list[str]] = {}
-    verbs = [form for verb in words.verbs for form in (verb, f"{verb}s", f"{verb}es", f"{verb[:-1]}ies")]
+    verbs = [
+        form for verb in words.verbs for form in (verb, f"{verb}s", f"{verb}es", f"{verb[:-1]}ies")
+    ]
     verbs += [f"{verb.removesuffix('e')}{end}" for verb in words.verbs for end in ("ing", "ed")]
     for word in dict.fromkeys(
         [

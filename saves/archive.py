@@ -22,7 +22,16 @@ from saves.trouble import StoreError, Unreadable, decoding
 
 FORMAT, VERSION = "gmtalk campaign", 1
 LARGEST_RECORD = 50_000_000
-_LINE = {"id": int, "text": str, "status": str, "standing": str, "session": int, "scene": int, "time": str, "secret": bool}
+_LINE = {
+    "id": int,
+    "text": str,
+    "status": str,
+    "standing": str,
+    "session": int,
+    "scene": int,
+    "time": str,
+    "secret": bool,
+}
 
 
 def write(store: Store, progress: Callable[[int], None]) -> Iterator[str]:
@@ -33,7 +42,9 @@ def write(store: Store, progress: Callable[[int], None]) -> Iterator[str]:
         records = session.exec(select(RecordRow.key, RecordRow.data).order_by(RecordRow.key))
         state = {key: json.loads(data) for key, data in records if data}
         yield f'{{"format":"{FORMAT}","version":{VERSION},\n"campaign":{encode(head)},\n"state":{encode(state)},\n"lines":['
-        query = select(LineRow, StepRow.data).outerjoin(StepRow, col(StepRow.written_by) == LineRow.id)
+        query = select(LineRow, StepRow.data).outerjoin(
+            StepRow, col(StepRow.written_by) == LineRow.id
+        )
         rows = connection.execute(query.order_by(col(LineRow.id))).mappings()
         for count, (_, versions) in enumerate(groupby(rows, key=lambda row: row["id"])):
             found = list(versions)
@@ -70,7 +81,9 @@ class _Stream:
 
     def expect(self, marks: str) -> str:
         if not (found := self.peek()) or found not in marks:
-            raise ValueError(f"“{found}” stands where “{marks[0]}” should" if found else "it is cut short")
+            raise ValueError(
+                f"“{found}” stands where “{marks[0]}” should" if found else "it is cut short"
+            )
         self._at += 1
         return found
 
@@ -149,22 +162,35 @@ def read(
                     else:
                         head[key] = value
                         _check_head(head)
-                if missing := [key for key in ("format", "version", "campaign", "state") if key not in head]:
+                if missing := [
+                    key for key in ("format", "version", "campaign", "state") if key not in head
+                ]:
                     raise ValueError(f"it has no “{missing[0]}”")
                 _finish(session, campaign, head, prepare)
         except (Unreadable, IntegrityError, OverflowError, RecursionError) as error:
             why = "a line's number is used twice" if isinstance(error, IntegrityError) else error
-            raise StoreError(f"it is not a sound gmtalk export ({why}, after {lines} lines)") from error
+            raise StoreError(
+                f"it is not a sound gmtalk export ({why}, after {lines} lines)"
+            ) from error
 
 
-def _finish(session: Session, campaign: CampaignRow, head: Json, prepare: Callable[[str, Json | None], object]) -> None:
+def _finish(
+    session: Session,
+    campaign: CampaignRow,
+    head: Json,
+    prepare: Callable[[str, Json | None], object],
+) -> None:
     given = head["campaign"]
-    campaign.title, campaign.system, campaign.created = (load(str, given[name]) for name in ("title", "system", "created"))
+    campaign.title, campaign.system, campaign.created = (
+        load(str, given[name]) for name in ("title", "system", "created")
+    )
     campaign.seed, campaign.stamp = str(int(given["seed"])), 1
     campaign.question = encode(given["question"]) if given["question"] else None
     prepare(campaign.system, given["question"])
     State().patched(head["state"])
-    session.add_all(RecordRow(key=key, data=encode(data), stamp=1) for key, data in head["state"].items())
+    session.add_all(
+        RecordRow(key=key, data=encode(data), stamp=1) for key, data in head["state"].items()
+    )
     connection = session.connection()
     for (data,) in connection.execute(select(StepRow.data)):
         Step.from_json(json.loads(data))

@@ -7,9 +7,17 @@ from assistant.table import Table
 from rules import systems
 
 settings.register_profile(
-    "quick", derandomize=True, database=None, deadline=None, max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=20,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=500, phases=list(Phase))
+settings.register_profile(
+    "long", settings.get_profile("quick"), derandomize=False, max_examples=500, phases=list(Phase)
+)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

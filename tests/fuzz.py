@@ -28,16 +28,25 @@ FILES = {
 
 def spliced(data, text):
     start = data.ConsumeIntInRange(0, len(text))
-    return text[:start] + data.ConsumeUnicodeNoSurrogates(6) + text[start + data.ConsumeIntInRange(0, 12) :]
+    return (
+        text[:start]
+        + data.ConsumeUnicodeNoSurrogates(6)
+        + text[start + data.ConsumeIntInRange(0, 12) :]
+    )
 
 
 def one(raw):
     data = atheris.FuzzedDataProvider(raw)
     table = data.PickValueInList(TABLES)
     if data.ConsumeIntInRange(0, 3):
-        lines = [*table.system.demo.lines, *(line for group in table.system.examples.values() for line in group)]
+        lines = [
+            *table.system.demo.lines,
+            *(line for group in table.system.examples.values() for line in group),
+        ]
         first, second = (data.PickValueInList(lines).split() for _ in range(2))
-        line = " ".join(first[: data.ConsumeIntInRange(0, 12)] + second[data.ConsumeIntInRange(0, 12) :])
+        line = " ".join(
+            first[: data.ConsumeIntInRange(0, 12)] + second[data.ConsumeIntInRange(0, 12) :]
+        )
         line = spliced(data, line) if data.ConsumeBool() else line
         assert "tripped" not in table.hear(line).text, line
         return

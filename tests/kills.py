@@ -21,16 +21,22 @@ def run(kills, path):
         table.hear("new npc Wall with 1000000 stress")
     for _ in range(kills):
         command = [*GMTALK, "play", str(path), "--json"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as game:
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+        ) as game:
             killer = threading.Timer(chance.uniform(0, 0.15), game.kill)
             with suppress(BrokenPipeError):
-                while game.stdin.write(b"Wall takes 1 damage\n") and (reply := game.stdout.readline()).endswith(b"\n"):
+                while game.stdin.write(b"Wall takes 1 damage\n") and (
+                    reply := game.stdout.readline()
+                ).endswith(b"\n"):
                     answered += json.loads(reply)["status"] == "done"
                     if killer.ident is None:
                         killer.start()
         with Table(path) as table:
             stored = 1_000_000 - table.hear("/sheet Wall").sheet["stress_left"]
-        assert stored in (answered, answered + 1), f"{answered} lines were answered, and {stored} stored"
+        assert stored in (answered, answered + 1), (
+            f"{answered} lines were answered, and {stored} stored"
+        )
         answered = stored
     return upkeep.check(path)
 

@@ -22,11 +22,15 @@ def test_the_demo_is_kept_reopened_and_exported():
 
 def test_json_gives_one_object_for_each_line():
     typed = "new pc Zoë\n\n/nonsense\n".encode() + "Café time.\n".encode("cp1252")
-    replies = [json.loads(line) for line in gmtalk("play", "a", "--json", typed=typed).stdout.splitlines()]
+    replies = [
+        json.loads(line) for line in gmtalk("play", "a", "--json", typed=typed).stdout.splitlines()
+    ]
     assert [reply["status"] for reply in replies] == ["done", "done", "refused", "noted"]
 
 
-@pytest.mark.parametrize("arguments", [["export", "missing"], ["play", "a/b"], ["play", "a", "--system", "gurps"]])
+@pytest.mark.parametrize(
+    "arguments", [["export", "missing"], ["play", "a/b"], ["play", "a", "--system", "gurps"]]
+)
 def test_a_failure_is_one_plain_message(arguments):
     result = gmtalk(*arguments)
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, b"", 1)
@@ -34,7 +38,9 @@ def test_a_failure_is_one_plain_message(arguments):
 
 def test_help_imports_no_heavy_library():
     code = "import sys; from assistant.cli import gmtalk; gmtalk(['--help'], standalone_mode=False); print(sorted(sys.modules))"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout
     assert [name for name in ("lark", "prompt_toolkit", "sqlmodel") if f"'{name}'" in loaded] == []
 
 
@@ -43,7 +49,13 @@ class Terminal:
         pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")
         self.timeout, self.raw = pexpect.TIMEOUT, ""
         environment = {**os.environ, "TERM": "xterm", "LANG": "C.UTF-8", **environment}
-        self.child = pexpect.spawn(GMTALK[0], [*GMTALK[1:], "demo", *arguments], dimensions=(60, columns), env=environment, encoding="utf-8")
+        self.child = pexpect.spawn(
+            GMTALK[0],
+            [*GMTALK[1:], "demo", *arguments],
+            dimensions=(60, columns),
+            env=environment,
+            encoding="utf-8",
+        )
         self.screen = pyte.Screen(columns, 60)
         self.screen.write_process_input = self.child.send
         self.stream = pyte.Stream(self.screen)
@@ -77,7 +89,9 @@ class TestPrompt:
         terminal.shows("with Light Fingers", " with light f\t")
         terminal.child.send("\x03")
         time.sleep(0.5)
-        terminal.shows("stress 10 → 9/12", "\x1b[200~Lucy takes 2 damage\nLucy takes 1 damage\x1b[201~\r")
+        terminal.shows(
+            "stress 10 → 9/12", "\x1b[200~Lucy takes 2 damage\nLucy takes 1 damage\x1b[201~\r"
+        )
         assert "d20" not in terminal.raw
         terminal.leave()
 
@@ -85,7 +99,9 @@ class TestPrompt:
         terminal = Terminal(columns=36, NO_COLOR="1")
         terminal.shows("Billingsley 12/12s")
         terminal.shows("stress 12 → 10/12", "Lucy takes 2 damage\r")
-        assert not any(f"[{code}m" in terminal.raw or f";{code}m" in terminal.raw for code in range(31, 37))
+        assert not any(
+            f"[{code}m" in terminal.raw or f";{code}m" in terminal.raw for code in range(31, 37)
+        )
         terminal.leave()
 
     def test_plain_mode_has_no_escape_codes(self):

@@ -12,10 +12,16 @@ ROOT = Path(__file__).parent.parent
 GROUPS = [
     pytest.param(name, lines, id=f"{name}-{subject}")
     for name in systems.names()
-    for subject, lines in {**examples(), **systems.find(name).examples, "demo": systems.find(name).demo.suggestions}.items()
+    for subject, lines in {
+        **examples(),
+        **systems.find(name).examples,
+        "demo": systems.find(name).demo.suggestions,
+    }.items()
 ]
 PAGES = [
-    pytest.param(page.stem if page.stem in systems.names() else "qd", block, id=f"{page.stem}-{number}")
+    pytest.param(
+        page.stem if page.stem in systems.names() else "qd", block, id=f"{page.stem}-{number}"
+    )
     for page in sorted(ROOT.glob("docs/*.md"))
     for number, block in enumerate(re.findall(r"```talk\n(.*?)```", page.read_text("utf-8"), re.S))
 ]
@@ -25,7 +31,9 @@ NARRATION = ("secret:", "ooc:", "#", "Teh ", "Lucy:")
 def play(table, lines):
     for line in lines:
         reply = table.hear(line)
-        assert reply.status == ("noted" if line.startswith(NARRATION) else "done"), f"{line}: {reply.text}"
+        assert reply.status == ("noted" if line.startswith(NARRATION) else "done"), (
+            f"{line}: {reply.text}"
+        )
 
 
 @pytest.mark.parametrize(("system", "lines"), GROUPS)
@@ -39,7 +47,9 @@ def test_manual_examples(demo, system, block):
 
 
 def test_the_readme_shows_a_real_exchange(demo):
-    line, *reply = re.search(r"```\n> (.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1].splitlines()
+    line, *reply = re.search(r"```\n> (.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[
+        1
+    ].splitlines()
     assert demo().say(line).text.splitlines() == [row.strip() for row in reply]
 
 
@@ -47,5 +57,7 @@ def test_the_readme_shows_a_real_exchange(demo):
 def test_every_rules_topic_is_found_by_its_title(demo, system):
     table = demo(system)
     titles = {topic.title for topic in table.system.topics(table.state)}
-    lost = {title for title in titles if title.lower() not in table.hear(f"/rule {title}").text.lower()}
+    lost = {
+        title for title in titles if title.lower() not in table.hear(f"/rule {title}").text.lower()
+    }
     assert lost == set()

@@ -14,8 +14,18 @@ def export(table, form, **options):
 @pytest.mark.parametrize("form", FORMS)
 def test_secrets_reach_only_the_gm(demo, form):
     table = demo()
-    table.say("secret: the butler did it", "secret: new npc Moriarty with Deceit 4", "Moriarty takes 1 damage")
-    table.say("note on Ines: is an heiress", "roll initiative", "next", "end scene", "Lucy has merit Ironjaw 2 for Charm")
+    table.say(
+        "secret: the butler did it",
+        "secret: new npc Moriarty with Deceit 4",
+        "Moriarty takes 1 damage",
+    )
+    table.say(
+        "note on Ines: is an heiress",
+        "roll initiative",
+        "next",
+        "end scene",
+        "Lucy has merit Ironjaw 2 for Charm",
+    )
     for secret in ("butler", "Moriarty", "heiress", "Ironjaw"):
         assert secret not in export(table, form)
         assert secret not in table.say("recap").text
@@ -34,7 +44,13 @@ def test_secrets_reach_only_the_gm(demo, form):
 )
 def test_typed_text_stays_text(demo, form, live):
     table = demo()
-    table.say(f"# {HOSTILE}", f"new scene: {HOSTILE}", f"new thread: {HOSTILE}", f"/dice d20=9", f"oracle: {HOSTILE}")
+    table.say(
+        f"# {HOSTILE}",
+        f"new scene: {HOSTILE}",
+        f"new thread: {HOSTILE}",
+        "/dice d20=9",
+        f"oracle: {HOSTILE}",
+    )
     text = export(table, form)
     assert "red" in text
     assert [mark for mark in [*live, "\x1b"] if mark in text] == []

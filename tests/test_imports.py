@@ -25,7 +25,7 @@ def test_sheets_travel_between_campaigns(demo, tmp_path, system):
 
 def test_a_sheet_as_people_type_it(demo, tmp_path):
     table = demo()
-    text = "[Character]\r\nName = “Zoë”\r\nPC: Yes\r\n[Character.Skills]\r\nmelee = 3\r\n[[Character.Merits]]\r\nname = Bold\r\nvalue = \"2\"\r\napplies = melee, charm\r\n"
+    text = '[Character]\r\nName = “Zoë”\r\nPC: Yes\r\n[Character.Skills]\r\nmelee = 3\r\n[[Character.Merits]]\r\nname = Bold\r\nvalue = "2"\r\napplies = melee, charm\r\n'
     assert bring(table, tmp_path, "zoe.toml", text, "utf-16").status == "done"
     assert table.sheet("Zoe")["merits"] == {"Bold": {"value": 2, "applies": ["Melee", "Charm"]}}
 
@@ -33,7 +33,12 @@ def test_a_sheet_as_people_type_it(demo, tmp_path):
 def test_a_bad_sheet_names_its_place_and_imports_nothing(demo, tmp_path):
     table = demo()
     before = table.state
-    reply = bring(table, tmp_path, "two.toml", '[[character]]\nname = "A"\n[[character]]\nname = "B"\n[character.numbers]\nMele = 2\n')
+    reply = bring(
+        table,
+        tmp_path,
+        "two.toml",
+        '[[character]]\nname = "A"\n[[character]]\nname = "B"\n[character.numbers]\nMele = 2\n',
+    )
     assert "two.toml: character 2 (B)" in reply.text and "Did you mean Melee?" in reply.text
     assert table.state == before
 
@@ -67,8 +72,14 @@ def test_entries_nest_dice_and_tables(demo, tmp_path):
 
 
 def test_a_pack_adds_abilities_or_names_its_fault(demo, tmp_path):
-    table, pack = demo("nodice"), '[abilities.Frost]\nattribute = "Reason"\ntag = "Effect"\ndamage = 2\n'
-    assert "abilities.Frost.tag" in bring(table, tmp_path, "p.toml", pack.replace("Effect", "Efect")).text
+    table, pack = (
+        demo("nodice"),
+        '[abilities.Frost]\nattribute = "Reason"\ntag = "Effect"\ndamage = 2\n',
+    )
+    assert (
+        "abilities.Frost.tag"
+        in bring(table, tmp_path, "p.toml", pack.replace("Effect", "Efect")).text
+    )
     bring(table, tmp_path, "p.toml", pack)
     table.say("Ines buys Frost")
     assert table.sheet("Ines")["abilities"].endswith("Frost-3")

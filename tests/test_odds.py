@@ -6,14 +6,24 @@ from icepool import d
 
 from rules.solo.oracle import YES_IN_100, answer
 
-BANDS = {"epic fail": (-99, 1), "failure": (2, 7), "narrow failure": (8, 9), "complication": (10, 13), "success": (14, 19), "awesome": (20, 99)}
+BANDS = {
+    "epic fail": (-99, 1),
+    "failure": (2, 7),
+    "narrow failure": (8, 9),
+    "complication": (10, 13),
+    "success": (14, 19),
+    "awesome": (20, 99),
+}
 
 
 @pytest.mark.parametrize(
     ("line", "total"),
     [
         ("Billingsley punches Lucy", d(20) + 3 @ d(6) - 2 @ d(6)),
-        ("Billingsley punches Lucy with Brash Man of Action, -2", d(20) + 3 @ d(6) + 3 @ d(2) - 2 @ d(6) - 2),
+        (
+            "Billingsley punches Lucy with Brash Man of Action, -2",
+            d(20) + 3 @ d(6) + 3 @ d(2) - 2 @ d(6) - 2,
+        ),
         ("Ines rolls Deceit against 15 despite Magpie", d(20) + 3 @ d(6) - 3 @ d(2) - 15),
         ("Lucy kicks Ines", d(20) - 2 @ d(6)),
     ],
@@ -25,7 +35,9 @@ def test_odds_agree_with_icepool(demo, line, total):
         assert Fraction(odds[outcome]) == Fraction(ways, total.denominator())
 
 
-@pytest.mark.parametrize(("likelihood", "yeses"), zip(YES_IN_100, (10, 25, 50, 75, 90), strict=True))
+@pytest.mark.parametrize(
+    ("likelihood", "yeses"), zip(YES_IN_100, (10, 25, 50, 75, 90), strict=True)
+)
 def test_the_oracle_says_yes_at_its_stated_rate(likelihood, yeses):
     answers = Counter(answer(face, YES_IN_100[likelihood]) for face in range(1, 101))
     assert answers["yes"] + answers["yes, and"] + answers["yes, but"] == yeses
@@ -35,7 +47,12 @@ def test_the_oracle_says_yes_at_its_stated_rate(likelihood, yeses):
 
 @pytest.mark.parametrize(
     ("line", "total"),
-    [("roll 4d1kh3 + 2 for the tide", 5), ("(2d1 + 1) * 3", 9), ("roll 7d1 / 2", 3), ("roll 3d1dl1 - 5", -3)],
+    [
+        ("roll 4d1kh3 + 2 for the tide", 5),
+        ("(2d1 + 1) * 3", 9),
+        ("roll 7d1 / 2", 3),
+        ("roll 3d1dl1 - 5", -3),
+    ],
 )
 def test_bare_dice(demo, line, total):
     assert demo().say(line).rolls[0]["total"] == total

@@ -14,17 +14,32 @@ from rules import systems
 from tests.conftest import Seat, demo_at
 
 SYSTEMS = systems.names()
-REVISIONS = ["actually +3", "no, that was Deckhand 1", "1", "2", "scratch that", "reroll that", "next", "/undo", "/redo"]
+REVISIONS = [
+    "actually +3",
+    "no, that was Deckhand 1",
+    "1",
+    "2",
+    "scratch that",
+    "reroll that",
+    "next",
+    "/undo",
+    "/redo",
+]
 
 
 def lines_of(system):
     examples = [line for group in systems.find(system).examples.values() for line in group]
-    return st.sampled_from([*examples, *REVISIONS * 3, "Rain falls.", "new session", "secret: Lucy lies"])
+    return st.sampled_from(
+        [*examples, *REVISIONS * 3, "Rain falls.", "new session", "secret: Lucy lies"]
+    )
 
 
 @contextmanager
 def fresh(system, **options):
-    with tempfile.TemporaryDirectory() as folder, demo_at(Path(folder, "a.db"), system, **options) as table:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        demo_at(Path(folder, "a.db"), system, **options) as table,
+    ):
         yield table
 
 
@@ -41,10 +56,20 @@ def exported(table, form="json"):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_any_text_gets_a_reply(system, demo):
     table = demo(system)
-    words = sorted({word for group in table.system.examples.values() for line in group for word in line.split()})
+    words = sorted(
+        {
+            word
+            for group in table.system.examples.values()
+            for line in group
+            for word in line.split()
+        }
+    )
 
     @settings(max_examples=settings().max_examples * 5)
-    @given(st.text(max_size=60) | st.lists(st.sampled_from([*words, "?", ",", "'s"]), min_size=1, max_size=9).map(" ".join))
+    @given(
+        st.text(max_size=60)
+        | st.lists(st.sampled_from([*words, "?", ",", "'s"]), min_size=1, max_size=9).map(" ".join)
+    )
     def check(line):
         before = table.state
         reply = heard(table, line)
@@ -118,4 +143,6 @@ def test_play_revision_undo_and_restarts_in_any_order(system, solo):
             shutil.rmtree(self.path.parent)
 
     examples = max(3, settings().max_examples // 6)
-    run_state_machine_as_test(Evening, settings=settings(max_examples=examples, stateful_step_count=25))
+    run_state_machine_as_test(
+        Evening, settings=settings(max_examples=examples, stateful_step_count=25)
+    )

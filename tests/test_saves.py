@@ -48,9 +48,13 @@ def test_answered_lines_survive_being_killed(tmp_path):
 def test_a_full_disk_refuses_a_line_and_keeps_the_rest(saved):
     limit = "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000));"
     command = [sys.executable, "-c", limit + kills.GMTALK[2], "play", str(saved)]
-    played = subprocess.run(command, input="Rain falls.\n" * 60, capture_output=True, text=True, check=True).stdout
+    played = subprocess.run(
+        command, input="Rain falls.\n" * 60, capture_output=True, text=True, check=True
+    ).stdout
     assert "the disk is full" in played and "is sound" in upkeep.check(saved)
-    assert run_sql(saved, "SELECT count(*) FROM line WHERE text = 'Rain falls.'") == [(played.count("Noted"),)]
+    assert run_sql(saved, "SELECT count(*) FROM line WHERE text = 'Rain falls.'") == [
+        (played.count("Noted"),)
+    ]
 
 
 def test_two_terminals_lose_nothing(demo):
@@ -122,7 +126,14 @@ def test_the_check_finds_a_state_that_the_log_does_not_explain(saved):
 
 
 @pytest.mark.parametrize(
-    "line", ["x" * 20_001, "roll 1001d6", "roll d6 + " + "9" * 30, "Lucy takes 9999999 damage", "roll " + "(" * 30 + "d6" + ")" * 30]
+    "line",
+    [
+        "x" * 20_001,
+        "roll 1001d6",
+        "roll d6 + " + "9" * 30,
+        "Lucy takes 9999999 damage",
+        "roll " + "(" * 30 + "d6" + ")" * 30,
+    ],
 )
 def test_input_past_a_limit_is_refused(demo, line):
     reply = demo().hear(line)
@@ -130,4 +141,6 @@ def test_input_past_a_limit_is_refused(demo, line):
 
 
 def test_a_pasted_page_is_narration(demo):
-    assert demo().hear("Billingsley punches Lucy, and the rain comes down. " * 200).status == "noted"
+    assert (
+        demo().hear("Billingsley punches Lucy, and the rain comes down. " * 200).status == "noted"
+    )

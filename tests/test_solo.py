@@ -14,13 +14,21 @@ ADVENTURE = [
     "new scene: The wreck",
     "two weak smugglers with Melee 1",
 ]
-AFTER = ["new scene: The hold", "what is in the chest?", "new scene: Home", "what now?", "random event"]
+AFTER = [
+    "new scene: The hold",
+    "what is in the chest?",
+    "new scene: Home",
+    "what now?",
+    "random event",
+]
 
 
 def adventure(path):
     with Seat(path, seed=5, solo=True) as table:
         told = [table.say(line).text for line in ADVENTURE]
-        while standing := [one.name for one in table.state.here() if "Smuggler" in one.name and not one.out]:
+        while standing := [
+            one.name for one in table.state.here() if "Smuggler" in one.name and not one.out
+        ]:
             told.append(table.say(f"I stab {standing[0]}").text)
         told += [table.say(line).text for line in ["next"] * bool(table.state.stage.turns) + AFTER]
         return "\n".join(told), table.state
@@ -30,7 +38,11 @@ def test_an_adventure_in_which_the_enemies_act_for_themselves(tmp_path):
     told, state = adventure(tmp_path / "a.db")
     assert "Smuggler 2 attacks Wren" in told and "The fight is over" in told
     assert "Random event:" in told and "tension" in told
-    assert (state.stage.scene, str(state.story.clocks[0]), len(state.story.threads)) == (5, "the tide 1/4", 1)
+    assert (state.stage.scene, str(state.story.clocks[0]), len(state.story.threads)) == (
+        5,
+        "the tide 1/4",
+        1,
+    )
     assert told == adventure(tmp_path / "b.db")[0]
 
 
@@ -46,7 +58,9 @@ def test_the_oracle_recalls_its_answer_for_a_scene(demo):
     table = demo()
     table.say("/dice oracle=1", "is the crate locked? (unlikely)")
     assert table.say("/dice oracle=100", "Is the crate locked? very unlikely").oracle["yes"]
-    assert not table.say("new scene: Later", "/dice oracle=100", "is the crate locked? (likely)").oracle["yes"]
+    assert not table.say(
+        "new scene: Later", "/dice oracle=100", "is the crate locked? (likely)"
+    ).oracle["yes"]
 
 
 def test_outside_solo_play_a_bare_question_only_offers_a_roll(demo):
@@ -66,4 +80,7 @@ def test_a_debt_comes_due(demo):
 
 
 def test_word_tables_have_a_hundred_entries():
-    assert min(len(set(decks()[name])) for name in ("quality", "thing", "deed", "theme", "place")) >= 100
+    assert (
+        min(len(set(decks()[name])) for name in ("quality", "thing", "deed", "theme", "place"))
+        >= 100
+    )

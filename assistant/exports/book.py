@@ -54,7 +54,12 @@ class Prose:
     def said(self) -> str:
         """Without the speaker's name, where the line opens with it and a colon."""
         label, colon, rest = self.text.partition(":")
-        labelled = self.speaker and colon and len(label) <= len(self.speaker) + 4 and not set(label) & set('"“')
+        labelled = (
+            self.speaker
+            and colon
+            and len(label) <= len(self.speaker) + 4
+            and not set(label) & set('"“')
+        )
         return rest.strip() if labelled else self.text
 
 
@@ -92,7 +97,9 @@ class Book:
 
     def _heading(self, part: str, number: int, title: str, entry: Entry) -> Heading:
         title = self.final.titles.given.get(f"{part.lower()} {number}", title)
-        withheld = (entry.secret and not self.options.gm) or any(name in title for name in self._hidden.values())
+        withheld = (entry.secret and not self.options.gm) or any(
+            name in title for name in self._hidden.values()
+        )
         return Heading(part, number, "" if withheld else harmless(title), entry.time[:10])
 
     def _headings(self, entry: Entry, *, first: bool) -> Iterator[Heading]:
@@ -101,7 +108,12 @@ class Book:
             yield self._heading("Session", entry.session, "", entry)
         for event in events:
             if isinstance(event, SessionStarted | SceneStarted):
-                yield self._heading("Scene" if isinstance(event, SceneStarted) else "Session", event.number, event.title, entry)
+                yield self._heading(
+                    "Scene" if isinstance(event, SceneStarted) else "Session",
+                    event.number,
+                    event.title,
+                    entry,
+                )
 
     def contents(self) -> Iterator[Heading]:
         for line in self.ledger.log.openings(*self.span):
@@ -111,7 +123,9 @@ class Book:
     def blocks(self, *, retcons: bool = False) -> Iterator[Block]:
         """With `retcons`, a revised line stands as it first was, and its revision follows."""
         first, last = self.span
-        self.state, start = self.ledger.rewound(first) if first > 1 and self.options.session else (State(), 1)
+        self.state, start = (
+            self.ledger.rewound(first) if first > 1 and self.options.session else (State(), 1)
+        )
         for entry in self.ledger.log.entries(start, last):
             for event in (event for step in entry.steps for event in step.events):
                 self.state = event.apply(self.state)
@@ -131,27 +145,51 @@ class Book:
         for step, original in zip(entry.steps, entry.originals, strict=True):
             if isinstance(note := step.action, Note):
                 speaker = self.state[note.speaker] if note.speaker else None
-                yield Prose(harmless(note.text), note.style, harmless(speaker.name) if speaker else None, entry.secret, bool(speaker and speaker.pc))
+                yield Prose(
+                    harmless(note.text),
+                    note.style,
+                    harmless(speaker.name) if speaker else None,
+                    entry.secret,
+                    bool(speaker and speaker.pc),
+                )
             elif step.action and not step.events:
                 yield from self._retcons(entry, step.action) if retcons else ()
             elif step.action and (lines := self._told(original if retcons else step)):
                 changed = _essence(step.action) != _essence(original.action) and not retcons
-                if deed := self._deed("" if changed else text, lines, entry.secret, original if retcons else step):
+                if deed := self._deed(
+                    "" if changed else text, lines, entry.secret, original if retcons else step
+                ):
                     yield deed
                 text = ""
 
     def _retcons(self, entry: Entry, action: Action) -> Iterator[Deed]:
         revised = [step for step in self.ledger.log.written_by(entry.id) if step.line < entry.id]
-        about = next((step for step in revised if not isinstance(action, Correct) or step.id == action.step), None)
+        about = next(
+            (step for step in revised if not isinstance(action, Correct) or step.id == action.step),
+            None,
+        )
         earlier = self.ledger.log.entry(about.line) if about and about.events else None
-        if about and earlier and not isinstance(action, Undo) and (self.options.gm or not earlier.secret):
+        if (
+            about
+            and earlier
+            and not isinstance(action, Undo)
+            and (self.options.gm or not earlier.secret)
+        ):
             yield Deed(harmless(entry.text), self._told(about), entry.secret, about, retcon=True)
 
     def _deed(self, text: str, lines: list[Told], secret: bool, step: Step) -> Deed | None:
         if self.options.mechanics:
             return Deed(text, lines, secret, step)
-        rolls = [event for event in step.events if isinstance(event, Rolled) and event.outcome and event.who]
-        story = [told for told in lines if told.role == "text" or (told.role == "roll" and told.verdict and not rolls)]
+        rolls = [
+            event
+            for event in step.events
+            if isinstance(event, Rolled) and event.outcome and event.who
+        ]
+        story = [
+            told
+            for told in lines
+            if told.role == "text" or (told.role == "roll" and told.verdict and not rolls)
+        ]
         if not (story or (rolls and isinstance(step.action, Attempt))):
             return None
         main = next((roll for roll in rolls if not roll.label), next(iter(rolls), None))
@@ -161,28 +199,58 @@ class Book:
 
     def _told(self, step: Step) -> list[Told]:
         action, public = step.action, not self.options.gm
-        about = action.target if isinstance(action, Edit) else action.owner if isinstance(action, Keep) else None
-        moves = isinstance(action, Edit) and all(change.op in ("flag", "rename") for change in action.changes)
-        private = (isinstance(action, Create) and not action.pc) or (about and not self.state[about].pc and not moves)
+        about = (
+            action.target
+            if isinstance(action, Edit)
+            else action.owner
+            if isinstance(action, Keep)
+            else None
+        )
+        moves = isinstance(action, Edit) and all(
+            change.op in ("flag", "rename") for change in action.changes
+        )
+        private = (isinstance(action, Create) and not action.pc) or (
+            about and not self.state[about].pc and not moves
+        )
         if public and (private or (isinstance(action, Keep) and "note" in action.what)):
             return []
-        newcomer = any(isinstance(event, Joined) and not event.character.pc for event in step.events)
+        newcomer = any(
+            isinstance(event, Joined) and not event.character.pc for event in step.events
+        )
         lines = [told for event in step.events for told in self._event(event, newcomer=newcomer)]
-        lines = [told for told in lines if not any(name in str(told) for name in self._hidden.values())]
-        return [replace(told, text=harmless(told.text), verdict=harmless(told.verdict)) for told in lines]
+        lines = [
+            told for told in lines if not any(name in str(told) for name in self._hidden.values())
+        ]
+        return [
+            replace(told, text=harmless(told.text), verdict=harmless(told.verdict))
+            for told in lines
+        ]
 
     def _event(self, event: Event, *, newcomer: bool) -> Iterator[Told]:
         """Advice to the GM is no part of the story, and an enemy's numbers are not the players'."""
-        if isinstance(event, SessionStarted | SceneStarted | Titled) or (isinstance(event, Said) and event.role == "remark"):
+        if isinstance(event, SessionStarted | SceneStarted | Titled) or (
+            isinstance(event, Said) and event.role == "remark"
+        ):
             return
-        theirs = any(not self.state[who].pc for who in event.concerns()[:1]) and not isinstance(event, Rolled | Described | EffectGained | EffectUsed | Reordered | SceneEnded)
-        if self.options.gm or not (theirs or isinstance(event, Kept) and event.among == "notes" or (newcomer and isinstance(event, Said) and event.role == "change")):
+        theirs = any(not self.state[who].pc for who in event.concerns()[:1]) and not isinstance(
+            event, Rolled | Described | EffectGained | EffectUsed | Reordered | SceneEnded
+        )
+        if self.options.gm or not (
+            theirs
+            or (isinstance(event, Kept)
+            and event.among == "notes")
+            or (newcomer and isinstance(event, Said) and event.role == "change")
+        ):
             yield from event.tell()
         elif brief := event.in_brief():
             yield replace(next(event.tell()), text=brief)
 
     def _chart(self, entry: Entry) -> None:
-        touched = {who.id for step in entry.steps for who in step.concerns()} if self.lines > 1 else self.state.cast
+        touched = (
+            {who.id for step in entry.steps for who in step.concerns()}
+            if self.lines > 1
+            else self.state.cast
+        )
         for one in (self.state.cast[key] for key in touched if key in self.state.cast):
             for name, gauge in self.system.gauges(one).items() if one.pc else ():
                 points = self.charts.setdefault(one.id, {}).setdefault(name, [])
@@ -196,13 +264,27 @@ class Book:
         for one in self.state.cast.values() if self.options.mechanics else ():
             if not one.retired and (self.options.gm or (one.pc and one.id not in self._hidden)):
                 lines = views.sheet_lines(self.system, self.state, one, notes=self.options.gm)
-                public = [told for told in lines if not any(name in told.text for name in self._hidden.values())]
-                yield replace(one, name=harmless(one.name)), [replace(told, text=harmless(told.text)) for told in public]
+                public = [
+                    told
+                    for told in lines
+                    if not any(name in told.text for name in self._hidden.values())
+                ]
+                yield (
+                    replace(one, name=harmless(one.name)),
+                    [replace(told, text=harmless(told.text)) for told in public],
+                )
 
     def story(self) -> list[str]:
         story = self.state.story
-        lines = [*(f"Thread: {one}" for one in story.threads), *(f"Clock: {one}" for one in story.clocks)]
-        return [harmless(line) for line in lines if not any(name in line for name in self._hidden.values())]
+        lines = [
+            *(f"Thread: {one}" for one in story.threads),
+            *(f"Clock: {one}" for one in story.clocks),
+        ]
+        return [
+            harmless(line)
+            for line in lines
+            if not any(name in line for name in self._hidden.values())
+        ]
 
 
 def _essence(action: Action | None) -> Action | None:

@@ -28,23 +28,61 @@ def _prose(words: str) -> str:
 
 def _tag(book: Book, one: Character) -> str:
     gauges = book.system.gauges(one).items() if one.pc or book.options.gm else ()
-    states = [f"{name[0].upper()}{name[1:]} {gauge.left}" for name, gauge in gauges] + ["out"] * one.out
+    states = [f"{name[0].upper()}{name[1:]} {gauge.left}" for name, gauge in gauges] + [
+        "out"
+    ] * one.out
     return f"[{'PC' if one.pc else 'N'}:{'|'.join([text(one.name), *states])}]"
 
 
 def _roll(deed: Deed, roll: Rolled) -> str:
     action = deed.step.action
     attempt = action if isinstance(action, Attempt) and not roll.label else None
-    label = roll.label.rstrip(":") or (attempt and (attempt.move or "+".join(filter(None, [attempt.attribute, attempt.skill])))) or ""
+    label = (
+        roll.label.rstrip(":")
+        or (
+            attempt and (attempt.move or "+".join(filter(None, [attempt.attribute, attempt.skill])))
+        )
+        or ""
+    )
     factors = "".join(
         f"{'-' if (one.trait.kind == 'flaw') == (one.owner == roll.who) else '+'}[{text(one.trait.name)}] "
         for one in (attempt.traits if attempt else ())
     )
-    terms = [f"{'+-'[throw.sign < 0]}{throw.dice}[{','.join(map(str, throw.faces or (throw.total,)))}]" for throw in roll.throws]
-    dice = "".join([*terms, *(f"{flat.amount:+}" for flat in roll.flats)]).removeprefix("+") or "total"
-    dice = re.sub(r"\s", "", roll.written.rpartition(": ")[2].replace(" ", ",").replace(",+,", "+").replace(",−,", "-")) if roll.written and not roll.throws else dice
-    versus = f" vs {text(attempt.target.name)}" if attempt and attempt.target and attempt.target != roll.who else ""
-    return " ".join(filter(None, ["d:", text(label), f"{factors}{dice}={roll.total}{versus} ->", (roll.outcome or str(roll.total)).capitalize()]))
+    terms = [
+        f"{'+-'[throw.sign < 0]}{throw.dice}[{','.join(map(str, throw.faces or (throw.total,)))}]"
+        for throw in roll.throws
+    ]
+    dice = (
+        "".join([*terms, *(f"{flat.amount:+}" for flat in roll.flats)]).removeprefix("+") or "total"
+    )
+    dice = (
+        re.sub(
+            r"\s",
+            "",
+            roll.written.rpartition(": ")[2]
+            .replace(" ", ",")
+            .replace(",+,", "+")
+            .replace(",−,", "-"),
+        )
+        if roll.written and not roll.throws
+        else dice
+    )
+    versus = (
+        f" vs {text(attempt.target.name)}"
+        if attempt and attempt.target and attempt.target != roll.who
+        else ""
+    )
+    return " ".join(
+        filter(
+            None,
+            [
+                "d:",
+                text(label),
+                f"{factors}{dice}={roll.total}{versus} ->",
+                (roll.outcome or str(roll.total)).capitalize(),
+            ],
+        )
+    )
 
 
 def _notation(book: Book, deed: Deed) -> Iterator[str]:
@@ -60,15 +98,28 @@ def _notation(book: Book, deed: Deed) -> Iterator[str]:
     own: set[str] = set()
     for event in deed.step.events:
         lines = [told.text for told in event.tell()]
-        if isinstance(event, Rolled | Divined | TableRolled | Consulted | ThreadMoved | ClockMoved) and shown.issuperset(lines[:1]):
+        if isinstance(
+            event, Rolled | Divined | TableRolled | Consulted | ThreadMoved | ClockMoved
+        ) and shown.issuperset(lines[:1]):
             own.update(lines)
             yield from _event(deed, event)
-    rest = [told for told in deed.lines if told.text not in own and (told.role != "reading" or not isinstance(action, Attempt))]
+    rest = [
+        told
+        for told in deed.lines
+        if told.text not in own and (told.role != "reading" or not isinstance(action, Attempt))
+    ]
     yield from (f"=> {text(str(told))}" for told in rest)
-    touched = [who for event in deed.step.events if not isinstance(event, Rolled) for who in event.concerns()]
+    touched = [
+        who
+        for event in deed.step.events
+        if not isinstance(event, Rolled)
+        for who in event.concerns()
+    ]
     touched += [event.character.who for event in deed.step.events if isinstance(event, Joined)]
     people = [book.state[who] for who in dict.fromkeys(touched)]
-    if tags := [_tag(book, one) for one in people if book.options.gm or not book.final[one.who].hidden]:
+    if tags := [
+        _tag(book, one) for one in people if book.options.gm or not book.final[one.who].hidden
+    ]:
         yield " ".join(tags)
 
 
@@ -83,7 +134,9 @@ def _event(deed: Deed, event: object) -> Iterator[str]:
             yield f"? {text(event.question)} ({str(event.likelihood).capitalize()})"
             yield f"-> {event.answer.capitalize()}{'...' * (',' in event.answer)}{die}"
         case TableRolled() | Consulted():
-            die = f" {event.throw.dice.removeprefix('1')}={event.throw.total}" if event.throw else ""
+            die = (
+                f" {event.throw.dice.removeprefix('1')}={event.throw.total}" if event.throw else ""
+            )
             yield f"tbl: {text(event.table)}{die} -> {text(event.text)}"
         case ThreadMoved():
             yield f"[Thread:{text(event.thread.name)}|{'Open' if event.thread.open else 'Closed'}]"
@@ -102,14 +155,18 @@ def _heading(book: Book, heading: Heading) -> str:
         return f"### S{heading.number}" + (f" *{_prose(heading.title)}*" if heading.title else "")
     first, last = book.ledger.log.scenes(heading.number)
     scenes = f" | Scenes: S{max(first, 1)}-S{last}" if last else ""
-    return f"## Session {heading.number}\n*Date: {heading.date}{scenes}*" + (f"\n\n**{_prose(heading.title)}**" if heading.title else "")
+    return f"## Session {heading.number}\n*Date: {heading.date}{scenes}*" + (
+        f"\n\n**{_prose(heading.title)}**" if heading.title else ""
+    )
 
 
 def write(book: Book) -> Iterator[str]:
     first = next(book.contents(), None)
     party = ", ".join(one.name for one in book.final.party() if book.options.gm or not one.hidden)
     front = {"title": book.title, "ruleset": book.system.title, "pcs": party}
-    yield "---\n" + "".join(f"{key}: {json.dumps(text(value), ensure_ascii=False)}\n" for key, value in front.items())
+    yield "---\n" + "".join(
+        f"{key}: {json.dumps(text(value), ensure_ascii=False)}\n" for key, value in front.items()
+    )
     yield f"start_date: {first.date}\n" if first else ""
     yield f"---\n\n# {_prose(book.title)}\n"
     fenced = False

@@ -34,12 +34,24 @@ def _chart(book: Book, one: Character) -> Iterator[Line]:
         gauge = gauges.get(name)
         low, high = min(0, *values), max(1, *values, gauge.most if gauge and gauge.vital else 0)
         heights = [HEIGHT - 2 - (value - low) * (HEIGHT - 4) / (high - low) for value in values]
-        steps = "".join(f"H{line * WIDTH / max(book.lines, 1):.1f}V{y:.1f}" for (line, _), y in zip(points[1:], heights[1:], strict=True))
-        yield Line(name, f"M0 {heights[0]:.1f}{steps}H{WIDTH}", f"{values[0]} to {values[-1]}, lowest {min(values)}")
+        steps = "".join(
+            f"H{line * WIDTH / max(book.lines, 1):.1f}V{y:.1f}"
+            for (line, _), y in zip(points[1:], heights[1:], strict=True)
+        )
+        yield Line(
+            name,
+            f"M0 {heights[0]:.1f}{steps}H{WIDTH}",
+            f"{values[0]} to {values[-1]}, lowest {min(values)}",
+        )
 
 
 def write(book: Book) -> Iterator[str]:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.tests |= {"heading": lambda block: isinstance(block, Heading), "deed": lambda block: isinstance(block, Deed)}
-    template = environment.from_string(files("assistant.exports").joinpath("page.html").read_text("utf-8"))
+    environment.tests |= {
+        "heading": lambda block: isinstance(block, Heading),
+        "deed": lambda block: isinstance(block, Deed),
+    }
+    template = environment.from_string(
+        files("assistant.exports").joinpath("page.html").read_text("utf-8")
+    )
     return template.generate(book=book, faces=_faces, chart=_chart, width=WIDTH, height=HEIGHT)

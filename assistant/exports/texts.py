@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from assistant.exports.book import Book, Deed, Heading, Prose
 from rules.core.telling import Told
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~#$^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|^[-+=]|(?<=:):")
+_MARKDOWN = re.compile(
+    r"[\\`*_\[\]<>|~#$^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|^[-+=]|(?<=:):"
+)
 _NUMBERED = re.compile(r"^(\d+)([.)])")
 _BBCODE = re.compile(r"\[(?=/|\*|[A-Za-z])")
 
@@ -29,7 +31,9 @@ class Plain:
         return text
 
     def told(self, told: Told) -> str:
-        return self.text(told.text) + (f": {self.strong(self.text(told.verdict))}" if told.verdict else "")
+        return self.text(told.text) + (
+            f": {self.strong(self.text(told.verdict))}" if told.verdict else ""
+        )
 
     def quoted(self, lines: list[str]) -> str:
         return "\n".join(f"    {line}" for line in lines)
@@ -54,7 +58,9 @@ class Plain:
                 yield f"\n{self.heading(2 + (block.part == 'Scene'), self.text(str(block)))}{date}\n"
             else:
                 body = self._prose(block) if isinstance(block, Prose) else self._deed(block)
-                mark = self.strong("Secret:") + ("\n" if isinstance(block, Deed) and not block.text else " ")
+                mark = self.strong("Secret:") + (
+                    "\n" if isinstance(block, Deed) and not block.text else " "
+                )
                 yield f"\n{mark * block.secret}{body}\n"
         if story := book.story():
             yield f"\n{self.heading(2, 'Threads and clocks')}\n\n{self.quoted([self.text(line) for line in story])}\n"
@@ -82,7 +88,9 @@ class Markdown(Plain):
     def told(self, told: Told) -> str:
         if told.role != "roll" or "`" in told.text or " = " not in told.text:
             return super().told(told)
-        return f"`{told.text}`" + (f" {self.strong(self.text(told.verdict))}" if told.verdict else "")
+        return f"`{told.text}`" + (
+            f" {self.strong(self.text(told.verdict))}" if told.verdict else ""
+        )
 
     def quoted(self, lines: list[str]) -> str:
         return "  \n".join(f"> {line}" for line in lines)

@@ -114,7 +114,9 @@ def _change(system: "System", play: Play, who: Who, change: Change, *, new: bool
             assert change.trait
             _check_length(change.trait.name)
             for part in system.traits_in(play.state, change.trait):
-                trait = system.admit_trait(play.state, _over(character.trait(part.kind, part.name), part))
+                trait = system.admit_trait(
+                    play.state, _over(character.trait(part.kind, part.name), part)
+                )
                 play.emit(TraitChanged(who, character.trait(trait.kind, trait.name), trait))
         case "lose" | "rename_trait":
             _drop_or_rename(play, character, change)

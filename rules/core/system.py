@@ -215,7 +215,7 @@ class System(ABC):
 
     def open_session(self, play: Play) -> None:
         """Whatever a new game session brings."""
-        return None
+        return
 
     @abstractmethod
     def help_up(self, play: Play, who: Who) -> None: ...
@@ -301,7 +301,9 @@ class System(ABC):
 
     def gauges(self, character: Character) -> dict[str, Track]:
         """What rises and falls in play, for the status line, recaps and charts."""
-        return {name: one for name, one in character.tracks.items() if one.vital or name == self.purse}
+        return {
+            name: one for name, one in character.tracks.items() if one.vital or name == self.purse
+        }
 
     def tracks(self, character: Character) -> str:
         return ", ".join(f"{name} {track}" for name, track in character.tracks.items())

@@ -53,7 +53,9 @@ def derived(state: State, character: Character, name: str) -> int:
     """A number set by the GM stands in place of the formula."""
     base, *parts = _DERIVED[name]
     formula = int(base) + sum(dots(character, str(part)) for part in parts)
-    formula += sum(one.bonus for one in owned(state, character) if name in one.skills and not one.cost)
+    formula += sum(
+        one.bonus for one in owned(state, character) if name in one.skills and not one.cost
+    )
     return character.numbers.get(name, formula)
 
 

@@ -17,7 +17,9 @@ STRENGTHS = {"weak": 1, "moderate": 2, "boss": 3}
 def derive(play: Play, who: Who) -> None:
     for name in (HEALTH, WILLPOWER):
         character = play[who]
-        most = max(1, character.numbers.get(size_of(name), book.derived(play.state, character, name)))
+        most = max(
+            1, character.numbers.get(size_of(name), book.derived(play.state, character, name))
+        )
         old = character.tracks.get(name)
         if not old or old.most != most:
             play.emit(TrackSized(who, name, Track(most, most, vital=name == HEALTH)))
@@ -32,11 +34,16 @@ def template(name: str) -> list[Change]:
 def npc_sheet(strength: str, dice: Dice) -> list[Change]:
     others = [skill for skill in BOOK.skills if skill not in ("Fight", "Guns")]
     skills = ["Guns" if dice.face(3) == 1 else "Fight", others[dice.face(len(others)) - 1]]
-    return [Change("template", strength), *(Change("number", skill, STRENGTHS[strength]) for skill in skills)]
+    return [
+        Change("template", strength),
+        *(Change("number", skill, STRENGTHS[strength]) for skill in skills),
+    ]
 
 
 def _spent(character: Character) -> tuple[list[int], int, int]:
-    raised = [sum(book.dots(character, name) - 1 for name in names) for names in BOOK.attributes.values()]
+    raised = [
+        sum(book.dots(character, name) - 1 for name in names) for names in BOOK.attributes.values()
+    ]
     dots = [sum(book.dots(character, name) for name in names) for names in (SKILLS, BOOK.trainings)]
     return sorted(raised, reverse=True), dots[0], dots[1]
 
@@ -47,8 +54,11 @@ def remarks(character: Character) -> list[str]:
     limits = {
         "Attributes usually get 5, 4 and 3 dots by category, and one more.": over > FLOATING,
         f"A new PC usually has {SKILL_DOTS} skill dots at most.": dots > SKILL_DOTS,
-        f"A new PC usually has {TRAINING_DOTS} dots of Special Trainings at most.": trained > TRAINING_DOTS,
-        f"Nothing usually goes above {HIGHEST}.": any(book.dots(character, name) > HIGHEST for name in (*ATTRIBUTES, *SKILLS)),
+        f"A new PC usually has {TRAINING_DOTS} dots of Special Trainings at most.": trained
+        > TRAINING_DOTS,
+        f"Nothing usually goes above {HIGHEST}.": any(
+            book.dots(character, name) > HIGHEST for name in (*ATTRIBUTES, *SKILLS)
+        ),
     }
     return [text for text, passed in limits.items() if passed]
 
@@ -60,4 +70,7 @@ def guide(character: Character) -> list[GuideStep]:
         f"Skills ({dots} of {SKILL_DOTS} dots). From: {', '.join(BOOK.skills)}.",
         f"Special Trainings ({trained} of at most {TRAINING_DOTS} of those dots). From: {', '.join(BOOK.trainings)}.",
     )
-    return [*(GuideStep(text, "{name} has {answer}") for text in questions), GuideStep("A True Self, in a word or two.", "{name} has true self {answer}")]
+    return [
+        *(GuideStep(text, "{name} has {answer}") for text in questions),
+        GuideStep("A True Self, in a word or two.", "{name} has true self {answer}"),
+    ]

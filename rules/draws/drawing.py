@@ -32,10 +32,16 @@ class Drawn(Rolled, tag="draws.drawn"):
     successes: int = 0
 
     def tell(self) -> Iterator[Told]:
-        parts = " ".join(f"{'+−'[one.amount < 0]} {abs(one.amount)} {one.label}".rstrip() for one in self.flats)
+        parts = " ".join(
+            f"{'+−'[one.amount < 0]} {abs(one.amount)} {one.label}".rstrip() for one in self.flats
+        )
         cards = " + ".join(f"card {throw.total}" for throw in self.throws) or "stated total"
         yield Told("roll", f"Pool {parts.removeprefix('+ ')} = {minus(self.pool)}")
-        working = f"chance draw: {cards}" if self.pool <= 0 else f"{cards}{f' + {self.pool}' * bool(self.throws)} = {self.total}"
+        working = (
+            f"chance draw: {cards}"
+            if self.pool <= 0
+            else f"{cards}{f' + {self.pool}' * bool(self.throws)} = {self.total}"
+        )
         counted = f" ({self.successes})" if self.successes else ""
         yield Told("roll", working[0].upper() + working[1:], f"{self.outcome}{counted}", self.tone)
 
@@ -56,7 +62,11 @@ def grade(cards: list[int], pool: int, *, ones_fail: bool) -> tuple[int, int, st
 
 def _invoked_costs(state: State, attempt: Attempt) -> list[tuple[str, int]]:
     named = {one.trait.name for one in attempt.traits if one.owner == attempt.actor}
-    return [(one.name, one.cost) for one in book.owned(state, state[attempt.actor]) if one.cost and one.name in named]
+    return [
+        (one.name, one.cost)
+        for one in book.owned(state, state[attempt.actor])
+        if one.cost and one.name in named
+    ]
 
 
 def pool_of(state: State, attempt: Attempt) -> list[Flat]:
@@ -64,12 +74,22 @@ def pool_of(state: State, attempt: Attempt) -> list[Flat]:
     pair = [name for name in (attempt.attribute, attempt.skill) if name]
     flats = [Flat(name, book.dots(actor, name)) for name in pair]
     if attempt.skill and attempt.skill not in ATTRIBUTES and not flats[-1].amount:
-        flats[-1] = Flat(f"untrained {attempt.skill}", -3 if attempt.skill in BOOK.trainings else -1)
+        flats[-1] = Flat(
+            f"untrained {attempt.skill}", -3 if attempt.skill in BOOK.trainings else -1
+        )
     paid = dict(_invoked_costs(state, attempt))
-    flats += [Flat(one.name, one.bonus) for one in book.owned(state, actor) if (one.name in paid and not one.skills) or (set(one.skills) & set(pair) and (not one.cost or one.name in paid))]
+    flats += [
+        Flat(one.name, one.bonus)
+        for one in book.owned(state, actor)
+        if (one.name in paid and not one.skills)
+        or (set(one.skills) & set(pair) and (not one.cost or one.name in paid))
+    ]
     tools = [Flat(manner, _TOOLS[manner]) for manner in attempt.manners if manner in _TOOLS]
     extras = [Flat("", attempt.modifier)] if attempt.modifier else tools
-    extras += [Flat("wounds", book.drag(actor.tracks[HEALTH].left)), Flat("low Willpower", book.drag(actor.tracks[WILLPOWER].left))]
+    extras += [
+        Flat("wounds", book.drag(actor.tracks[HEALTH].left)),
+        Flat("low Willpower", book.drag(actor.tracks[WILLPOWER].left)),
+    ]
     extras += [Flat("Willpower", 3)] * bool(attempt.chosen("willpower") or actor.under("effort"))
     extras += [_resistance(state, state[attempt.target], attempt)] if attempt.target else []
     return flats + [flat for flat in extras if flat.amount]
@@ -77,21 +97,31 @@ def pool_of(state: State, attempt: Attempt) -> list[Flat]:
 
 def _resisted_by(attempt: Attempt) -> str | None:
     chosen = attempt.chosen("resist")
-    return attempt.resist or (chosen and chosen.skill) or ("Defense" if attempt.kind == "attack" else None)
+    return (
+        attempt.resist
+        or (chosen and chosen.skill)
+        or ("Defense" if attempt.kind == "attack" else None)
+    )
 
 
 def _resistance(state: State, target: Character, attempt: Attempt) -> Flat:
     if not (name := _resisted_by(attempt)):
         return Flat("", 0)
     value = book.derived(state, target, name) if name == "Defense" else book.dots(target, name)
-    value += 2 * bool(attempt.chosen("defense") or any(one.skill == name for one in target.under("steeled")))
+    value += 2 * bool(
+        attempt.chosen("defense") or any(one.skill == name for one in target.under("steeled"))
+    )
     halved = name == "Defense" and attempt.skill != "Fight"
     return Flat(f"{'half ' * halved}{name}", -(value // 2 if halved else value))
 
 
 def reading(state: State, attempt: Attempt) -> str:
     pair = " + ".join(name for name in (attempt.attribute, attempt.skill) if name)
-    deed = f"attacks {attempt.target}" if attempt.kind == "attack" else "draws" + (f" for {attempt.move}" if attempt.move else "")
+    deed = (
+        f"attacks {attempt.target}"
+        if attempt.kind == "attack"
+        else "draws" + (f" for {attempt.move}" if attempt.move else "")
+    )
     other = f", on {attempt.target}" if attempt.target and attempt.kind != "attack" else ""
     return f"{attempt.actor} {deed}{other} · {pair}"
 
@@ -107,7 +137,9 @@ def spend(play: Play, who: Who, reason: str, cost: int = 1, *, anyway: bool = Fa
 def _cards(play: Play, pool: int) -> list[Throw]:
     cards = [play.dice.throw("card", CARD)]
     while cards[-1].total == 10 and (len(cards) == 1 or pool <= 0):
-        cards.append(play.dice.throw("second_card" if len(cards) == 1 else f"card_{len(cards) + 1}", CARD))
+        cards.append(
+            play.dice.throw("second_card" if len(cards) == 1 else f"card_{len(cards) + 1}", CARD)
+        )
     return cards
 
 
@@ -126,9 +158,23 @@ def resolve(play: Play, attempt: Attempt, *, ones_fail: bool) -> None:
         play.dice.given |= dict(zip(("card", "second_card"), attempt.figures, strict=False))
     cards = _cards(play, pool) if attempt.total is None else []
     stated = [attempt.total - max(pool, 0)] if attempt.total is not None else []
-    total, successes, outcome = grade(stated or [card.total for card in cards], pool, ones_fail=ones_fail and not stated)
+    total, successes, outcome = grade(
+        stated or [card.total for card in cards], pool, ones_fail=ones_fail and not stated
+    )
     tone: Tone = "good" if successes else "bad"
-    play.emit(Drawn(who, total, outcome, tone, "", tuple(cards), tuple(flats), pool=pool, successes=successes))
+    play.emit(
+        Drawn(
+            who,
+            total,
+            outcome,
+            tone,
+            "",
+            tuple(cards),
+            tuple(flats),
+            pool=pool,
+            successes=successes,
+        )
+    )
     _pay(play, attempt)
     _follow(play, attempt, successes)
     _offer(play, attempt, successes)
@@ -138,7 +184,13 @@ def _pay(play: Play, attempt: Attempt) -> None:
     who, target = attempt.actor, attempt.target
     for effort in play[who].under("effort")[:1]:
         play.use(who, effort)
-        attempt = Attempt(attempt.kind, who, target, traits=attempt.traits, choices=tuple(c for c in attempt.choices if c.key != "willpower"))
+        attempt = Attempt(
+            attempt.kind,
+            who,
+            target,
+            traits=attempt.traits,
+            choices=tuple(c for c in attempt.choices if c.key != "willpower"),
+        )
     if attempt.chosen("willpower"):
         spend(play, who, "+3", anyway=attempt.anyway)
     for name, cost in _invoked_costs(play.state, attempt):
@@ -153,8 +205,19 @@ def _pay(play: Play, attempt: Attempt) -> None:
 def _follow(play: Play, attempt: Attempt, successes: int) -> None:
     who = attempt.actor
     if attempt.kind == "attack" and attempt.target and successes:
-        armed = attempt.skill != "Fight" or attempt.invoked("weapon") or {"armed", "improvised", LETHAL} & set(attempt.manners)
-        play.emit(Wounded(attempt.target, HEALTH, -successes, reason=LETHAL if armed and "bruising" not in attempt.manners else "bruising"))
+        armed = (
+            attempt.skill != "Fight"
+            or attempt.invoked("weapon")
+            or {"armed", "improvised", LETHAL} & set(attempt.manners)
+        )
+        play.emit(
+            Wounded(
+                attempt.target,
+                HEALTH,
+                -successes,
+                reason=LETHAL if armed and "bruising" not in attempt.manners else "bruising",
+            )
+        )
     if attempt.move == "Surprise" and not successes:
         if play.state.stage.turns:
             turns.reorder(play, "lose", who)
@@ -165,24 +228,45 @@ def _follow(play: Play, attempt: Attempt, successes: int) -> None:
 
 
 def _extend(play: Play, attempt: Attempt, successes: int) -> None:
-    actor, mark = play[attempt.actor], f"extended {attempt.actor.id} {attempt.attribute} {attempt.skill} "
-    earlier = [int(one.removeprefix(mark)) for one in play.state.stage.marks if one.startswith(mark)]
-    allowed = max(1, sum(book.dots(actor, name) for name in (attempt.attribute, attempt.skill) if name))
+    actor, mark = (
+        play[attempt.actor],
+        f"extended {attempt.actor.id} {attempt.attribute} {attempt.skill} ",
+    )
+    earlier = [
+        int(one.removeprefix(mark)) for one in play.state.stage.marks if one.startswith(mark)
+    ]
+    allowed = max(
+        1, sum(book.dots(actor, name) for name in (attempt.attribute, attempt.skill) if name)
+    )
     if len(earlier) >= allowed:
-        forbid(f"{actor.name} has had all {allowed} draws of that extended action in this scene.", anyway=attempt.anyway)
+        forbid(
+            f"{actor.name} has had all {allowed} draws of that extended action in this scene.",
+            anyway=attempt.anyway,
+        )
     play.emit(Marked(f"{mark}{successes}"))
-    play.say("change", f"Extended action: draw {len(earlier) + 1} of {allowed}, successes so far {sum(earlier) + successes}")
+    play.say(
+        "change",
+        f"Extended action: draw {len(earlier) + 1} of {allowed}, successes so far {sum(earlier) + successes}",
+    )
 
 
 def _offer(play: Play, attempt: Attempt, successes: int) -> None:
     who, target, resisted = attempt.actor, attempt.target, _resisted_by(attempt)
-    boosted = attempt.chosen("willpower") or any(Flat("Willpower", 3) in e.flats for e in play.events if isinstance(e, Drawn))
+    boosted = attempt.chosen("willpower") or any(
+        Flat("Willpower", 3) in e.flats for e in play.events if isinstance(e, Drawn)
+    )
     if play[who].pc and not boosted and attempt.total is None and play[who].tracks[WILLPOWER].left:
         play.offer(who, "willpower", "+3", cost=1)
     if target and not resisted and (usual := _RESISTED_BY.get(attempt.skill or "")):
         play.offer(who, Choice("resist", skill=usual), f"resisted by {target}'s {usual}")
     steeled = target and (attempt.chosen("defense") or play[target].under("steeled"))
-    if target and play[target].pc and successes and resisted in (*RESISTANCES, "Defense") and not steeled:
+    if (
+        target
+        and play[target].pc
+        and successes
+        and resisted in (*RESISTANCES, "Defense")
+        and not steeled
+    ):
         play.offer(target, "defense", f"+2 {resisted}", cost=1, urgent=True)
 
 
@@ -193,7 +277,11 @@ def odds(state: State, attempt: Attempt, *, ones_fail: bool) -> list[Chances]:
     found = []
     for label, variant in variants.items():
         pool = sum(flat.amount for flat in pool_of(state, variant))
-        hands = [[first, second][: 1 + (first == 10)] for first in range(1, 11) for second in range(1, 11)]
+        hands = [
+            [first, second][: 1 + (first == 10)]
+            for first in range(1, 11)
+            for second in range(1, 11)
+        ]
         graded = [grade(cards, pool, ones_fail=ones_fail)[2] for cards in hands]
         chances = {name: Fraction(graded.count(name), len(graded)) for name in OUTCOMES}
         found.append(Chances(label, chances, chances["success"] + chances["exceptional"]))

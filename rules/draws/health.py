@@ -26,7 +26,13 @@ def boxes(character: Character) -> tuple[int, int]:
 def condition(bruising: int, lethal: int, most: int) -> str:
     if bruising + lethal < most:
         return ""
-    return "dead after a round" if not bruising else "out, Wounded" if lethal > bruising else "out, unconscious"
+    return (
+        "dead after a round"
+        if not bruising
+        else "out, Wounded"
+        if lethal > bruising
+        else "out, unconscious"
+    )
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,9 @@ class Wounded(TrackMoved, tag="draws.wounded"):
         what = f"takes {-self.amount} {self.reason.title()}" if self.amount < 0 else "heals"
         lethal = f", {self.lethal} Lethal" if self.lethal else ""
         text = f"{self.who} {what}: health {self.before} → {self.after}/{most}{lethal}"
-        yield Told("change", text, condition(most - self.after - self.lethal, self.lethal, most), "bad")
+        yield Told(
+            "change", text, condition(most - self.after - self.lethal, self.lethal, most), "bad"
+        )
 
 
 def adjust(play: Play, order: Adjust) -> None:
@@ -70,7 +78,11 @@ def adjust(play: Play, order: Adjust) -> None:
         raise Refusal(f"An amount runs from 0 to {MOST_NUMBER:,}.")
     kind = next((manner for manner in order.manners if manner in (LETHAL, "bruising")), "")
     if order.track == WILLPOWER:
-        play.emit(TrackMoved(who, WILLPOWER, play[who].tracks[WILLPOWER].most if amount is None else amount))
+        play.emit(
+            TrackMoved(
+                who, WILLPOWER, play[who].tracks[WILLPOWER].most if amount is None else amount
+            )
+        )
     elif order.kind == "damage":
         play.emit(Wounded(who, HEALTH, -(amount or 0), reason=kind or "bruising"))
     else:

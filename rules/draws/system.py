@@ -32,7 +32,9 @@ def _meanings() -> dict[str, Use]:
         attribute, skill = book.pair(name)
         for meaning in meanings.split():
             kind = "attack" if meaning in _ATTACKS else "draw"
-            found[meaning] = Use(skill, kind, "draw", name if name in BOOK.named else None, attribute)
+            found[meaning] = Use(
+                skill, kind, "draw", name if name in BOOK.named else None, attribute
+            )
     return found
 
 
@@ -42,7 +44,9 @@ class Draws(System):
     credit = "The attribute and skill draws of the LARP Ask Again Later (askagainlater.com)"
     purse = WILLPOWER
     own_numbers = (book.LETHAL,)
-    own_settings = MappingProxyType({"ones fail": Setting("on", "A first card of 1 fails whatever the pool", ("on", "off"))})
+    own_settings = MappingProxyType(
+        {"ones fail": Setting("on", "A first card of 1 fails whatever the pool", ("on", "off"))}
+    )
 
     def skills(self, house: House) -> dict[str, str]:
         return {name: name for name in (*ATTRIBUTES, *SKILLS)}
@@ -50,7 +54,9 @@ class Draws(System):
     def vocabulary(self, house: House) -> Vocabulary:
         verbs = "use~/invoke~/activate~/follow~/uphold~/honor~/honour~ his/her/their/my/the?"
         own = {
-            f"own {number}": Option((f"{verbs} {name.lower()}",), unprompted=True, key="own", number=number)
+            f"own {number}": Option(
+                (f"{verbs} {name.lower()}",), unprompted=True, key="own", number=number
+            )
             for number, (name, one) in enumerate(house.abilities.items())
             if not one.bonus
         }
@@ -64,30 +70,57 @@ class Draws(System):
         )
 
     def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
-        implied = [name for name in (attempt.attribute, attempt.skill) if name] or list(book.pair(attempt.move) if attempt.move else ())
+        implied = [name for name in (attempt.attribute, attempt.skill) if name] or list(
+            book.pair(attempt.move) if attempt.move else ()
+        )
         attributes = [name for name in named if name in ATTRIBUTES]
         skills = [name for name in named if name in SKILLS]
         if len(attributes) > 1 and not skills:
             pair = attributes[:2]
         elif skills:
-            usual = implied[0] if implied[1:] == skills[:1] or attempt.move == "Perception" else SKILLS[skills[0]]
+            usual = (
+                implied[0]
+                if implied[1:] == skills[:1] or attempt.move == "Perception"
+                else SKILLS[skills[0]]
+            )
             pair = [next(iter(attributes), usual), skills[0]]
         elif attributes:
-            pair = implied if attributes[0] in implied else ["Resolve", "Stamina"] if implied[:1] == ["Resolve"] and attributes == ["Stamina"] else [attributes[0], *implied[1:]]
+            pair = (
+                implied
+                if attributes[0] in implied
+                else ["Resolve", "Stamina"]
+                if implied[:1] == ["Resolve"] and attributes == ["Stamina"]
+                else [attributes[0], *implied[1:]]
+            )
         else:
             pair = [SKILLS[implied[0]], implied[0]] if implied and implied[0] in SKILLS else implied
         if not pair:
             return None
         skill = pair[1] if len(pair) > 1 else None
-        blow = attempt.target and (pair in (["Strength", "Fight"], ["Dexterity", "Guns"]) and attempt.kind == "attack" or not named and attempt.kind == "attack")
-        kind = "attack" if blow or (attempt.kind == "attack" and pair[0] in BOOK.attributes["Physical"]) else "draw"
+        blow = attempt.target and (
+            (pair in (["Strength", "Fight"], ["Dexterity", "Guns"])
+            and attempt.kind == "attack")
+            or (not named
+            and attempt.kind == "attack")
+        )
+        kind = (
+            "attack"
+            if blow or (attempt.kind == "attack" and pair[0] in BOOK.attributes["Physical"])
+            else "draw"
+        )
         return replace(attempt, kind=kind, attribute=pair[0], skill=skill, difficulty=None)
 
     def reading(self, state: State, action: Action) -> Json:
         if not isinstance(action, Attempt):
             return action.reading()
         fields = {"actor": action.actor.name, "target": action.target and action.target.name}
-        return {"kind": "draw", **fields, "attribute": action.attribute, "skill": action.skill, "modifier": action.modifier or None}
+        return {
+            "kind": "draw",
+            **fields,
+            "attribute": action.attribute,
+            "skill": action.skill,
+            "modifier": action.modifier or None,
+        }
 
     def attempt(self, play: Play, attempt: Attempt) -> None:
         drawing.resolve(play, attempt, ones_fail=self.setting(play.state, "ones fail") == "on")
@@ -99,13 +132,17 @@ class Draws(System):
         if choose.spend > 1 and not choose.choice:
             forbid("Only one Willpower can be spent on an action.", anyway=choose.anyway)
         resisting = choose.words in RESISTANCES and not choose.choice
-        return super().offer_for(state, replace(choose, choice=Choice("defense")) if resisting else choose)
+        return super().offer_for(
+            state, replace(choose, choice=Choice("defense")) if resisting else choose
+        )
 
     def choose(self, play: Play, choose: Choose) -> None:
         who, choice, own = choose.actor, choose.choice or Choice(""), play.state.house.abilities
         most = play[who].tracks[WILLPOWER].most
         if choice.key in ("own", "ability"):
-            ability = own[choice.words] if choice.words in own else list(own.values())[choice.number or 0]
+            ability = (
+                own[choice.words] if choice.words in own else list(own.values())[choice.number or 0]
+            )
             if ability.kind == "advantage" and not play[who].trait(ability.kind, ability.name):
                 forbid(f"{who} does not have {ability.name}.", anyway=choose.anyway)
             play.read_as(f"{who}: {ability.name}")
@@ -113,7 +150,14 @@ class Draws(System):
             if restores := ability.restores or {"norm": 1, "true self": most}.get(ability.kind, 0):
                 play.emit(TrackMoved(who, WILLPOWER, restores, reason=ability.name))
         elif choice.key in ("sleep", "norm", "true_self"):
-            play.emit(TrackMoved(who, WILLPOWER, 1 if choice.key == "norm" else most, reason=choice.key.replace("_", " ")))
+            play.emit(
+                TrackMoved(
+                    who,
+                    WILLPOWER,
+                    1 if choice.key == "norm" else most,
+                    reason=choice.key.replace("_", " "),
+                )
+            )
         elif choose.spend:
             self._steel(play, choose, "Defense" if choice.key == "defense" else choose.words)
         else:
@@ -122,20 +166,40 @@ class Draws(System):
     def _steel(self, play: Play, choose: Choose, trait: str) -> None:
         who, resisting = choose.actor, trait in (*RESISTANCES, "Defense")
         last = play.state.talk.deeds[0].action if play.state.talk.just_done else None
-        boosted = isinstance(last, Attempt) and last.actor == who and last.chosen("willpower") and not resisting
-        if boosted or any(e.skill == (trait if resisting else None) for e in play[who].effects if e.kind in ("steeled", "effort")):
+        boosted = (
+            isinstance(last, Attempt)
+            and last.actor == who
+            and last.chosen("willpower")
+            and not resisting
+        )
+        if boosted or any(
+            e.skill == (trait if resisting else None)
+            for e in play[who].effects
+            if e.kind in ("steeled", "effort")
+        ):
             forbid("Only one Willpower can be spent on an action.", anyway=choose.anyway)
         drawing.spend(play, who, "", choose.spend, anyway=choose.anyway)
         if resisting:
             until = who if trait == "Defense" else None
-            play.grant(who, "steeled", f"+2 {trait} " + ("for a turn" if until else "in resisting"), skill=trait, until_turn_of=until)
+            play.grant(
+                who,
+                "steeled",
+                f"+2 {trait} " + ("for a turn" if until else "in resisting"),
+                skill=trait,
+                until_turn_of=until,
+            )
         else:
             play.grant(who, "effort", "+3 on the next draw")
 
     def initiative(self, play: Play, who: Who) -> int:
         play.dice.kept = {}
-        card, flat = play.dice.throw("card", drawing.CARD), Flat("Initiative", book.derived(play.state, play[who], "Initiative"))
-        return play.emit(Rolled(who, card.total + flat.amount, label=f"{who}:", throws=(card,), flats=(flat,))).total
+        card, flat = (
+            play.dice.throw("card", drawing.CARD),
+            Flat("Initiative", book.derived(play.state, play[who], "Initiative")),
+        )
+        return play.emit(
+            Rolled(who, card.total + flat.amount, label=f"{who}:", throws=(card,), flats=(flat,))
+        ).total
 
     def help_up(self, play: Play, who: Who) -> None:
         if not play[who].tracks[HEALTH].left:
@@ -145,7 +209,9 @@ class Draws(System):
         return building.npc_sheet(strength or "moderate", dice)
 
     def npc_turn(self, state: State, npc: Character, target: Character, dice: Dice) -> Attempt:
-        attribute, skill = max(("Strength", "Fight"), ("Dexterity", "Guns"), key=lambda pair: book.dots(npc, pair[1]))
+        attribute, skill = max(
+            ("Strength", "Fight"), ("Dexterity", "Guns"), key=lambda pair: book.dots(npc, pair[1])
+        )
         return Attempt("attack", npc.who, target.who, skill, attribute=attribute)
 
     def derive(self, play: Play, who: Who) -> None:
@@ -173,24 +239,41 @@ class Draws(System):
     def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]:
         derived = {name: book.derived(state, character, name) for name in _WORDS.numbers}
         bruising, lethal = health.boxes(character)
-        fields: Json = {name.lower(): value for name, value in derived.items()} | {"bruising": bruising, "lethal": lethal}
+        fields: Json = {name.lower(): value for name, value in derived.items()} | {
+            "bruising": bruising,
+            "lethal": lethal,
+        }
         for name, track in character.tracks.items():
             fields |= {f"{name}_left": track.left, f"{name}_max": track.most}
         fields["attributes"] = {name: book.dots(character, name) for name in ATTRIBUTES}
         fields["skills"] = {name: dots for name in SKILLS if (dots := book.dots(character, name))}
-        rows = {"Tracks": self.tracks(character), "Derived": ", ".join(f"{name} {n}" for name, n in derived.items())}
-        rows |= {group: ", ".join(f"{name} {book.dots(character, name)}" for name in names) for group, names in BOOK.attributes.items()}
+        rows = {
+            "Tracks": self.tracks(character),
+            "Derived": ", ".join(f"{name} {n}" for name, n in derived.items()),
+        }
+        rows |= {
+            group: ", ".join(f"{name} {book.dots(character, name)}" for name in names)
+            for group, names in BOOK.attributes.items()
+        }
         rows["Skills"] = ", ".join(f"{name} {dots}" for name, dots in fields["skills"].items())
-        rows |= {kind.title(): "; ".join(map(str, character.all_of(kind))) for kind in _WORDS.trait_kinds}
+        rows |= {
+            kind.title(): "; ".join(map(str, character.all_of(kind))) for kind in _WORDS.trait_kinds
+        }
         return fields, self.rows(rows)
 
     def tracks(self, character: Character) -> str:
-        track, will, (bruising, lethal) = character.tracks[HEALTH], character.tracks[WILLPOWER], health.boxes(character)
+        track, will, (bruising, lethal) = (
+            character.tracks[HEALTH],
+            character.tracks[WILLPOWER],
+            health.boxes(character),
+        )
         hurt = f" ({bruising} Bruising, {lethal} Lethal)" if bruising or lethal else ""
         return f"health {track}{hurt}, willpower {will.left}/{will.most}"
 
     def summary(self, state: State, character: Character) -> str:
-        rated = ", ".join(f"{name} {n}" for name, n in character.numbers.items() if name in (*ATTRIBUTES, *SKILLS))
+        rated = ", ".join(
+            f"{name} {n}" for name, n in character.numbers.items() if name in (*ATTRIBUTES, *SKILLS)
+        )
         return " · ".join(filter(None, [rated, self.tracks(character)]))
 
     def odds(self, state: State, attempt: Attempt) -> list[Chances]:
@@ -206,8 +289,18 @@ class Draws(System):
             kind = "A Special Training: −3" if name in BOOK.trainings else "A Skill: −1"
             found.append(Topic(name, (f"{kind} with no dots. It is usually {pairs}.",)))
         for name, one in state.house.abilities.items():
-            facts = {f"{signed(one.bonus)} to {listed(one.skills) or 'a draw'}": one.bonus, f"costs {one.cost} Willpower": one.cost, f"restores {one.restores} Willpower": one.restores}
-            found.append(Topic(name, (), house=f"{one.kind.title()}: {listed(text for text, n in facts.items() if n)}"))
+            facts = {
+                f"{signed(one.bonus)} to {listed(one.skills) or 'a draw'}": one.bonus,
+                f"costs {one.cost} Willpower": one.cost,
+                f"restores {one.restores} Willpower": one.restores,
+            }
+            found.append(
+                Topic(
+                    name,
+                    (),
+                    house=f"{one.kind.title()}: {listed(text for text, n in facts.items() if n)}",
+                )
+            )
         return [*BOOK.topics, *found]
 
 

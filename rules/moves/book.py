@@ -8,7 +8,12 @@ from rules.core.system import Topic
 from rules.core.vocabulary import read_data
 
 HITS, EXPERIENCE, DATA, BUILD, LEVEL = "hits", "experience", "data points", "build points", "Level"
-PRESSURE, FIGHT, SHOOT, BRACE = "Act Under Pressure", "Kick Some Ass", "Take a Shot", "Brace For Impact"
+PRESSURE, FIGHT, SHOOT, BRACE = (
+    "Act Under Pressure",
+    "Kick Some Ass",
+    "Take a Shot",
+    "Brace For Impact",
+)
 OUTCOMES = ("failure", "mixed", "complete")
 OPPOSED = ("lost", "tied", "won")
 
@@ -58,7 +63,11 @@ def moves(house: House) -> dict[str, Move]:
 
 def catalogue(house: House) -> dict[str, str]:
     kinds = {name: move.kind for name, move in moves(house).items() if move.kind}
-    return kinds | dict.fromkeys(BOOK.passive_feats, "feat") | dict.fromkeys(BOOK.enhancements, "enhancement")
+    return (
+        kinds
+        | dict.fromkeys(BOOK.passive_feats, "feat")
+        | dict.fromkeys(BOOK.enhancements, "enhancement")
+    )
 
 
 def grade(total: int) -> str:

@@ -25,7 +25,11 @@ def derive(play: Play, who: Who) -> None:
     most = character.numbers.get(size_of(HITS), PC_HITS if character.pc else 1)
     most += 2 * (hardy.value or 1) if hardy else 0
     purse = Track(0, MOST_NUMBER) if character.pc else None
-    for name, track in {HITS: Track(most, most, vital=True), EXPERIENCE: purse, DATA: purse}.items():
+    for name, track in {
+        HITS: Track(most, most, vital=True),
+        EXPERIENCE: purse,
+        DATA: purse,
+    }.items():
         old = character.tracks.get(name)
         if (old and old.most) != (track and track.most):
             play.emit(TrackSized(who, name, track, quiet=True))
@@ -55,7 +59,9 @@ def spell_out(character: Character, change: Change) -> list[Change]:
         return [Change("most", HITS, ENEMY_HITS[change.name])]
     if change.name == BUILD and change.op in ("track", "size", "most"):
         return [Change("number", BUILD, budget(character) - unspent(character) + change.value)]
-    if change.name == HITS and (change.op == "track" or (change.op == "size" and (character.pc or book.hits(character)))):
+    if change.name == HITS and (
+        change.op == "track" or (change.op == "size" and (character.pc or book.hits(character)))
+    ):
         return [Change("track", HITS, max(0, character.tracks[HITS].most - change.value))]
     if change.op == "number" and change.name in BOOK.stats:
         return [replace(change, value=change.value - book.level_bonus(character))]
@@ -79,27 +85,47 @@ def admit_trait(state: State, trait: Trait) -> Trait:
     if trait.kind in catalogue.values():
         if trait.name not in catalogue:
             known = listed(name for name, kind in catalogue.items() if kind == trait.kind)
-            own = "" if trait.kind == "enhancement" else f" Add your own with “new {trait.kind} {trait.name}: +Sharp”."
+            own = (
+                ""
+                if trait.kind == "enhancement"
+                else f" Add your own with “new {trait.kind} {trait.name}: +Sharp”."
+            )
             raise Refusal(f"There is no {trait.kind} called {trait.name}. There are {known}.{own}")
-        trait = Trait(catalogue[trait.name], trait.name, trait.value if trait.name == "Die Hard" else None, tags=trait.tags)
+        trait = Trait(
+            catalogue[trait.name],
+            trait.name,
+            trait.value if trait.name == "Die Hard" else None,
+            tags=trait.tags,
+        )
     if not 0 <= (trait.value or 0) <= MOST_RATING:
         raise Refusal(f"A {trait.kind} is worth {MOST_RATING} points at most.")
-    return replace(trait, value=1) if trait.kind in ("resource", "plating") and trait.value is None else trait
+    return (
+        replace(trait, value=1)
+        if trait.kind in ("resource", "plating") and trait.value is None
+        else trait
+    )
 
 
 def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -> None:
     if not new.pc:
         return
     if unspent(new) < min(0, unspent(old) if old else 0):
-        forbid(f"That takes {budget(new) - unspent(new)} build points, and {new.name} has {budget(new)}.", anyway=anyway)
+        forbid(
+            f"That takes {budget(new) - unspent(new)} build points, and {new.name} has {budget(new)}.",
+            anyway=anyway,
+        )
     for trait in new.all_of("expertise"):
         lacking = [name for name in trait.applies if not new.trait("skill", name)]
         if lacking and not (old and trait in old.traits):
-            forbid(f"Expertise needs its skill, and {new.name} lacks {listed(lacking)}.", anyway=anyway)
+            forbid(
+                f"Expertise needs its skill, and {new.name} lacks {listed(lacking)}.", anyway=anyway
+            )
     stats = [new.numbers.get(name, 0) for name in BOOK.stats]
     changed = not old or stats != [old.numbers.get(name, 0) for name in BOOK.stats]
     if changed and (sum(stats) > STAT_POINTS or max(stats) > HIGHEST_STAT):
-        play.remark(f"At level 1 a PC has {STAT_POINTS} stat points and none above +{HIGHEST_STAT}; {new.name} has {sum(stats)}.")
+        play.remark(
+            f"At level 1 a PC has {STAT_POINTS} stat points and none above +{HIGHEST_STAT}; {new.name} has {sum(stats)}."
+        )
     if old and unspent(old) != unspent(new):
         play.remark(f"Build points left: {unspent(new)}.")
 
@@ -107,8 +133,18 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
 def guide(state: State, character: Character) -> list[GuideStep]:
     spent = sum(character.numbers.get(name, 0) for name in BOOK.stats)
     catalogue = book.catalogue(state.house)
-    steps = [GuideStep(f"Stats, as in “Tough 3, Cool 2” ({spent} of {STAT_POINTS} points). From: {', '.join(BOOK.stats)}.", "{name} has {answer}")]
+    steps = [
+        GuideStep(
+            f"Stats, as in “Tough 3, Cool 2” ({spent} of {STAT_POINTS} points). From: {', '.join(BOOK.stats)}.",
+            "{name} has {answer}",
+        )
+    ]
     for kind in ("skill", "feat", "power", "enhancement"):
         names = ", ".join(name for name, its in catalogue.items() if its == kind)
-        steps.append(GuideStep(f"{kind.title()}s ({unspent(character)} build points left). From: {names}.", f"{{name}} has {kind} {{answer}}"))
+        steps.append(
+            GuideStep(
+                f"{kind.title()}s ({unspent(character)} build points left). From: {names}.",
+                f"{{name}} has {kind} {{answer}}",
+            )
+        )
     return [*steps, GuideStep("A weapon, as in “shotgun ranged”.", "{name} has weapon {answer}")]

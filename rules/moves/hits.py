@@ -37,13 +37,19 @@ class Hits(TrackMoved, tag="moves.hits"):
 
     def tell(self) -> Iterator[Told]:
         most = self.most or 0
-        states = {1: "disadvantage on every roll", 0: "out", -1: "dying"} if self.pc else {0: "out", -1: "out"}
+        states = (
+            {1: "disadvantage on every roll", 0: "out", -1: "dying"}
+            if self.pc
+            else {0: "out", -1: "out"}
+        )
         reason = f" ({self.reason})" if self.reason else ""
         text = f"{self.who}: hits {most - self.before} → {most - self.after} of {most}{reason}"
         yield Told("change", text, states.get(max(self.after, -1), ""), "bad")
 
 
-def strike(play: Play, who: Who, amount: int, tags: Sequence[str] = (), by: Who | None = None) -> None:
+def strike(
+    play: Play, who: Who, amount: int, tags: Sequence[str] = (), by: Who | None = None
+) -> None:
     character = play[who]
     tough = sum(less for name, less in _TOUGHNESS.items() if character.trait("enhancement", name))
     amount -= min(amount, max(0, tough - ("piercing" in tags)))
@@ -52,7 +58,9 @@ def strike(play: Play, who: Who, amount: int, tags: Sequence[str] = (), by: Who 
         amount -= 1
     for plating in character.all_of("plating") if "unarmoured" not in tags else ():
         if taken := min(amount, plating.value or 0):
-            play.emit(TraitChanged(who, plating, replace(plating, value=(plating.value or 0) - taken)))
+            play.emit(
+                TraitChanged(who, plating, replace(plating, value=(plating.value or 0) - taken))
+            )
             amount -= taken
     if not amount:
         play.remark(f"{who} takes no hits.")
@@ -77,8 +85,14 @@ def reduction(character: Character, tags: Sequence[str]) -> int:
     if "unarmoured" in tags or character.under("broken armour"):
         return 0
     kind = next(iter(_TYPES.intersection(tags)), "kinetic")
-    rated = [one.value or 0 for one in character.all_of("armour") if kind in (_TYPES.intersection(one.tags) or {"kinetic"})]
-    pierced = "piercing" in tags and not any(character.trait("enhancement", name) for name in _TOUGHNESS)
+    rated = [
+        one.value or 0
+        for one in character.all_of("armour")
+        if kind in (_TYPES.intersection(one.tags) or {"kinetic"})
+    ]
+    pierced = "piercing" in tags and not any(
+        character.trait("enhancement", name) for name in _TOUGHNESS
+    )
     return max(0, sum(rated) - pierced)
 
 

@@ -29,7 +29,10 @@ def inflict(play: Play, attempt: Attempt, extra: int = 0, *, glancing: bool = Fa
         return
     weapon = weapon_of(actor, attempt)
     tags = (*(weapon.tags if weapon else ()), *attempt.manners)
-    hefted = any(one.name == "Super Strength" and one in actor.traits for one in attempt.invoked("enhancement"))
+    hefted = any(
+        one.name == "Super Strength" and one in actor.traits
+        for one in attempt.invoked("enhancement")
+    )
     amount = 3 - (attempt.move == SHOOT) if hefted else 1 + ("heavy" in tags)
     if "less-lethal" in tags and glancing:
         play.grant(target, "disadvantage", "reeling: disadvantage on the next roll")
@@ -59,7 +62,13 @@ def _choices(play: Play, attempt: Attempt, move: book.Move, rank: int) -> Picked
                 continue
             for number, (label, effect, _) in enumerate(options, 1):
                 needs = "who" if effect == "ally" else None
-                play.offer(attempt.actor, Choice(key, number=number), label, minor=len(options) > 4, needs=needs)
+                play.offer(
+                    attempt.actor,
+                    Choice(key, number=number),
+                    label,
+                    minor=len(options) > 4,
+                    needs=needs,
+                )
     return picked
 
 
@@ -89,9 +98,19 @@ def _shoot(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
     if "ally" in picked and (ally := picked["ally"].who):
         hits.strike(play, ally, 1)
     if "jam" in picked:
-        play.grant(attempt.actor, "jam", "the weapon is jammed; “clears the jam” rolls for it", for_scene=False)
+        play.grant(
+            attempt.actor,
+            "jam",
+            "the weapon is jammed; “clears the jam” rolls for it",
+            for_scene=False,
+        )
     if "ammo" in picked:
-        play.grant(attempt.actor, "no ammo", "out of ammunition; “reloads” once some is found", for_scene=False)
+        play.grant(
+            attempt.actor,
+            "no ammo",
+            "out of ammunition; “reloads” once some is found",
+            for_scene=False,
+        )
 
 
 def _answer(play: Play, attempt: Attempt, victim: Who, *, stopped: bool) -> int:
@@ -114,24 +133,32 @@ def _friend(play: Play, attempt: Attempt) -> Who | None:
     """Whom a protection is for: the ally named, or else whoever was just hit."""
     if attempt.target and play[attempt.target].ally == play[attempt.actor].ally:
         return attempt.target
-    return next((offer.owner for offer in play.state.stage.offers if offer.choice.key == "brace"), None)
+    return next(
+        (offer.owner for offer in play.state.stage.offers if offer.choice.key == "brace"), None
+    )
 
 
 def _brace(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
     who = attempt.actor
-    own = attempt.move == BRACE or hits.open_blow(play.state, who) and attempt.kind == "defend"
+    own = attempt.move == BRACE or (hits.open_blow(play.state, who) and attempt.kind == "defend")
     victim = who if own else _friend(play, attempt) or who
     blow = hits.open_blow(play.state, victim)
     if not blow:
         _answer(play, attempt, victim, stopped=rank > 0)
-        play.remark("No fresh hit was open, so no number changes." if rank or attempt.move == BRACE else "It lands.")
+        play.remark(
+            "No fresh hit was open, so no number changes."
+            if rank or attempt.move == BRACE
+            else "It lands."
+        )
         return
     play.emit(Answered(blow.step, victim, blow.choice))
     armour = hits.reduction(play[victim], blow.choice.words.split()) if attempt.move == BRACE else 0
     if less := min(blow.choice.number or 1, armour + (rank > 0 and "declined" not in picked)):
         play.emit(Hits(victim, HITS, less, reason="braced" if attempt.move == BRACE else "blocked"))
     if armour and not rank:
-        play.grant(victim, "broken armour", "armour damaged: no reduction until repaired", for_scene=False)
+        play.grant(
+            victim, "broken armour", "armour damaged: no reduction until repaired", for_scene=False
+        )
     foe = blow.choice.who
     if attempt.move == "Block" and rank and foe and play[who].trait("feat", "Revenge"):
         play.grant(who, "forward", f"+{rank} forward against {foe}", value=rank, against=foe)
@@ -173,12 +200,21 @@ def _magic(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
         elif effect == "backlash":
             hits.strike(play, who, 1, ("unarmoured",))
         elif effect == "drained":
-            play.grant(who, "drained", "drained: disadvantage on powers until “rests”", for_scene=False)
+            play.grant(
+                who, "drained", "drained: disadvantage on powers until “rests”", for_scene=False
+            )
 
 
 def _aim(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
     if rank:
-        play.grant(attempt.actor, "forward", f"+{rank} forward on the next shot", value=rank, skill=SHOOT, against=attempt.target)
+        play.grant(
+            attempt.actor,
+            "forward",
+            f"+{rank} forward on the next shot",
+            value=rank,
+            skill=SHOOT,
+            against=attempt.target,
+        )
 
 
 def _help(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:

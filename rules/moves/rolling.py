@@ -55,15 +55,29 @@ def set_up(state: State, attempt: Attempt) -> Setup:
         theirs = attempt.resist or stat
         setup.against = Flat(theirs, book.stat(target, theirs))
     if target and attempt.kind == "attack":
-        covering = [one for one in state.here() if one.ally == target.ally and one.standing and one != target]
-        setup.flats += [Flat("Shield Cover", -1)] * any(one.trait("feat", "Shield Cover") for one in covering)
+        covering = [
+            one
+            for one in state.here()
+            if one.ally == target.ally and one.standing and one != target
+        ]
+        setup.flats += [Flat("Shield Cover", -1)] * any(
+            one.trait("feat", "Shield Cover") for one in covering
+        )
     if name == "Parry" and target:
-        covering = [one for one in state.here() if one.ally == actor.ally and one.standing and one != actor]
-        setup.flats += [Flat("Shield Cover", 1)] * any(one.trait("feat", "Shield Cover") for one in covering)
+        covering = [
+            one for one in state.here() if one.ally == actor.ally and one.standing and one != actor
+        ]
+        setup.flats += [Flat("Shield Cover", 1)] * any(
+            one.trait("feat", "Shield Cover") for one in covering
+        )
     _edges(state, actor, attempt, setup)
     for effect in actor.effects if not attempt.chosen("save") else ():
         fits = effect.skill in (None, name) and effect.against in (None, attempt.target)
-        if fits and effect.kind in ("forward", "advantage", "disadvantage") and (not effect.against or attempt.kind == "attack"):
+        if (
+            fits
+            and effect.kind in ("forward", "advantage", "disadvantage")
+            and (not effect.against or attempt.kind == "attack")
+        ):
             setup.used.append(effect)
             if effect.kind == "forward":
                 setup.flats.append(Flat("forward", effect.value))
@@ -76,14 +90,19 @@ def _edges(state: State, actor: Character, attempt: Attempt, setup: Setup) -> No
     weapon = results.weapon_of(actor, attempt) or Trait("", "")
     blow = hits.open_blow(state, actor.who) if attempt.move == BRACE else None
     tags = blow.choice.words.split() if blow else []
-    gifts = [one.name for one in attempt.invoked("enhancement") if actor.trait("enhancement", one.name)]
+    gifts = [
+        one.name for one in attempt.invoked("enhancement") if actor.trait("enhancement", one.name)
+    ]
     hefting = "Super Strength" in gifts and attempt.kind == "attack"
     helps = {
         "stated": "advantage" in attempt.manners,
         "data point": bool(attempt.chosen("data")),
         "expertise": bool(attempt.invoked("expertise", actor.who)),
-        "armour": attempt.move == BRACE and bool(actor.all_of("armour")) and "unarmoured" not in (*tags, *attempt.manners),
-        "locked on": "guided" in weapon.tags and any(e.against == attempt.target for e in actor.under("lock")),
+        "armour": attempt.move == BRACE
+        and bool(actor.all_of("armour"))
+        and "unarmoured" not in (*tags, *attempt.manners),
+        "locked on": "guided" in weapon.tags
+        and any(e.against == attempt.target for e in actor.under("lock")),
         listed(gifts): not hefting and any(book.BOOK.enhancements[name].house for name in gifts),
     }
     hinders = {
@@ -101,7 +120,10 @@ def reading(state: State, attempt: Attempt) -> str:
     if is_blow(state, attempt):
         return f"{attempt.actor} attacks {attempt.target}"
     setup, weapon = set_up(state, attempt), results.weapon_of(state[attempt.actor], attempt)
-    parts = [f"{attempt.actor}: {attempt.move or 'an opposed roll'}" + (f", {attempt.target}" if attempt.target else "")]
+    parts = [
+        f"{attempt.actor}: {attempt.move or 'an opposed roll'}"
+        + (f", {attempt.target}" if attempt.target else "")
+    ]
     parts.append(f"+{attempt.attribute}" + (f", {weapon.name}" if weapon else ""))
     for word, reasons in (("advantage", setup.helps), ("disadvantage", setup.hinders)):
         why = ", ".join(reason for reason in reasons if reason != "stated")
@@ -119,13 +141,20 @@ def _check(play: Play, attempt: Attempt) -> None:
         forbid(f"{actor.name} is out.", anyway=anyway)
     move = book.moves(play.state.house)[name] if name else None
     if name and move and actor.pc and not book.can_make(actor, name, move):
-        forbid(f"{name} needs {f'that {move.kind}' if move.kind else 'a power'}, which {actor.name} lacks.", anyway=anyway)
+        forbid(
+            f"{name} needs {f'that {move.kind}' if move.kind else 'a power'}, which {actor.name} lacks.",
+            anyway=anyway,
+        )
     if name == "Protect Someone" and attempt.attribute == "Weird" and not actor.all_of("power"):
         forbid(f"Protecting with Weird needs a power, which {actor.name} lacks.", anyway=anyway)
     if name == "Lock On" and not any("guided" in one.tags for one in actor.all_of("weapon")):
         forbid(f"{actor.name} has no Guided weapon.", anyway=anyway)
     for effect in actor.effects:
-        if effect.kind == "trapped" and attempt.kind == "attack" or (name == SHOOT and effect.kind in ("jam", "no ammo")):
+        if (
+            (effect.kind == "trapped"
+            and attempt.kind == "attack")
+            or (name == SHOOT and effect.kind in ("jam", "no ammo"))
+        ):
             forbid(f"{actor.name} cannot attack: {effect.label}.", anyway=anyway)
     if attempt.chosen("data") and not (actor.pc and actor.tracks[DATA].left > 0):
         forbid(f"{actor.name} has no data point to invoke.", anyway=anyway)
@@ -150,10 +179,16 @@ def resolve(play: Play, attempt: Attempt) -> None:
     if attempt.chosen("data") and actor.pc and actor.tracks[DATA].left:
         play.emit(TrackMoved(who, DATA, -1, "spend"))
     if natural in (1, 20):
-        play.remark("A natural 1 cannot be improved." if natural == 1 else "A natural 20: it may do even more.")
+        play.remark(
+            "A natural 1 cannot be improved."
+            if natural == 1
+            else "A natural 20: it may do even more."
+        )
     if actor.pc and not setup.against:
         _learn(play, attempt, rank, natural)
-    results.carry_out(play, attempt, _improved(attempt, rank, natural) if not setup.against else rank)
+    results.carry_out(
+        play, attempt, _improved(attempt, rank, natural) if not setup.against else rank
+    )
 
 
 def _improved(attempt: Attempt, rank: int, natural: int | None) -> int:
@@ -163,7 +198,9 @@ def _improved(attempt: Attempt, rank: int, natural: int | None) -> int:
 def _throw(play: Play, attempt: Attempt, setup: Setup) -> tuple[int, int | None]:
     """The outcome's rank as the dice fell, and the die that counted."""
     handful = [Wanted("d20", setup.pool)] * (attempt.total is None)
-    throws: tuple[Throw, ...] = play.dice.throw_together(handful + [Wanted("against", Pool.of(1, 20))] * bool(setup.against))
+    throws: tuple[Throw, ...] = play.dice.throw_together(
+        handful + [Wanted("against", Pool.of(1, 20))] * bool(setup.against)
+    )
     natural = throws[0].total if attempt.total is None else None
     total = (natural or 0) + setup.flat if attempt.total is None else attempt.total
     own, flats = (throws[:1], tuple(setup.flats)) if natural else ((), ())
@@ -172,11 +209,24 @@ def _throw(play: Play, attempt: Attempt, setup: Setup) -> tuple[int, int | None]
         theirs = throws[-1].total + setup.against.amount
         rank = (total >= theirs) + (total > theirs)
         written = f"against {arithmetic(throws[-1:], (setup.against,))} = {theirs}: {arithmetic(own, flats) or 'stated total'}"
-        play.emit(Rolled(attempt.actor, total, OPPOSED[rank], _TONES[rank], "", throws, written=written, stated=stated))
+        play.emit(
+            Rolled(
+                attempt.actor,
+                total,
+                OPPOSED[rank],
+                _TONES[rank],
+                "",
+                throws,
+                written=written,
+                stated=stated,
+            )
+        )
         return rank, natural
     rank = OUTCOMES.index(book.grade(total))
     shown = _improved(attempt, rank, natural)
-    play.emit(Rolled(attempt.actor, total, OUTCOMES[shown], _TONES[shown], "", own, flats, stated=stated))
+    play.emit(
+        Rolled(attempt.actor, total, OUTCOMES[shown], _TONES[shown], "", own, flats, stated=stated)
+    )
     return rank, natural
 
 
@@ -188,20 +238,32 @@ def _learn(play: Play, attempt: Attempt, rank: int, natural: int | None) -> None
     if rank == 0:
         play.emit(TrackMoved(who, EXPERIENCE, 1))
     if rank < 2 and natural != 1 and held > 0:
-        play.offer(who, Choice("improve", number=rank), f"make it {OUTCOMES[rank + 1]}", cost=1, urgent=rank == 0)
+        play.offer(
+            who,
+            Choice("improve", number=rank),
+            f"make it {OUTCOMES[rank + 1]}",
+            cost=1,
+            urgent=rank == 0,
+        )
 
 
 def odds(state: State, attempt: Attempt) -> list[Chances]:
     if is_blow(state, attempt):
         raise Refusal("An NPC's attack is not rolled: it is a hit, which can be braced for.")
     setup = set_up(state, attempt)
-    totals = [setup.pool.total(faces) + setup.flat for faces in product(range(1, 21), repeat=len(setup.pool.sides))]
+    totals = [
+        setup.pool.total(faces) + setup.flat
+        for faces in product(range(1, 21), repeat=len(setup.pool.sides))
+    ]
     if setup.against:
         theirs = [face + setup.against.amount for face in range(1, 21)]
         found = [OPPOSED[(own >= other) + (own > other)] for own in totals for other in theirs]
     else:
         found = [book.grade(total) for total in totals]
-    chances = {name: Fraction(found.count(name), len(found)) for name in (OPPOSED if setup.against else OUTCOMES)}
-    return [Chances("as stated", chances, chances["won"] if setup.against else 1 - chances["failure"])]
-
-
+    chances = {
+        name: Fraction(found.count(name), len(found))
+        for name in (OPPOSED if setup.against else OUTCOMES)
+    }
+    return [
+        Chances("as stated", chances, chances["won"] if setup.against else 1 - chances["failure"])
+    ]

@@ -18,7 +18,18 @@ from rules.core.system import GuideStep, System, Topic
 from rules.core.telling import Told, listed, signed
 from rules.core.vocabulary import Option, Use, Vocabulary, read_data
 from rules.moves import book, building, hits, rolling
-from rules.moves.book import BOOK, BRACE, DATA, EXPERIENCE, FIGHT, HITS, LEVEL, OUTCOMES, PRESSURE, SHOOT
+from rules.moves.book import (
+    BOOK,
+    BRACE,
+    DATA,
+    EXPERIENCE,
+    FIGHT,
+    HITS,
+    LEVEL,
+    OUTCOMES,
+    PRESSURE,
+    SHOOT,
+)
 from rules.moves.results import BOND
 
 
@@ -56,7 +67,11 @@ class Moves(System):
         return {stat: stat for stat in BOOK.stats}
 
     def vocabulary(self, house: House) -> Vocabulary:
-        plain = {one: Use(None, "move", "move", move) for move, meanings in _MOVED.items() for one in meanings.split()}
+        plain = {
+            one: Use(None, "move", "move", move)
+            for move, meanings in _MOVED.items()
+            for one in meanings.split()
+        }
         return replace(
             _WORDS,
             skills=dict.fromkeys(BOOK.stats, ()),
@@ -70,18 +85,41 @@ class Moves(System):
     def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
         actor, moves, name = state[attempt.actor], book.moves(state.house), attempt.move
         stat = next(iter(named), None) or attempt.skill
-        name = name or next((t.name for kind in ("skill", "feat", "power") for t in attempt.invoked(kind) if t.name in moves), None)
-        if not name and stat and attempt.target and (attempt.resist or stat in ("Tough", "Sharp", "Cool")):
+        name = name or next(
+            (
+                t.name
+                for kind in ("skill", "feat", "power")
+                for t in attempt.invoked(kind)
+                if t.name in moves
+            ),
+            None,
+        )
+        if (
+            not name
+            and stat
+            and attempt.target
+            and (attempt.resist or stat in ("Tough", "Sharp", "Cool"))
+        ):
             return replace(attempt, skill=None, attribute=stat)
         if not (name := name or _BY_STAT.get(stat or "")):
             return None
         blow = hits.open_blow(state, actor.who) if state.talk.just_done else None
-        if blow and name == PRESSURE and (attempt.attribute == "Tough" or (attempt.kind == "defend" and not blow.choice.who)):
+        if (
+            blow
+            and name == PRESSURE
+            and (attempt.attribute == "Tough" or (attempt.kind == "defend" and not blow.choice.who))
+        ):
             name, attempt = BRACE, replace(attempt, kind="move", target=None)
-        while "named" not in attempt.manners and moves[name].kind and not book.can_make(actor, name, moves[name]):
+        while (
+            "named" not in attempt.manners
+            and moves[name].kind
+            and not book.can_make(actor, name, moves[name])
+        ):
             name = moves[name].otherwise
         kind = "attack" if name in (FIGHT, SHOOT) and attempt.target else attempt.kind
-        usual = attempt.attribute if attempt.attribute in moves[name].stats else moves[name].stats[0]
+        usual = (
+            attempt.attribute if attempt.attribute in moves[name].stats else moves[name].stats[0]
+        )
         if attempt.move == "Barrier" and name == "Protect Someone" and actor.all_of("power"):
             usual = "Weird"
         return replace(attempt, kind=kind, move=name, skill=None, attribute=stat or usual)
@@ -94,7 +132,13 @@ class Moves(System):
             return {"kind": "attack", **people}
         move = book.moves(state.house).get(action.move or "")
         name = (move and move.counts_as) or action.move
-        return {"kind": "move", **people, "move": name, "stat": action.attribute, "modifier": action.modifier or None}
+        return {
+            "kind": "move",
+            **people,
+            "move": name,
+            "stat": action.attribute,
+            "modifier": action.modifier or None,
+        }
 
     def attempt(self, play: Play, attempt: Attempt) -> None:
         rolling.resolve(play, attempt)
@@ -109,7 +153,9 @@ class Moves(System):
         offer = super().offer_for(state, choose) if choose.track in (None, EXPERIENCE) else None
         earned = offer is not None and offer.choice.number == 0
         if offer and offer.cost and state[offer.owner].tracks[EXPERIENCE].left - earned < 1:
-            forbid(f"{offer.owner} has no Experience left from before that roll.", anyway=choose.anyway)
+            forbid(
+                f"{offer.owner} has no Experience left from before that roll.", anyway=choose.anyway
+            )
         return offer
 
     def choose(self, play: Play, choose: Choose) -> None:
@@ -133,10 +179,15 @@ class Moves(System):
 
     def initiative(self, play: Play, who: Who) -> int:
         play.dice.kept = {}
-        throw, flats = play.dice.throw("d20", Pool.of(1, 20)), [Flat("Cool", book.stat(play[who], "Cool"))]
+        throw, flats = (
+            play.dice.throw("d20", Pool.of(1, 20)),
+            [Flat("Cool", book.stat(play[who], "Cool"))],
+        )
         flats += [Flat("Super Speed", 100)] * bool(play[who].trait("enhancement", "Super Speed"))
         total = throw.total + sum(flat.amount for flat in flats)
-        return play.emit(Rolled(who, total, label=f"{who}:", throws=(throw,), flats=tuple(flats))).total
+        return play.emit(
+            Rolled(who, total, label=f"{who}:", throws=(throw,), flats=tuple(flats))
+        ).total
 
     def help_up(self, play: Play, who: Who) -> None:
         if (left := play[who].tracks[HITS].left) < 1:
@@ -145,10 +196,18 @@ class Moves(System):
     def npc_sheet(self, state: State, strength: str | None, dice: Dice) -> Sequence[Change]:
         strength = strength or "ordinary"
         rating = list(building.ENEMY_HITS).index(strength) + 1
-        return [Change("template", strength), Change("number", BOOK.stats[dice.face(len(BOOK.stats)) - 1], rating)]
+        return [
+            Change("template", strength),
+            Change("number", BOOK.stats[dice.face(len(BOOK.stats)) - 1], rating),
+        ]
 
-    def npc_turn(self, state: State, npc: Character, target: Character, dice: Dice) -> Attempt | None:
-        last = next((deed.action for deed in state.talk.deeds if deed.action.people()[:1] == [target.who]), None)
+    def npc_turn(
+        self, state: State, npc: Character, target: Character, dice: Dice
+    ) -> Attempt | None:
+        last = next(
+            (deed.action for deed in state.talk.deeds if deed.action.people()[:1] == [target.who]),
+            None,
+        )
         # Kick Some Ass has already traded this enemy's blow.
         traded = isinstance(last, Attempt) and (last.move, last.target) == (FIGHT, npc.who)
         return None if traded or npc.under("trapped") else Attempt("attack", npc.who, target.who)
@@ -183,8 +242,15 @@ class Moves(System):
         return building.guide(state, character)
 
     def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]:
-        numbers, purses = character.numbers, {name: track.left for name, track in character.tracks.items()}
-        bonds = {state.cast[key.removeprefix(BOND)].name: n for key, n in numbers.items() if key.startswith(BOND)}
+        numbers, purses = (
+            character.numbers,
+            {name: track.left for name, track in character.tracks.items()},
+        )
+        bonds = {
+            state.cast[key.removeprefix(BOND)].name: n
+            for key, n in numbers.items()
+            if key.startswith(BOND)
+        }
         kinds = {kind: character.all_of(kind) for kind in _WORDS.trait_kinds}
         fields = {
             "hits": book.hits(character),
@@ -195,16 +261,26 @@ class Moves(System):
             "level": numbers.get(LEVEL, 1),
             "stats": {name: book.stat(character, name) for name in BOOK.stats},
             "bonds": bonds,
-            "traits": {kind: [trait.name for trait in traits] for kind, traits in kinds.items() if traits},
+            "traits": {
+                kind: [trait.name for trait in traits] for kind, traits in kinds.items() if traits
+            },
         }
-        built = f", level {fields['level']}, build points {fields['build_points']}" if character.pc else ""
+        built = (
+            f", level {fields['level']}, build points {fields['build_points']}"
+            if character.pc
+            else ""
+        )
         rows = {"Tracks": self.tracks(character) + built, "Stats": self._stats(character)}
         rows |= {kind.title(): "; ".join(map(str, traits)) for kind, traits in kinds.items()}
         rows["Bonds"] = ", ".join(f"{name} {bond}" for name, bond in bonds.items())
         return fields, self.rows(rows)
 
     def _stats(self, character: Character) -> str:
-        return ", ".join(f"{name} {signed(book.stat(character, name))}" for name in BOOK.stats if character.pc or name in character.numbers)
+        return ", ".join(
+            f"{name} {signed(book.stat(character, name))}"
+            for name in BOOK.stats
+            if character.pc or name in character.numbers
+        )
 
     def tracks(self, character: Character) -> str:
         others = [f"{name} {track}" for name, track in character.tracks.items() if name != HITS]
@@ -214,7 +290,11 @@ class Moves(System):
         return f"{book.hits(character)} hits {character.tracks[EXPERIENCE]}xp"
 
     def summary(self, state: State, character: Character) -> str:
-        return " · ".join(filter(None, [self._stats(character), self.tracks(character), *map(str, character.traits)]))
+        return " · ".join(
+            filter(
+                None, [self._stats(character), self.tracks(character), *map(str, character.traits)]
+            )
+        )
 
     def odds(self, state: State, attempt: Attempt) -> list[Chances]:
         return rolling.odds(state, attempt)
@@ -226,12 +306,36 @@ class Moves(System):
         found = []
         for name, move in book.moves(state.house).items():
             cost = f" A {move.kind}, for 1 build point." if move.kind else ""
-            lines = [f"Roll +{listed(move.stats, 'or +').replace('+ ', '+')}.{cost} {move.text}".strip()]
-            lines += [f"{outcome.title()}: {getattr(move, outcome)}" for outcome in reversed(OUTCOMES) if name != "Parry"]
-            lines += [f"{group.title()}: {'; '.join(label for label, _, _ in options)}." for groups in move.choices.values() for group, options in groups.items()]
-            found.append(Topic(name, tuple(lines), tuple(group for groups in move.choices.values() for group in groups), move.house))
-        found += [Topic(name, (f"{one.text} It costs {one.cost} build points.",), house=one.house) for name, one in BOOK.enhancements.items()]
-        return [*found, *(Topic(name, (text,)) for name, text in BOOK.passive_feats.items()), *BOOK.topics]
+            lines = [
+                f"Roll +{listed(move.stats, 'or +').replace('+ ', '+')}.{cost} {move.text}".strip()
+            ]
+            lines += [
+                f"{outcome.title()}: {getattr(move, outcome)}"
+                for outcome in reversed(OUTCOMES)
+                if name != "Parry"
+            ]
+            lines += [
+                f"{group.title()}: {'; '.join(label for label, _, _ in options)}."
+                for groups in move.choices.values()
+                for group, options in groups.items()
+            ]
+            found.append(
+                Topic(
+                    name,
+                    tuple(lines),
+                    tuple(group for groups in move.choices.values() for group in groups),
+                    move.house,
+                )
+            )
+        found += [
+            Topic(name, (f"{one.text} It costs {one.cost} build points.",), house=one.house)
+            for name, one in BOOK.enhancements.items()
+        ]
+        return [
+            *found,
+            *(Topic(name, (text,)) for name, text in BOOK.passive_feats.items()),
+            *BOOK.topics,
+        ]
 
 
 SYSTEM = Moves()

@@ -11,7 +11,9 @@ ASPECTS = {
     "Body": ("Strength", "Fitness", "Agility"),
     "Spirit": ("Willpower", "Presence", "Intuition"),
 }
-ASPECT_OF = {attribute: aspect for aspect, attributes in ASPECTS.items() for attribute in attributes}
+ASPECT_OF = {
+    attribute: aspect for aspect, attributes in ASPECTS.items() for attribute in attributes
+}
 BUDGET, WILDCARDS, UNLISTED, LOST = "Budget", "Wildcards", "unlisted", "lost "
 USUAL_BUDGET, VAST = 27, 100
 EXAMPLE = "R1/0(27/0)-M3(3/3/3)-B3(3/3/3)-S3(3/3/3)"
@@ -69,18 +71,28 @@ def read(block: str, character: Character) -> list[Change]:
     stated, wildcards, points, spent = map(int, head.groups())
     if stated != rank(points):
         raise Refusal(f"A Budget of {points} is Rank {rank(points)}, not {stated}.")
-    changes = [Change("number", BUDGET, points), Change("number", WILDCARDS, wildcards), Change("number", UNLISTED, spent)]
+    changes = [
+        Change("number", BUDGET, points),
+        Change("number", WILDCARDS, wildcards),
+        Change("number", UNLISTED, spent),
+    ]
     at = head.end()
     for aspect, names in ASPECTS.items():
         found = _TRINE.match(block, at)
         if not found or found[1].upper() != aspect[0] or found[3].count("/") != 2:
-            raise Refusal(f"The {aspect} part must come next, as -{aspect[0]}3(3/3/3) for {'/'.join(names)}.")
+            raise Refusal(
+                f"The {aspect} part must come next, as -{aspect[0]}3(3/3/3) for {'/'.join(names)}."
+            )
         values = [_value(text, name) for text, name in zip(found[3].split("/"), names, strict=True)]
         right = score([value or 0 for value in values])
         if (_value(found[2], aspect) or 0) != right:
             raise Refusal(f"The Trine Score of {aspect} ({found[3]}) is {right}, not {found[2]}.")
         for name, value in zip(names, values, strict=True):
-            changes += [Change("number", name, value)] if value is not None else [Change("lose", name)] * (name in character.numbers)
+            changes += (
+                [Change("number", name, value)]
+                if value is not None
+                else [Change("lose", name)] * (name in character.numbers)
+            )
         at = found.end()
     if at < len(block):
         raise Refusal(f"The stat block has something left over: {block[at:]}")

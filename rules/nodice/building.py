@@ -21,12 +21,17 @@ XP = "XP"
 
 def spent(state: State, character: Character) -> int:
     pack = packs.in_force(state.house)
-    return character.numbers.get(UNLISTED, 0) + sum(pack.ability(trait.name).build_points for trait in character.traits)
+    return character.numbers.get(UNLISTED, 0) + sum(
+        pack.ability(trait.name).build_points for trait in character.traits
+    )
 
 
 def listing(state: State, character: Character) -> str:
     pack = packs.in_force(state.house)
-    return ", ".join(f"{one.name}-{blocks.trine(character, ASPECT_OF[pack.ability(one.name).attribute])}" for one in character.traits)
+    return ", ".join(
+        f"{one.name}-{blocks.trine(character, ASPECT_OF[pack.ability(one.name).attribute])}"
+        for one in character.traits
+    )
 
 
 def has(character: Character, name: str) -> bool:
@@ -35,11 +40,18 @@ def has(character: Character, name: str) -> bool:
 
 def admit_trait(state: State, trait: Trait) -> Trait:
     pack = packs.in_force(state.house)
-    name = next((one for one in pack.abilities if one.casefold() == packs.plain(trait.name).casefold()), None)
+    name = next(
+        (one for one in pack.abilities if one.casefold() == packs.plain(trait.name).casefold()),
+        None,
+    )
     if not name:
-        raise Refusal(f"No pack has an ability called {trait.name}. There are {listed(pack.abilities)}.")
+        raise Refusal(
+            f"No pack has an ability called {trait.name}. There are {listed(pack.abilities)}."
+        )
     if pack.abilities[name].speciality and "(" not in trait.name:
-        raise Refusal(f"{name} needs its speciality in brackets. {pack.abilities[name].description}")
+        raise Refusal(
+            f"{name} needs its speciality in brackets. {pack.abilities[name].description}"
+        )
     return Trait("ability", name + trait.name[len(name) :])
 
 
@@ -48,17 +60,30 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
     for trait in (trait for trait in new.traits if not (old and trait in old.traits)):
         ability = pack.ability(trait.name)
         attribute, _, least = ability.prerequisite.rpartition(" ")
-        met = new.numbers.get(attribute, 0) >= int(least) if attribute in ASPECT_OF else has(new, ability.prerequisite)
+        met = (
+            new.numbers.get(attribute, 0) >= int(least)
+            if attribute in ASPECT_OF
+            else has(new, ability.prerequisite)
+        )
         if ability.prerequisite and not met:
-            forbid(f"{trait.name} needs {ability.prerequisite} first, which {new.name} lacks.", anyway=anyway)
+            forbid(
+                f"{trait.name} needs {ability.prerequisite} first, which {new.name} lacks.",
+                anyway=anyway,
+            )
         if ability.tag == "Skill" and "Knowledge" not in new.numbers:
-            forbid(f"{trait.name} is a Skill, and learning one needs Knowledge, which {new.name} lacks.", anyway=anyway)
+            forbid(
+                f"{trait.name} is a Skill, and learning one needs Knowledge, which {new.name} lacks.",
+                anyway=anyway,
+            )
 
     def over(one: Character) -> int:
         return blocks.attribute_points(one) + spent(play.state, one) - blocks.budget(one)
 
     if over(new) > max(0, over(old) if old else 0):
-        forbid(f"That comes to {over(new) + blocks.budget(new)} Build Points, and {new.name}'s Budget is {blocks.budget(new)}.", anyway=anyway)
+        forbid(
+            f"That comes to {over(new) + blocks.budget(new)} Build Points, and {new.name}'s Budget is {blocks.budget(new)}.",
+            anyway=anyway,
+        )
 
 
 def listed_abilities(state: State, character: Character, line: str) -> Edit:
@@ -69,10 +94,15 @@ def listed_abilities(state: State, character: Character, line: str) -> Edit:
         trait = admit_trait(state, Trait("ability", re.sub(r"\s*\(", " (", name)))
         right = blocks.trine(character, ASPECT_OF[pack.ability(trait.name).attribute])
         if number and int(number) != right:
-            raise Refusal(f"{trait.name} is at the Trine Score {right} for {character.name}, not {number}.")
+            raise Refusal(
+                f"{trait.name} is at the Trine Score {right} for {character.name}, not {number}."
+            )
         changes += [Change("gain", trait=trait)] * (trait not in character.traits)
     cost = sum(pack.ability(change.trait.name).build_points for change in changes if change.trait)
-    return Edit(character.who, (Change("number", UNLISTED, max(0, character.numbers.get(UNLISTED, 0) - cost)), *changes))
+    return Edit(
+        character.who,
+        (Change("number", UNLISTED, max(0, character.numbers.get(UNLISTED, 0) - cost)), *changes),
+    )
 
 
 @dataclass(frozen=True)
@@ -91,13 +121,23 @@ class Learn(Procedure, tag="nodice.learn"):
 
     def run(self, system: System, play: Play) -> None:
         pack, character = packs.in_force(play.state.house), play[self.who]
-        traits = [admit_trait(play.state, Trait("ability", name)) for name in self.names if not character.trait("ability", name)]
+        traits = [
+            admit_trait(play.state, Trait("ability", name))
+            for name in self.names
+            if not character.trait("ability", name)
+        ]
         cost = sum(pack.ability(trait.name).build_points for trait in traits)
         for trait in traits:
             if pack.ability(trait.name).tag == "Capability":
-                forbid(f"{trait.name} is a Capability, which cannot be learned with XP.", anyway=self.anyway)
+                forbid(
+                    f"{trait.name} is a Capability, which cannot be learned with XP.",
+                    anyway=self.anyway,
+                )
         if (held := character.tracks[XP].left) < cost:
             forbid(f"{self.who} has {held} XP, and that costs {cost}.", anyway=self.anyway)
         play.emit(TrackMoved(self.who, XP, -min(cost, held), "spend"))
-        changes = (Change("number", BUDGET, blocks.budget(character) + cost), *(Change("gain", trait=trait) for trait in traits))
+        changes = (
+            Change("number", BUDGET, blocks.budget(character) + cost),
+            *(Change("gain", trait=trait) for trait in traits),
+        )
         casting.edit(system, play, Edit(self.who, changes, self.anyway))

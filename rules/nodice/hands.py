@@ -21,7 +21,11 @@ WILD = "wildcards"
 OUTCOMES = ("lost", "tied", "won")
 HIGHEST_STAKES, USUAL_OBSTACLE = 5, 3
 _TONES: tuple[Tone, ...] = ("bad", "mixed", "good")
-_LABELS = {"charmed": "charmed by {}", "dazzled": "dazzled: −1 on the next Hand", "disarmed": "disarmed: cannot play Damage"}
+_LABELS = {
+    "charmed": "charmed by {}",
+    "dazzled": "dazzled: −1 on the next Hand",
+    "disarmed": "disarmed: cannot play Damage",
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,9 @@ class Card:
         return ASPECT_OF[self.attribute]
 
     def __str__(self) -> str:
-        played = f"{' + '.join(self.abilities)} ({self.attribute})" if self.abilities else self.attribute
+        played = (
+            f"{' + '.join(self.abilities)} ({self.attribute})" if self.abilities else self.attribute
+        )
         return f"{self.character.name} bids {self.bid} on {played}"
 
 
@@ -53,29 +59,45 @@ def parts(card: Card, other: Card) -> tuple[Flat, ...]:
     aspects = list(ASPECTS)
     places = [ASPECTS[one.aspect].index(one.attribute) for one in (card, other)]
     extras = {
-        f"{card.aspect} over {other.aspect}": int(_beats(aspects.index(card.aspect), aspects.index(other.aspect))),
+        f"{card.aspect} over {other.aspect}": int(
+            _beats(aspects.index(card.aspect), aspects.index(other.aspect))
+        ),
         f"{card.attribute} over {other.attribute}": int(_beats(*places)),
         "wildcard": int(card.wildcard),
         "dazzled": -bool(card.character.under("dazzled")),
         **{name: ability.bonus for name, ability in card.abilities.items()},
     }
-    return (Flat("bid", card.bid), *(Flat(label, amount) for label, amount in extras.items() if amount))
+    return (
+        Flat("bid", card.bid),
+        *(Flat(label, amount) for label, amount in extras.items() if amount),
+    )
 
 
 def rank(card: Card, other: Card) -> int:
-    own, theirs = (sum(flat.amount for flat in parts(*pair)) for pair in ((card, other), (other, card)))
+    own, theirs = (
+        sum(flat.amount for flat in parts(*pair)) for pair in ((card, other), (other, card))
+    )
     ties = [any(ability.wins_ties for ability in one.abilities.values()) for one in (card, other)]
     return 1 + ties[0] - ties[1] if own == theirs else 2 * (own > theirs)
 
 
-def _card(state: State, attempt: Attempt, character: Character, attribute: str | None, prefix: str) -> Card | None:
+def _card(
+    state: State, attempt: Attempt, character: Character, attribute: str | None, prefix: str
+) -> Card | None:
     pack = packs.in_force(state.house)
-    abilities = {trait.name: pack.ability(trait.name) for trait in attempt.invoked("ability", character.who)}
-    leading = sorted(abilities.values(), key=lambda one: (one.tag != "Method", one.tag in ("Effect", "Target", "Modifier")))
+    abilities = {
+        trait.name: pack.ability(trait.name) for trait in attempt.invoked("ability", character.who)
+    }
+    leading = sorted(
+        abilities.values(),
+        key=lambda one: (one.tag != "Method", one.tag in ("Effect", "Target", "Modifier")),
+    )
     if not (attribute := leading[0].attribute if leading else attribute):
         return None
     stated = attempt.chosen(f"{prefix}bid")
-    bid = stated.number if stated and stated.number is not None else highest_bid(character, attribute)
+    bid = (
+        stated.number if stated and stated.number is not None else highest_bid(character, attribute)
+    )
     return Card(character, attribute, bid, abilities, bool(attempt.chosen(f"{prefix}wildcard")))
 
 
@@ -93,24 +115,36 @@ def cards(state: State, attempt: Attempt) -> tuple[Card, list[Card]]:
 
 def best_cards(character: Character) -> list[Card]:
     bids = {name: highest_bid(character, name) for name in ASPECT_OF}
-    return [Card(character, name, bid, {}) for name, bid in bids.items() if bid == max(bids.values())]
+    return [
+        Card(character, name, bid, {}) for name, bid in bids.items() if bid == max(bids.values())
+    ]
 
 
 def _faults(state: State, card: Card) -> list[str]:
     one, tags = card.character, [ability.tag for ability in card.abilities.values()]
-    faults = [f"{one.name} does not have {name}." for name in card.abilities if not building.has(one, name)]
+    faults = [
+        f"{one.name} does not have {name}."
+        for name in card.abilities
+        if not building.has(one, name)
+    ]
     most = highest_bid(one, card.attribute)
     slow = [name for name, ability in card.abilities.items() if ability.time != "Seconds"]
     rules = {
         f"{one.name} is out.": one.out,
-        "An Effect or Target cannot be played without a Method.": bool({"Effect", "Target"} & set(tags)) and "Method" not in tags,
+        "An Effect or Target cannot be played without a Method.": bool(
+            {"Effect", "Target"} & set(tags)
+        )
+        and "Method" not in tags,
         "A Combo has one Method.": tags.count("Method") > 1,
         "A Combo with a Target needs an Effect.": "Target" in tags and "Effect" not in tags,
-        "A Modifier must be played with the Capability that it changes.": "Modifier" in tags and "Capability" not in tags,
+        "A Modifier must be played with the Capability that it changes.": "Modifier" in tags
+        and "Capability" not in tags,
         f"{one.name} lacks {card.attribute}.": card.attribute not in one.numbers and card.bid > 0,
-        f"{one.name} can bid {most} at most on {card.attribute}: a bid stops at the Trine Score and the attribute's value.": card.bid > most,
+        f"{one.name} can bid {most} at most on {card.attribute}: a bid stops at the Trine Score and the attribute's value.": card.bid
+        > most,
         f"{one.name} has no wildcard left.": card.wildcard and one.tracks[WILD].left < 1,
-        f"{one.name} is disarmed, and cannot play Damage.": "Damage" in card.abilities and bool(one.under("disarmed")),
+        f"{one.name} is disarmed, and cannot play Damage.": "Damage" in card.abilities
+        and bool(one.under("disarmed")),
         f"{listed(slow)} takes too long for a Conflict.": bool(slow and state.stage.turns),
     }
     return faults + [text for text, broken in rules.items() if broken]
@@ -118,7 +152,9 @@ def _faults(state: State, card: Card) -> list[str]:
 
 def reading(state: State, attempt: Attempt) -> str:
     own, answers = cards(state, attempt)
-    return f"{own}" + (f" against {attempt.target}" if answers else f" against an obstacle of {_obstacle(attempt)}")
+    return f"{own}" + (
+        f" against {attempt.target}" if answers else f" against an obstacle of {_obstacle(attempt)}"
+    )
 
 
 def _obstacle(attempt: Attempt) -> int:
@@ -126,8 +162,14 @@ def _obstacle(attempt: Attempt) -> int:
 
 
 def _unopposed(attempt: Attempt, card: Card) -> tuple[tuple[Flat, ...], int]:
-    extras = {name: one.unopposed + one.bonus for name, one in card.abilities.items()} | {"wildcard": int(card.wildcard), "": attempt.modifier}
-    flats = (Flat(f"{card.aspect} score", blocks.trine(card.character, card.aspect)), *(Flat(k, n) for k, n in extras.items() if n))
+    extras = {name: one.unopposed + one.bonus for name, one in card.abilities.items()} | {
+        "wildcard": int(card.wildcard),
+        "": attempt.modifier,
+    }
+    flats = (
+        Flat(f"{card.aspect} score", blocks.trine(card.character, card.aspect)),
+        *(Flat(k, n) for k, n in extras.items() if n),
+    )
     total = sum(flat.amount for flat in flats)
     return flats, (total >= _obstacle(attempt)) + (total > _obstacle(attempt))
 
@@ -137,14 +179,28 @@ def resolve(play: Play, attempt: Attempt) -> None:
     stakes = (attempt.chosen("stakes") or Choice("", number=1)).number or 0
     if not 1 <= stakes <= HIGHEST_STAKES or attempt.actor == attempt.target:
         raise Refusal(f"A Hand has two sides, and Stakes of 1 to {HIGHEST_STAKES}.")
-    charmed = [f"{attempt.actor} is {e.label}." for e in own.character.under("charmed") if e.source == attempt.target]
-    for fault in charmed + [fault for card in (own, *answers[:1]) for fault in _faults(play.state, card)]:
+    charmed = [
+        f"{attempt.actor} is {e.label}."
+        for e in own.character.under("charmed")
+        if e.source == attempt.target
+    ]
+    for fault in charmed + [
+        fault for card in (own, *answers[:1]) for fault in _faults(play.state, card)
+    ]:
         forbid(fault, anyway=attempt.anyway)
     play.emit(OffersLapsed(attempt.actor))
     play.read_as(reading(play.state, attempt))
     if not answers:
         flats, place = _unopposed(attempt, own)
-        play.emit(Rolled(attempt.actor, sum(flat.amount for flat in flats), OUTCOMES[place], _TONES[place], flats=flats))
+        play.emit(
+            Rolled(
+                attempt.actor,
+                sum(flat.amount for flat in flats),
+                OUTCOMES[place],
+                _TONES[place],
+                flats=flats,
+            )
+        )
         _use_up(play, own)
         return
     other = answers[play.dice.pick("card", len(answers))]
@@ -153,7 +209,16 @@ def resolve(play: Play, attempt: Attempt) -> None:
     for card, against, its in ((own, other, place), (other, own, 2 - place)):
         flats = parts(card, against)
         total = sum(flat.amount for flat in flats)
-        play.emit(Rolled(card.character.who, total, OUTCOMES[its], _TONES[its], f"{card.character.name}:", flats=flats))
+        play.emit(
+            Rolled(
+                card.character.who,
+                total,
+                OUTCOMES[its],
+                _TONES[its],
+                f"{card.character.name}:",
+                flats=flats,
+            )
+        )
     for card in (own, other):
         _use_up(play, card)
     if place != 1:
@@ -176,7 +241,14 @@ def _deal(play: Play, attempt: Attempt, winner: Card, loser: Card, stakes: int) 
     if {"charmed", "disarmed"} & set(inflicted):
         return
     spread = attempt.chosen("spread")
-    play.emit(Harmed(who, winner.aspect, stakes + sum(one.damage for one in abilities), spread.skill if spread else None))
+    play.emit(
+        Harmed(
+            who,
+            winner.aspect,
+            stakes + sum(one.damage for one in abilities),
+            spread.skill if spread else None,
+        )
+    )
     for name in ASPECTS[winner.aspect] if loser.character.pc and not spread else ():
         if blocks.current(loser.character, name):
             play.offer(who, Choice("spread", skill=name), f"take it from {name}")
@@ -189,15 +261,27 @@ def _deal(play: Play, attempt: Attempt, winner: Card, loser: Card, stakes: int) 
 def odds(state: State, attempt: Attempt) -> list[Chances]:
     own, answers = cards(state, attempt)
     places = [rank(own, other) for other in answers] or [_unopposed(attempt, own)[1]]
-    chances = {name: Fraction(places.count(place), len(places)) for place, name in enumerate(OUTCOMES)}
+    chances = {
+        name: Fraction(places.count(place), len(places)) for place, name in enumerate(OUTCOMES)
+    }
     return [Chances("as stated", chances, chances["won"])]
 
 
 def armed(state: State, attempt: Attempt) -> Attempt:
     """A plain attack plays the Method and Damage that the attacker has for it."""
     actor, pack = state[attempt.actor], packs.in_force(state.house)
-    methods = [t for t in actor.traits if pack.ability(t.name).tag == "Method" and pack.ability(t.name).attribute == attempt.skill]
+    methods = [
+        t
+        for t in actor.traits
+        if pack.ability(t.name).tag == "Method" and pack.ability(t.name).attribute == attempt.skill
+    ]
     damage = [t for t in actor.traits if t.name == "Damage" and not actor.under("disarmed")]
-    if attempt.kind != "attack" or attempt.invoked("ability", actor.who) or not (methods and damage):
+    if (
+        attempt.kind != "attack"
+        or attempt.invoked("ability", actor.who)
+        or not (methods and damage)
+    ):
         return attempt
-    return replace(attempt, traits=tuple(Invoked(actor.who, trait) for trait in (methods[0], damage[0])))
+    return replace(
+        attempt, traits=tuple(Invoked(actor.who, trait) for trait in (methods[0], damage[0]))
+    )

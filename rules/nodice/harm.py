@@ -29,22 +29,45 @@ class Harmed(Event, tag="nodice.harmed"):
         after = dict(before)
         for _ in range(min(abs(self.amount), sum(whole.values()))):
             room = after if self.amount > 0 else {name: whole[name] - after[name] for name in after}
-            name = self.first if self.first and room.get(self.first) else max(room, key=room.__getitem__)
+            name = (
+                self.first
+                if self.first and room.get(self.first)
+                else max(room, key=room.__getitem__)
+            )
             if room[name]:
                 after[name] += -1 if self.amount > 0 else 1
-        changes = tuple((name, before[name], after[name]) for name in before if before[name] != after[name])
+        changes = tuple(
+            (name, before[name], after[name]) for name in before if before[name] != after[name]
+        )
         return replace(self, changes=changes, emptied=bool(changes) and not any(after.values()))
 
     def apply(self, state: State) -> State:
         character = state[self.who]
         lost = {LOST + name: character.numbers[name] - after for name, _, after in self.changes}
         mended = self.amount < 0 and bool(self.changes)
-        return state.changing(self.who, numbers=character.numbers | lost, out=self.emptied or (character.out and not mended))
+        return state.changing(
+            self.who,
+            numbers=character.numbers | lost,
+            out=self.emptied or (character.out and not mended),
+        )
 
     def in_brief(self) -> str:
-        return f"{self.who} takes {self.amount} to {self.aspect}" if self.amount > 0 else f"{self.who} recovers"
+        return (
+            f"{self.who} takes {self.amount} to {self.aspect}"
+            if self.amount > 0
+            else f"{self.who} recovers"
+        )
 
     def tell(self) -> Iterator[Told]:
         changes = ", ".join(f"{name} {before} → {after}" for name, before, after in self.changes)
-        what = f"takes {self.amount} to {self.aspect}" if self.amount > 0 else f"recovers in {self.aspect}"
-        yield Told("change", f"{self.who} {what}: {changes or 'no change'}", "out" if self.emptied else "", "bad")
+        what = (
+            f"takes {self.amount} to {self.aspect}"
+            if self.amount > 0
+            else f"recovers in {self.aspect}"
+        )
+        yield Told(
+            "change",
+            f"{self.who} {what}: {changes or 'no change'}",
+            "out" if self.emptied else "",
+            "bad",
+        )

@@ -73,20 +73,32 @@ def read(data: Mapping[str, Any]) -> Pack:
         return load(Pack, data)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise Refusal(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].replace('Unexpected keyword argument', 'a pack has no such field')}.") from None
+        raise Refusal(
+            f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].replace('Unexpected keyword argument', 'a pack has no such field')}."
+        ) from None
 
 
 def _check(new: Pack, whole: Pack) -> None:
-    if any(not 0 < len(name) <= LONGEST_NAME or "(" in name for name in (*new.abilities, *new.flavours)):
+    if any(
+        not 0 < len(name) <= LONGEST_NAME or "(" in name for name in (*new.abilities, *new.flavours)
+    ):
         raise Refusal(f"A name in a pack has 1 to {LONGEST_NAME} characters, and no brackets.")
     for name, ability in new.abilities.items():
         if ability.attribute not in ASPECT_OF:
             raise Refusal(f"abilities.{name}.attribute must be {listed(ASPECT_OF, 'or')}.")
         attribute, _, least = ability.prerequisite.rpartition(" ")
-        if ability.prerequisite and ability.prerequisite not in whole.abilities and not (attribute in ASPECT_OF and least.isdecimal() and len(least) < 4):
-            raise Refusal(f"abilities.{name}.prerequisite must be an ability, or an attribute and a number.")
+        if (
+            ability.prerequisite
+            and ability.prerequisite not in whole.abilities
+            and not (attribute in ASPECT_OF and least.isdecimal() and len(least) < 4)
+        ):
+            raise Refusal(
+                f"abilities.{name}.prerequisite must be an ability, or an attribute and a number."
+            )
     for name, parts in new.flavours.items():
-        if unknown := [part for part in parts if plain(part) not in whole.abilities] or ["nothing"] * (not parts):
+        if unknown := [part for part in parts if plain(part) not in whole.abilities] or [
+            "nothing"
+        ] * (not parts):
             raise Refusal(f"flavours.{name} names {listed(unknown)}, which no pack has.")
 
 

@@ -27,14 +27,22 @@ from rules.nodice.harm import Harmed
 _WORDS = read_data(Vocabulary, "rules.nodice", "words.toml")
 _TOPICS = read_data(dict[str, tuple[Topic, ...]], "rules.nodice", "topics.toml")["topics"]
 _LEVELS = {"weak": 2, "moderate": 3, "boss": 5}
-_NUMBERED = {"bid": ("bid~ {}", 20), "stakes": ("for? stakes/stake of/at? {}", hands.HIGHEST_STAKES)}
+_NUMBERED = {
+    "bid": ("bid~ {}", 20),
+    "stakes": ("for? stakes/stake of/at? {}", hands.HIGHEST_STAKES),
+}
 
 
 def _played(pack: packs.Pack, node: Parsed) -> list[str]:
     """The abilities that a node names, with flavour names spelled out."""
     names = [part for name in node.all("ABILITY") for part in pack.flavours.get(name, (name,))]
     said = [" ".join(part.all("FREE")) for part in node.parts if part.name == "speciality"]
-    return [f"{name} ({said[0]})" if said and "(" not in name and pack.ability(name).speciality else name for name in names]
+    return [
+        f"{name} ({said[0]})"
+        if said and "(" not in name and pack.ability(name).speciality
+        else name
+        for name in names
+    ]
 
 
 class NoDice(System):
@@ -59,25 +67,40 @@ class NoDice(System):
         return replace(
             _WORDS,
             skills=dict.fromkeys(ASPECT_OF, ()),
-            units=_WORDS.units | {name: Unit(name, words=(f"{name.lower()} damage",)) for name in ASPECT_OF},
+            units=_WORDS.units
+            | {name: Unit(name, words=(f"{name.lower()} damage",)) for name in ASPECT_OF},
             options=numbered | _WORDS.options,
             catalogue=dict.fromkeys(names, "ability"),
-            tags={**_WORDS.tags, "ABILITY": {name: () for name in names}},
+            tags={**_WORDS.tags, "ABILITY": dict.fromkeys(names, ())},
             settings=tuple(self.settings),
         )
 
     def understand(self, state: State, parsed: Parsed) -> Action | None:
-        node, pack, anyway = parsed.parts[0], packs.in_force(state.house), "anyway" in parsed.all("MARK")
+        node, pack, anyway = (
+            parsed.parts[0],
+            packs.in_force(state.house),
+            "anyway" in parsed.all("MARK"),
+        )
         people: list[Who] = list(dict.fromkeys(node.all("WHO")))
         match node.name:
             case "earned" if node.one("UNIT") == XP:
                 return building.Learn(people[0], tuple(_played(pack, node)), anyway)
             case "listing" if people or state.talk.mentioned:
-                return building.listed_abilities(state, state[(people or state.talk.mentioned)[0]], node.one("REST"))
-            case "owning" if node.one("EDIT") == "have" and state[people[0]].numbers.get(blocks.UNLISTED):
-                return building.listed_abilities(state, state[people[0]], node.one("REST").replace(" and ", ", "))
+                return building.listed_abilities(
+                    state, state[(people or state.talk.mentioned)[0]], node.one("REST")
+                )
+            case "owning" if node.one("EDIT") == "have" and state[people[0]].numbers.get(
+                blocks.UNLISTED
+            ):
+                return building.listed_abilities(
+                    state, state[people[0]], node.one("REST").replace(" and ", ", ")
+                )
             case "flavour":
-                return packs.AddPack(packs.Pack(flavours={" ".join(node.parts[0].all("FREE")): tuple(node.all("ABILITY"))}))
+                return packs.AddPack(
+                    packs.Pack(
+                        flavours={" ".join(node.parts[0].all("FREE")): tuple(node.all("ABILITY"))}
+                    )
+                )
             case "hand":
                 return replace(self._hand(pack, node, people), anyway=anyway)
         return None
@@ -89,16 +112,34 @@ class NoDice(System):
         traits = []
         for card, who, prefix in zip(cards, people, ("", "their_"), strict=False):
             traits += [Invoked(who, Trait("ability", name)) for name in _played(pack, card)]
-            choices += [Choice(f"{prefix}bid", number=card.one("NUMBER"))] + [Choice(f"{prefix}wildcard")] * bool(card.one("WILD"))
+            choices += [Choice(f"{prefix}bid", number=card.one("NUMBER"))] + [
+                Choice(f"{prefix}wildcard")
+            ] * bool(card.one("WILD"))
         attributes = [card.one("SKILL", "SHORT") for card in cards] + [None]
         target = people[1] if len(people) > 1 else None
         kind = "attack" if target else "check"
-        return Attempt(kind, people[0], target, attributes[0], attributes[1], traits=tuple(traits), difficulty=numbers.get("obstacle"), manners=("called",), choices=tuple(choices))
+        return Attempt(
+            kind,
+            people[0],
+            target,
+            attributes[0],
+            attributes[1],
+            traits=tuple(traits),
+            difficulty=numbers.get("obstacle"),
+            manners=("called",),
+            choices=tuple(choices),
+        )
 
     def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
         pack = packs.in_force(state.house)
-        traits = [Invoked(one.owner, Trait("ability", name)) for one in attempt.traits for name in pack.flavours.get(one.trait.name, (one.trait.name,))]
-        attempt = replace(attempt, skill=named[0] if named else attempt.skill, traits=tuple(dict.fromkeys(traits)))
+        traits = [
+            Invoked(one.owner, Trait("ability", name))
+            for one in attempt.traits
+            for name in pack.flavours.get(one.trait.name, (one.trait.name,))
+        ]
+        attempt = replace(
+            attempt, skill=named[0] if named else attempt.skill, traits=tuple(dict.fromkeys(traits))
+        )
         playable = attempt.skill or attempt.invoked("ability", attempt.actor)
         return hands.armed(state, attempt) if playable else None
 
@@ -107,7 +148,13 @@ class NoDice(System):
             return action.reading()
         card = hands.cards(state, action)[0]
         fields = {"actor": action.actor.name, "target": action.target and action.target.name}
-        return {"kind": "hand", **fields, "attribute": card.attribute, "abilities": list(card.abilities), "bid": card.bid}
+        return {
+            "kind": "hand",
+            **fields,
+            "attribute": card.attribute,
+            "abilities": list(card.abilities),
+            "bid": card.bid,
+        }
 
     def read_pack(self, data: Mapping[str, Any]) -> Action:
         return packs.AddPack(packs.read(data))
@@ -118,7 +165,9 @@ class NoDice(System):
     def adjust(self, play: Play, adjust: Adjust) -> None:
         who, amount = adjust.target, adjust.amount
         if adjust.dice or not 0 <= (amount or 0) <= MOST_NUMBER:
-            raise Refusal(f"Give the amount as a number up to {MOST_NUMBER:,}; this game has no dice.")
+            raise Refusal(
+                f"Give the amount as a number up to {MOST_NUMBER:,}; this game has no dice."
+            )
         if adjust.track == XP:
             play.emit(TrackMoved(who, XP, amount or 0))
         elif adjust.track in ASPECT_OF:
@@ -127,8 +176,14 @@ class NoDice(System):
         elif adjust.kind == "damage":
             play.emit(Harmed(who, adjust.track or "Body", amount or 0))
         else:
-            hurt = [name for name, gauge in self.gauges(play[who]).items() if gauge.left < gauge.most]
-            for aspect in [adjust.track] if adjust.track else (hurt if amount is None else hurt[:1]) or ["Body"]:
+            hurt = [
+                name for name, gauge in self.gauges(play[who]).items() if gauge.left < gauge.most
+            ]
+            for aspect in (
+                [adjust.track]
+                if adjust.track
+                else (hurt if amount is None else hurt[:1]) or ["Body"]
+            ):
                 play.emit(Harmed(who, aspect, -(MOST_NUMBER if amount is None else amount)))
 
     def choose(self, play: Play, choose: Choose) -> None:
@@ -149,14 +204,27 @@ class NoDice(System):
         values = dict.fromkeys(ASPECT_OF, level)
         for step in (1, 1, -1, -1) if level > 2 else (1, -1):
             values[list(values)[dice.face(len(values)) - 1]] += step
-        fighting = [Change("gain", trait=Trait("ability", name)) for name in ("Melee", "Damage") if level > 2]
-        return [Change("number", BUDGET, 9 * level + len(fighting)), *(Change("number", name, n) for name, n in values.items()), *fighting]
+        fighting = [
+            Change("gain", trait=Trait("ability", name))
+            for name in ("Melee", "Damage")
+            if level > 2
+        ]
+        return [
+            Change("number", BUDGET, 9 * level + len(fighting)),
+            *(Change("number", name, n) for name, n in values.items()),
+            *fighting,
+        ]
 
-    def npc_turn(self, state: State, npc: Character, target: Character, dice: Dice) -> Attempt | None:
+    def npc_turn(
+        self, state: State, npc: Character, target: Character, dice: Dice
+    ) -> Attempt | None:
         if any(effect.source == target.who for effect in npc.under("charmed")):
             return None
         cards = hands.best_cards(npc)
-        return hands.armed(state, Attempt("attack", npc.who, target.who, cards[dice.face(len(cards)) - 1].attribute))
+        return hands.armed(
+            state,
+            Attempt("attack", npc.who, target.who, cards[dice.face(len(cards)) - 1].attribute),
+        )
 
     def derive(self, play: Play, who: Who) -> None:
         wildcards = play[who].numbers.get(WILDCARDS, 0)
@@ -170,13 +238,19 @@ class NoDice(System):
     def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         if change.op == "template" and change.name in _LEVELS:
             level = _LEVELS[change.name]
-            return [Change("number", BUDGET, 9 * level), *(Change("number", name, level) for name in ASPECT_OF)]
+            return [
+                Change("number", BUDGET, 9 * level),
+                *(Change("number", name, level) for name in ASPECT_OF),
+            ]
         if change.op == "shift" and change.name == BUDGET:
             return [Change("number", BUDGET, blocks.budget(character) + change.value)]
         return blocks.read(change.name, character) if change.op == "template" else [change]
 
     def traits_in(self, state: State, trait: Trait) -> Sequence[Trait]:
-        return [Trait("ability", name) for name in packs.in_force(state.house).flavours.get(trait.name, (trait.name,))]
+        return [
+            Trait("ability", name)
+            for name in packs.in_force(state.house).flavours.get(trait.name, (trait.name,))
+        ]
 
     def admit_number(self, play: Play, name: str, value: int) -> None:
         most = blocks.VAST if name in ASPECT_OF else 99_999
@@ -195,27 +269,51 @@ class NoDice(System):
         used = f"{blocks.attribute_points(character) + building.spent(state, character)} of {blocks.budget(character)} Build Points spent"
         abilities = ", ".join(packs.in_force(state.house).abilities)
         return [
-            GuideStep(f"A stat block, or attributes as in “Strength 4, Reason 2” ({used}). From: {', '.join(ASPECT_OF)}.", "{name} has {answer}"),
+            GuideStep(
+                f"A stat block, or attributes as in “Strength 4, Reason 2” ({used}). From: {', '.join(ASPECT_OF)}.",
+                "{name} has {answer}",
+            ),
             GuideStep(f"An ability ({used}). From: {abilities}.", "{name} buys {answer}"),
         ]
 
     def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]:
-        block, abilities = blocks.write(character, building.spent(state, character)), building.listing(state, character)
-        now = {name: blocks.current(character, name) for name in ASPECT_OF if name in character.numbers}
-        fields = {"stat_block": block, "abilities": abilities, "attributes": now, "xp": character.tracks[XP].left, "wildcards": character.tracks[WILD].left}
+        block, abilities = (
+            blocks.write(character, building.spent(state, character)),
+            building.listing(state, character),
+        )
+        now = {
+            name: blocks.current(character, name) for name in ASPECT_OF if name in character.numbers
+        }
+        fields = {
+            "stat_block": block,
+            "abilities": abilities,
+            "attributes": now,
+            "xp": character.tracks[XP].left,
+            "wildcards": character.tracks[WILD].left,
+        }
         damaged = ", ".join(f"{name} {n}" for name, n in now.items() if n < character.numbers[name])
-        lines = [Told("row", text) for text in (block, f"Abilities: {abilities}" * bool(abilities)) if text]
+        lines = [
+            Told("row", text)
+            for text in (block, f"Abilities: {abilities}" * bool(abilities))
+            if text
+        ]
         return fields, lines + self.rows({"Now": self.tracks(character), "Damaged": damaged})
 
     def gauges(self, character: Character) -> dict[str, Track]:
         return {
-            aspect: Track(sum(blocks.current(character, name) for name in names), sum(character.numbers.get(name, 0) for name in names), vital=True)
+            aspect: Track(
+                sum(blocks.current(character, name) for name in names),
+                sum(character.numbers.get(name, 0) for name in names),
+                vital=True,
+            )
             for aspect, names in ASPECTS.items()
         }
 
     def tracks(self, character: Character) -> str:
         purses = [f"{name} {track}" for name, track in character.tracks.items() if track.left]
-        return ", ".join([*(f"{aspect} {gauge}" for aspect, gauge in self.gauges(character).items()), *purses])
+        return ", ".join(
+            [*(f"{aspect} {gauge}" for aspect, gauge in self.gauges(character).items()), *purses]
+        )
 
     def summary(self, state: State, character: Character) -> str:
         return blocks.write(character, building.spent(state, character))
@@ -231,7 +329,11 @@ class NoDice(System):
         for name, one in pack.abilities.items():
             facts = f"Tag: {one.tag}. Attribute: {one.attribute}. Prerequisite: {one.prerequisite or 'none'}. Build Points: {one.build_points}. Time: {one.time}."
             found.append(Topic(name, (one.description, facts), house=one.mechanic))
-        return [*_TOPICS, *found, *(Topic(name, (" + ".join(parts),)) for name, parts in pack.flavours.items())]
+        return [
+            *_TOPICS,
+            *found,
+            *(Topic(name, (" + ".join(parts),)) for name, parts in pack.flavours.items()),
+        ]
 
 
 SYSTEM = NoDice()

@@ -23,9 +23,6 @@ _NOTHING_TO = {
 }
 
 
-
-
-
 def offer_for(state: State, choose: Choose) -> Offer | None:
     own = [offer for offer in state.stage.offers if offer.owner == choose.actor]
     offer = next((offer for offer in own if offer.answers(choose)), None)

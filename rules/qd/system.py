@@ -86,8 +86,6 @@ class QuickAndDirty(System):
     def attempt(self, play: Play, attempt: Attempt) -> None:
         rolling.resolve(play, attempt)
 
-
-
     def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
         again = Choice("again", skill=attempt.skill, number=attempt.difficulty)
         owed = any(o.owner == attempt.actor and o.choice.key == "again" for o in state.stage.offers)

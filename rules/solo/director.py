@@ -79,7 +79,9 @@ class Director:
             yield self.system.pressed(self.now(), action) if isinstance(action, Attempt) else action
             if isinstance(action, Attempt):
                 yield from self._after_attempt(action, own=own)
-            moves_on |= isinstance(action, Attempt | Choose | Turn | Adjust | Edit) or action == Scene("fight")
+            moves_on |= isinstance(
+                action, Attempt | Choose | Turn | Adjust | Edit
+            ) or action == Scene("fight")
             moves_on |= isinstance(action, Correct) and offers != self.now().stage.offers
         if moves_on:
             yield from self._npc_turns(patient=True)
@@ -135,8 +137,13 @@ class Director:
         standing = self._standing()
         turns = self.now().stage.turns
         opposed = turns is not None and any(not self.now()[who].ally for who in turns.order)
-        left = any(not one.ally and one.played and not one.present for one in map(self.now().__getitem__, self.now().talk.mentioned[:1]))
-        return (opposed or left) and (not any(one.pc for one in standing) or all(one.ally for one in standing))
+        left = any(
+            not one.ally and one.played and not one.present
+            for one in map(self.now().__getitem__, self.now().talk.mentioned[:1])
+        )
+        return (opposed or left) and (
+            not any(one.pc for one in standing) or all(one.ally for one in standing)
+        )
 
     def _choice_is_open(self) -> bool:
         state = self.now()
@@ -162,8 +169,14 @@ class Director:
             if not (npc := self._npc_up()):
                 return
             foes = [one for one in self._standing() if one.ally != npc.ally]
-            if foes and npc.standing and (
-                action := self.system.npc_turn(self.now(), npc, self._target(npc, foes), self.dice)
+            if (
+                foes
+                and npc.standing
+                and (
+                    action := self.system.npc_turn(
+                        self.now(), npc, self._target(npc, foes), self.dice
+                    )
+                )
             ):
                 yield (
                     self.system.pressed(self.now(), action)
@@ -182,5 +195,9 @@ class Director:
                 return state[pair[0]]
         me = hero(state)
         return min(
-            foes, key=lambda one: (sum(t.left for t in self.system.gauges(one).values() if t.vital), one != me)
+            foes,
+            key=lambda one: (
+                sum(t.left for t in self.system.gauges(one).values() if t.vital),
+                one != me,
+            ),
         )

@@ -101,4 +101,6 @@ class Inspire(Procedure, tag="inspire"):
         elif "or" in words:
             known = known or ("the first", "the second")[play.dice.face(2) - 1]
         drawn = known or " · ".join(deal(play, deck) for deck in decks)
-        play.emit(Divined(self.question, drawn, recalled=_recalled(play.state, self.question) is not None))
+        play.emit(
+            Divined(self.question, drawn, recalled=_recalled(play.state, self.question) is not None)
+        )
