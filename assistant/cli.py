@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -192,6 +193,9 @@ def restore(campaign: str, backup: int | None) -> None:
 
 
 def main() -> None:
+    # Starting up makes many objects that live to the end. Collecting less often spares looking
+    # through them again and again.
+    gc.set_threshold(50_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -11,7 +11,8 @@ from rules.core.refusal import Refusal
 from rules.core.telling import counted
 
 _FIGURES = re.compile(
-    r"(?:(?:i|we|he|she|they) )?(?P<lead>rolled|got|drew|total(?: of)?)?[\s:]*(?P<figures>[-+−,\s]*\d{1,9}(?:(?:[-+−,\s]|and)+\d{1,9})*)\.?"
+    r"(?:(?:i|we|he|she|they) )?(?P<lead>rolled|got|drew|total(?: of)?)?[\s:]*"
+    r"(?P<figures>[-+−,\s]*\d{1,9}(?:(?:[-+−,\s]|and)+\d{1,9})*)\.?"
 )
 _AUTOMATIC = ("", "r", "roll", "roll it", "you roll", "auto", "roll for me")
 

@@ -16,6 +16,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
@@ -50,8 +51,11 @@ class _Typing(Lexer, Completer):
         self.table, self.preview = table, Preview()
         self.worker = ThreadPoolExecutor(1)
         self._task: asyncio.Task[None] | None = None
+        keys = KeyBindings()
+        keys.add("tab")(self._tab)
         self.session: PromptSession[str] = PromptSession(
             "> ",
+            key_bindings=keys,
             history=InMemoryHistory(self._history()),
             lexer=self,
             completer=self,
@@ -66,6 +70,19 @@ class _Typing(Lexer, Completer):
     def _history(self) -> list[str]:
         with self.table.store.reading() as ledger:
             return [harmless(text) for text in ledger.log.typed_after(0, REMEMBERED_LINES)]
+
+    def _tab(self, event: KeyPressEvent) -> None:
+        """A quick typist reaches Tab before the menu has been worked out."""
+        buffer = event.current_buffer
+        if buffer.complete_state and buffer.complete_state.completions:
+            buffer.complete_next()
+            return
+        asked = CompleteEvent(completion_requested=True)
+        found = list(self.get_completions(buffer.document, asked))
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+        else:
+            buffer.start_completion(select_first=True)
 
     def _changed(self, buffer: Buffer) -> None:
         if self._task:
@@ -139,7 +156,8 @@ def greeting(table: Table) -> list[Told]:
                 *lines,
                 Told(
                     "text",
-                    f"Make someone, as in “{first}”, or say “new pc” to be guided. “help” shows more.",
+                    f"Make someone, as in “{first}”, or say “new pc” to be guided. "
+                    "“help” shows more.",
                 ),
             ]
         lines += memory.welcome(table.system, ledger)

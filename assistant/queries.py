@@ -92,8 +92,9 @@ def _bearing(topic: Topic, asked: list[set[str]]) -> tuple[int, int]:
 
 def rule(system: System, state: State, question: str) -> Reply:
     topics, asked = system.topics(state), _stems(question)
-    best = max(topics, key=lambda topic: _bearing(topic, asked))
-    if _bearing(best, asked) < (0, 2):
+    titled = next((topic for topic in topics if keys(topic.title) == keys(question)), None)
+    best = titled or max(topics, key=lambda topic: _bearing(topic, asked))
+    if not titled and _bearing(best, asked) < (0, 2):
         titles = ", ".join(topic.title for topic in topics if topic.words)
         return Reply.saying(
             f"Nothing in the rules of {system.title} matches that. Ask about: {titles}."

@@ -84,7 +84,10 @@ def write(system: System, state: State, names: Sequence[str], *, gm: bool) -> It
                 "tags": trait.tags,
             }
             stated = {key: fact for key, fact in facts.items() if fact or fact == 0}
-            yield f"\n[[character.{trait.kind.replace(' ', '_')}]]\n{toml.pairs({'name': trait.name} | stated)}"
+            yield (
+                f"\n[[character.{trait.kind.replace(' ', '_')}]]\n"
+                f"{toml.pairs({'name': trait.name} | stated)}"
+            )
 
 
 def _match(said: str, known: Sequence[str], what: str) -> str:
@@ -172,10 +175,10 @@ class _Sheet:
         )
         tracks = [unit.track for unit in words.units.values() if unit.track]
         known = [
+            *self.system.own_numbers,
             *words.skills,
             *words.numbers,
             *filter(None, [words.static]),
-            *self.system.own_numbers,
         ]
         for key, value in fields.get("numbers", {}).items():
             name = _text(key, "a number's name")

@@ -56,7 +56,8 @@ class Table:
             self.system = systems.find(self.store.system)
             if wanted and wanted is not self.system:
                 raise Refusal(
-                    f"{path.stem} plays {self.system.name}, not {system}. Leave out --system, or use a new name."
+                    f"{path.stem} plays {self.system.name}, not {system}. "
+                    "Leave out --system, or use a new name."
                 )
             self.hearing = Hearing(self.system, self.store.seed)
             self.given: dict[str, int] = {}
@@ -99,7 +100,8 @@ class Table:
         except Exception as error:
             _log.exception("hearing %r", line)
             reply = Reply.refusal(
-                f"gmtalk tripped on that line ({type(error).__name__}), and changed nothing. Try other words."
+                f"gmtalk tripped on that line ({type(error).__name__}), and changed nothing. "
+                "Try other words."
             )
         turns = self.state.stage.turns
         reply.turn = self.state[turns.whose].name if turns else None
@@ -162,7 +164,8 @@ class Table:
                     [
                         Told(
                             "problem",
-                            "Another terminal has played since. Look, and say it again if it still holds.",
+                            "Another terminal has played since. "
+                            "Look, and say it again if it still holds.",
                         )
                     ],
                 )

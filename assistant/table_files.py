@@ -47,7 +47,8 @@ def _die(text: str) -> str | None:
     count, sides = int(found[1] or 1), 100 if found[2] == "%" else int(found[2])
     if not (count and 1 <= sides <= LARGEST_DIE // count):
         raise Refusal(
-            f"A table's dice can reach {LARGEST_DIE:,} at most, and {found[0].strip()} does not fit."
+            f"A table's dice can reach {LARGEST_DIE:,} at most, and {found[0].strip()} does not "
+            "fit."
         )
     return "d66" if (count, sides) == (1, 66) else f"{count}d{sides}"
 
@@ -146,8 +147,7 @@ def _table(
         titled = len(rows) > 1 and (
             rows[0][0].endswith(":")
             or rows[0][0].casefold() == title.casefold()
-            or (0 < listed == len(lines) - 1
-            and not _BULLET.match(lines[0].strip()))
+            or (0 < listed == len(lines) - 1 and not _BULLET.match(lines[0].strip()))
         )
         first = int(bool(ruled or labelled or titled))
     header, body = rows[:first], rows[first:]

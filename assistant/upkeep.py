@@ -61,7 +61,8 @@ def check(path: Path) -> str:
                     state = event.settle(state).apply(state)
                 except (Refusal, KeyError) as error:
                     raise Failure(
-                        f"Line {entry.id} of {path} cannot be replayed ({error}). “gmtalk restore” lists its backups."
+                        f"Line {entry.id} of {path} cannot be replayed ({error}). "
+                        "“gmtalk restore” lists its backups."
                     ) from error
         cast = ledger.state.cast
         wrong = [
@@ -71,7 +72,8 @@ def check(path: Path) -> str:
         ]
     if wrong:
         raise Failure(
-            f"The log of {path} does not lead to its stored state, for: {listed(wrong)}. “gmtalk restore” lists its backups."
+            f"The log of {path} does not lead to its stored state, for: {listed(wrong)}. "
+            "“gmtalk restore” lists its backups."
         )
     return f"{path.stem} is sound: replaying {counted(lines, 'line')} gives the stored state."
 

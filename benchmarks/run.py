@@ -10,7 +10,9 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from icepool import d
 from sqlmodel import Session
@@ -21,7 +23,15 @@ from saves import engines
 from saves.schema import RecordRow
 
 GMTALK = [sys.executable, "-c", "from assistant.cli import main; main()"]
-LINE = "Billingsley hauls off and punches the wall golem right in the jaw with Brash Man of Action, +2 for surprise"
+LINE = (
+    "Billingsley hauls off and punches the wall golem right in the jaw "
+    "with Brash Man of Action, +2 for surprise"
+)
+PEAK = """
+import json, resource, subprocess, sys
+subprocess.run(json.loads(sys.argv[1]), stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
+"""
 LINES, CHARACTERS = 100_000, 1000
 
 
@@ -31,9 +41,13 @@ def timed(work, *arguments):
     return time.perf_counter() - start
 
 
+def hearing(table, line):
+    return partial(timed, table.hear, line)
+
+
 def medians(count, *jobs):
-    """The jobs take turns, so that a busy moment falls on all alike."""
-    times = [[timed(job) for job in jobs] for _ in range(count)]
+    """Each job returns its time. They take turns, so that a busy moment falls on all alike."""
+    times = [[job() for job in jobs] for _ in range(count)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
@@ -71,7 +85,8 @@ def grown(small, path):
         columns = "text, status, standing, session, scene, time, secret, revises, '{}', '{}'"
         db.executemany(f"INSERT INTO line SELECT ?, {columns} FROM line WHERE id = ?", copies)
         db.executemany(
-            "INSERT INTO step SELECT ?1, 0, ?1, json_set(data, '$.id', ?1 || '.0') FROM step WHERE line = ?2",
+            "INSERT INTO step SELECT ?1, 0, ?1, json_set(data, '$.id', ?1 || '.0') FROM step "
+            "WHERE line = ?2",
             copies,
         )
         db.executemany(
@@ -82,9 +97,13 @@ def grown(small, path):
 
 
 def launch(path):
-    subprocess.run(
-        [*GMTALK, "play", str(path), "--json"], input=LINE.encode(), capture_output=True, check=True
-    )
+    """Seconds from starting the program to its first reply."""
+    start = time.perf_counter()
+    with Popen([*GMTALK, "play", str(path), "--json"], stdin=PIPE, stdout=PIPE) as program:
+        program.stdin.write(f"{LINE}\n".encode())
+        program.stdin.close()
+        assert json.loads(program.stdout.readline())["rolls"]
+        return time.perf_counter() - start
 
 
 def lines(path):
@@ -112,8 +131,13 @@ def lines(path):
         long = "/read " + ", and then ".join([LINE] * 3)
         report(
             "reading 66 words / 20 words",
-            *medians(15, lambda: table.hear(long), lambda: table.hear(f"/read {LINE}")),
+            *medians(15, hearing(table, long), hearing(table, f"/read {LINE}")),
         )
+
+
+def by_icepool(melee, against):
+    total = d(20) + melee @ d(6) - against @ d(6)
+    return [total.probability(">=", least) for least in (2, 8, 10, 14, 20)]
 
 
 def odds(path):
@@ -125,9 +149,7 @@ def odds(path):
             with table.store.reading() as ledger:
                 attempt = table.understand(ledger, "Ines punches Lucy").reading.actions[0]
             ours += timed(table.system.odds, table.state, attempt)
-            theirs += timed(
-                lambda a=melee, b=against: (d(20) + a @ d(6) - b @ d(6)).probability(">=", 10)
-            )
+            theirs += timed(by_icepool, melee, against)
     report("icepool's first calls / our odds", theirs, ours)
 
 
@@ -140,13 +162,12 @@ def at_size(small, large):
         for what, line in (("a line", LINE), ("undo", "/undo"), ("search", "search astrolabe")):
             report(
                 f"large / new: {what}",
-                *medians(60, lambda line=line: big.hear(line), lambda line=line: new.hear(line)),
+                *medians(60, hearing(big, line), hearing(new, line)),
             )
-    measure = "import json, resource, subprocess, sys; subprocess.run(json.loads(sys.argv[1]), stdout=subprocess.DEVNULL, check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
     for form in ("html", "json"):
         command = json.dumps([*GMTALK, "export", str(large), "--format", form])
         peak = subprocess.run(
-            [sys.executable, "-c", measure, command], capture_output=True, text=True, check=True
+            [sys.executable, "-c", PEAK, command], capture_output=True, text=True, check=True
         ).stdout
         print(f"peak memory, exporting the large campaign as {form}: {peak.strip()} MB", flush=True)
 
@@ -157,7 +178,7 @@ if __name__ == "__main__":
         imports = [sys.executable, "-c", "import lark, prompt_toolkit, sqlmodel"]
         report(
             "launch to first reply / the imports",
-            *medians(7, lambda: launch(new), lambda: subprocess.run(imports, check=True)),
+            *medians(7, lambda: launch(new), lambda: timed(subprocess.check_call, imports)),
         )
         lines(campaign(Path(folder, "lines.db")))
         odds(campaign(Path(folder, "odds.db")))

@@ -52,12 +52,9 @@ def answer(question: Question, line: str, scope: Scope) -> Answer | None:
             return Answer(question.options[place][1])
         return Answer(ending[0]) if ending else None
     declined = (
-        (said[0] in _NO
-        and len(said) < 4
-        and not tagged.spans("NAME", "SKILL"))
+        (said[0] in _NO and len(said) < 4 and not tagged.spans("NAME", "SKILL"))
         or tagged.marked("unrolled")
-        or (bool(tagged.spans("NOTHING"))
-        and len(said) < 4)
+        or (bool(tagged.spans("NOTHING")) and len(said) < 4)
     )
     if question.wants == "option":
         return _option(question, said, declined=declined)

@@ -47,7 +47,7 @@ def fresh(attempt: Attempt, actor: Who) -> Attempt:
 
 class Attempts:
     def __init__(self, frame: Frame, people: People, deed: Deed, *, forced: bool) -> None:
-        """`forced` says that the GM has asked for this line to be rolled, whatever it looks like."""
+        """`forced` says that the GM has asked for this line to be rolled."""
         self.frame, self.people, self.deed = frame, people, deed
         self.scope, self.state = people.scope, people.state
         self.extras = Extras(frame, people, deed.parts)
@@ -206,7 +206,7 @@ class Attempts:
     # Who
 
     def _loose(self, *preps: str | None) -> list[Mention]:
-        """Names outside the main verb's own clause, as in "Madison, roll it" or "check for Will"."""
+        """Names outside the main clause, as in "Madison, roll it" or "check for Will"."""
         extras = self.extras
         parts = [
             p
@@ -350,8 +350,7 @@ class Attempts:
         if pronoun in ("you", "we", "party"):
             asked = pronoun != "you" and (
                 bool(main.requested)
-                or (hurts(self.sense)
-                and self.deed.rank == STRONG)
+                or (hurts(self.sense) and self.deed.rank == STRONG)
                 or self.scope.solo
                 or pronoun == "party"
             )
@@ -507,11 +506,9 @@ class Attempts:
         ]
         tool = lexicon().is_a
         things = [w for w in things if not tool(w, "gun")]
-        aimless = (
-            (sense.strength == "tries"
-            and not self.extras.called)
-            or (sense.under("ranged.throw")
-            and not any(tool(w, "blade", "missile") for w in self.extras.content()))
+        aimless = (sense.strength == "tries" and not self.extras.called) or (
+            sense.under("ranged.throw")
+            and not any(tool(w, "blade", "missile") for w in self.extras.content())
         )
         if (
             things
@@ -537,9 +534,7 @@ class Attempts:
         if extras.skills and (
             not use
             or not sense
-            or (sense.strength == "tries"
-            and not hurts(sense)
-            and not sense.under("defend"))
+            or (sense.strength == "tries" and not hurts(sense) and not sense.under("defend"))
         ):
             return wording.by_name(extras.skills[0])
         return use or (wording.vocabulary.fallback if self.wanted else None)

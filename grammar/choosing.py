@@ -101,9 +101,7 @@ class Choices:
                     w
                     for w in actors
                     if any(t.name == option.trait for t in self.state[w].traits)
-                    or (span.end > span.start + 1
-                    and not spare
-                    and self.state[w].pc)
+                    or (span.end > span.start + 1 and not spare and self.state[w].pc)
                 ]
             elif option.effect:
                 actors = [who for who in actors if self.state[who].under(option.effect)]

@@ -91,11 +91,8 @@ class Corrections:
             part.clause.moods & {"unreal"} and not self.marked for part in self.parts
         ):
             return None
-        if (
-            ("again" in extras.marks
-            and not self.reroll)
-            or ("same" in extras.marks
-            and not self.marked)
+        if ("again" in extras.marks and not self.reroll) or (
+            "same" in extras.marks and not self.marked
         ):
             return None
         if not (deed := self._meant(deeds)):

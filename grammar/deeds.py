@@ -242,15 +242,10 @@ class Deeds:
             gerund = (
                 "ing" in english.lemmas(self.frame.words[found.main.clause.verb or 0].key).values()
             )
-            return (
-                (gerund
-                and hurts(found.sense)
-                and last.sense.meaning == "attack")
-                or (
-                    last.sense.under("notice")
-                    and found.sense.under("notice", "know", "craft")
-                    and found.sense.meaning != "notice"
-                )
+            return (gerund and hurts(found.sense) and last.sense.meaning == "attack") or (
+                last.sense.under("notice")
+                and found.sense.under("notice", "know", "craft")
+                and found.sense.meaning != "notice"
             )
         if hurts(last.sense):
             return hurts(found.sense) and (

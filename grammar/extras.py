@@ -113,10 +113,8 @@ class Extras:
         clause, cells, words = part.clause, self.frame.tagged.cells, self.frame.words
         skills = self.skills_in(part)
         spare = [w for w in self.spare(part) if not w.lemmas.keys() & lexicon().nouns.keys()]
-        alone = (
-            (not spare
-            and not clause.subject)
-            or (not spare and clause.subject[0].value in ("it", "that"))
+        alone = (not spare and not clause.subject) or (
+            not spare and clause.subject[0].value in ("it", "that")
         )
         for level in clause.levels:
             beside = any(skill.start == level.end or skill.end == level.start for skill in skills)
@@ -132,7 +130,9 @@ class Extras:
                 follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
                 follows |= bool(skills) and not spare and words[amount.start - 1].key == "at"
                 figure = words[amount.start].text.isdigit()
-                if follows or (figure and ((clause.verb is None and not spare) or self.calls(part))):
+                if follows or (
+                    figure and ((clause.verb is None and not spare) or self.calls(part))
+                ):
                     yield amount.number
 
     @property
@@ -184,7 +184,7 @@ class Extras:
         """`fellows` share the deed, so their traits are not mistakes."""
         state, found = self.people.state, []
         for owned, prep, span in self._named(wanted=True):
-            by_owner = {owner: trait for owner, trait in reversed(owned.traits)}
+            by_owner = dict(reversed(owned.traits))
             theirs = by_owner.get(other.id) if other else None
             if trait := by_owner.get(actor.id) or by_owner.get(None):
                 found.append(Invoked(actor, trait))

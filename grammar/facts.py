@@ -34,9 +34,9 @@ def heading(tagged: Tagged, node: Node) -> str:
     if words[start].kind == "quote":
         return words[start].text.strip("\"'“”‘’ ")
     capitals = [at for at in range(start, end) if words[at].capital and at]
-    if capitals and not (start == 0 and words[0].capital):
-        if lexicon().is_a(words[start], "small") or not words[start].capital:
-            start = capitals[0]
+    led = lexicon().is_a(words[start], "small") or not words[start].capital
+    if capitals and led and not (start == 0 and words[0].capital):
+        start = capitals[0]
     if capitals or words[start].capital:
         last = max([start, *capitals])
         end = end if words[end - 1].kind == "number" and last == end - 2 else last + 1

@@ -7,7 +7,8 @@ is his, her and so on, and `$name` is any word of a class in things.toml. The lo
 
 Under each meaning, `does` rolls as it stands, `at` only against a character, and `tries` only
 when the line shows that a roll is wanted. `nouns` name the deed ("makes a lunge"), `cues` point
-to it when no verb does, `topics` steer a verb of thinking or judging to it, and `skills` are what other games call it.
+to it when no verb does, `topics` steer a verb of thinking or judging to it, and `skills` are
+what other games call it.
 """
 
 import tomllib

@@ -1,5 +1,6 @@
 """Sheet lines in their documented wording, where a new name is taken exactly as typed."""
 
+import itertools
 from dataclasses import replace
 
 from grammar import dice
@@ -33,8 +34,7 @@ def _a_name(tagged: Tagged, exact: Node) -> bool:
     words = tagged.words[exact.start : exact.end]
     lower = [at for at in range(exact.start, exact.end) if tagged.words[at].text.islower()]
     listing = any(
-        a.kind in ("number", "dice") and b.key == "and"
-        for a, b in zip(words, words[1:], strict=False)
+        a.kind in ("number", "dice") and b.key == "and" for a, b in itertools.pairwise(words)
     )
     edges = [w for w in (words[0], words[-1]) if w.text.islower() and w.key != "the"]
     rated = any(

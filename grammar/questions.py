@@ -13,6 +13,7 @@ from rules.core.actions import Action, Attempt, Odds, Rule, Show
 from rules.solo.oracle import Inspire, Oracle
 
 _GAME_TERMS = ("RATED", "TERM", "MOVE", "UNIT", "KIND", "SORT", "TABLE", "SETTING")
+_AS_SUBJECT = {"my": "I", "his": "he", "her": "she", "our": "we"}
 _STATES = {
     "out",
     "hurt",
@@ -181,16 +182,16 @@ class Questions:
             0,
         )
         start = min(start, marks[0].end) if start > marks[0].start else start
-        kept = [
-            {"my": "I", "his": "he", "our": "we"}.get(word.key, word.text)
-            if at + 1 in dropped and at == start
-            else word.key
-            if word.text == self.words[at - 1].text
-            else word.text
-            for at, word in enumerate(self.words)
-            if at >= start and at not in dropped and word.key not in ("?", "if")
-        ]
-        tagged = tag(" ".join(kept).replace(" '", "'").replace(" ’", "’"), self.scope)
+        line = ""
+        for at, word in list(enumerate(self.words))[start:]:
+            if at in dropped or word.key in ("?", "if"):
+                continue
+            before = self.words[at - 1]
+            if at == start:
+                line = _AS_SUBJECT.get(word.key, word.text) if at + 1 in dropped else word.text
+            elif word.start != before.start:  # "gonna" is two words
+                line += " " * (word.start > before.end or at - 1 in dropped) + word.text
+        tagged = tag(line, self.scope)
         return People(self.scope, tagged, self.people.hints, tagged.spans("NAME"))
 
     def _of_state(self) -> bool:
@@ -245,11 +246,8 @@ class Questions:
             "remind",
             "list",
         }
-        state = (
-            (bool(loose)
-            and all(self.words[at].key in _STATES for at in loose))
-            or (any(w.key in ("out", "up", "down") for w in self.words[-2:])
-            and not loose)
+        state = (bool(loose) and all(self.words[at].key in _STATES for at in loose)) or (
+            any(w.key in ("out", "up", "down") for w in self.words[-2:]) and not loose
         )
         how = self.words[self.first].key == "how"
         if self.asked:
@@ -337,7 +335,8 @@ class Questions:
             for word in self.words
         )
         if (terms and (worded or not names or listed)) or (
-            not names and ((skills and (worded or self.opener == "open")) or (worded and mechanical))
+            not names
+            and ((skills and (worded or self.opener == "open")) or (worded and mechanical))
         ):
             return Rule(tagged.line)
         return None

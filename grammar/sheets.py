@@ -1,5 +1,6 @@
 """Lines that make a character, name one, or change a sheet."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -61,8 +62,8 @@ class Sheets:
         tags, cells = self.tags, self.tagged.cells
         opens = any(cell.keys() & {"MAKE", "GUIDE", "ROLE", "CALLED"} for cell in cells[:4])
         evident = not tags.isdisjoint(_EVIDENCE)
-        known_first = (
-            ("NAME" in cells[0] and not tags & {"MAKE"}) or ("PRONOUN" in cells[0] and not opens)
+        known_first = ("NAME" in cells[0] and not tags & {"MAKE"}) or (
+            "PRONOUN" in cells[0] and not opens
         )
         tries = (
             ("creation", self._creation, (opens or evident) and not known_first),
@@ -86,6 +87,7 @@ class Sheets:
             and self.tagged.words[-1].key in ("damage", "dmg")
             and "DICE" not in self.tags
         )
+        counts = counts and not self.tagged.words[-1].capital
         if counts or not self.tags & {"NAME", "PRONOUN", "OWN", "STRANGER", "TRAIT"}:
             return True
         edits = (
@@ -189,26 +191,20 @@ class Sheets:
         made = {span.value for span in tree.spans("MAKE") if span.start < title.start}
         jargon = any(
             words[span.start].key in ("pc", "npc", "pcs", "npcs")
-            or (span.end > span.start + 1
-            and span.value == "pc")
+            or (span.end > span.start + 1 and span.value == "pc")
             for span in tree.spans("ROLE")
         )
         named = (
             words[title.end - 1].capital
-            or (words[title.start].capital
-            and title.start > 0)
+            or (words[title.start].capital and title.start > 0)
             or bool(tree.span("CALLED"))
         )
         known = self.tagged.cells[title.start].get("NAME")
         if (
-            (known
+            known
             and count == 1
-            and not any(w.capital or w.kind == "number" for w in words[known.end : title.end]))
-            or (known
-            and count == 1
-            and known.value.exact
-            and not tree.span("ROLE", "MAKE"))
-        ):
+            and not any(w.capital or w.kind == "number" for w in words[known.end : title.end])
+        ) or (known and count == 1 and known.value.exact and not tree.span("ROLE", "MAKE")):
             before = [span for span in tree.spans("ROLE", "MAKE") if span.start < title.start]
             if not any(span.tag == "ROLE" or span.value == "new" for span in before):
                 return False
@@ -234,8 +230,7 @@ class Sheets:
         if "new" in made:
             return bool(
                 facts
-                or ((tree.span("ROLE") or tree.span("CALLED"))
-                and named)
+                or ((tree.span("ROLE") or tree.span("CALLED")) and named)
                 or count > 1
                 or (named and not strays and words[0].key != "new")
             )
@@ -260,8 +255,7 @@ class Sheets:
         if made:
             adds = words[next(tree.spans("MAKE")).start].key == "add"
             return bool(
-                (facts
-                and not verbs)
+                (facts and not verbs)
                 or (tree.span("ROLE") and named and len(strays) < 3)
                 or (adds and (count > 1 or tree.span("CALLED")))
             )
@@ -288,7 +282,7 @@ class Sheets:
         ]
         pairs = [
             (a, b)
-            for a, b in zip(strays, strays[1:], strict=False)
+            for a, b in itertools.pairwise(strays)
             if b.kind == "number" and a.capital and b.start - a.end == 1
         ]
         opened = self.scope.wording.vocabulary.open_skills
@@ -311,13 +305,12 @@ class Sheets:
             or node.span("NICKNAME")
             or node.value("NAMED") == "alias"
         )
-        proper = (
-            words[0].kind == "quote"
-            or (words[-1].capital
+        proper = words[0].kind == "quote" or (
+            words[-1].capital
             and not any(
                 self.tagged.cells[at].keys() & {"ROLE", "TEMPLATE", "SKILL", "TRAIT"}
                 for at in range(said.start, said.end)
-            ))
+            )
         )
         worded = any(
             w.key in ("called", "named", "name", "renamed") for w in self.tagged.words[: said.start]
@@ -440,17 +433,20 @@ class Sheets:
         return not (
             denied
             or others
-            or (any(
-                s.value in ("past", "future") and s.start < first for s in self.tagged.spans("MARK")
+            or (
+                any(
+                    s.value in ("past", "future") and s.start < first
+                    for s in self.tagged.spans("MARK")
+                )
+                and not firm
             )
-            and not firm)
             or len(early) > firm * 2
             or (deeds and not firm)
             or len(late) > 8
         )
 
     def _changes(self, tree: Node, owner: str | None) -> list[Change]:
-        verbs = [span for span in tree.spans("EDIT")]
+        verbs = list(tree.spans("EDIT"))
         owns = any(node.span("POSS", "OWN") for node in tree.nodes("who"))
         changes: list[Change] = []
         several = len(tree.nodes("rating", "backward", "gauge")) > 1
@@ -532,7 +528,10 @@ class Sheets:
         if node.name in ("rating", "backward"):
             low = (node.value("NUMBER") or 1) <= HIGHEST_LOOSE_RATING
             return (
-                (owns or (verb in ("set", "raise", "lower", "have") and key not in ("does", "make")))
+                (
+                    owns
+                    or (verb in ("set", "raise", "lower", "have") and key not in ("does", "make"))
+                )
                 or (low and (several or verb in ("gain", "lose") or key == "make"))
                 or bool(node.span("RATED"))
             )
@@ -540,10 +539,9 @@ class Sheets:
             return False
         if node.name == "shifted":
             return (
-                (verb in ("gain", "raise", "lower", "lose")
-                and not any(w.key in ("roll", "next", "forward") for w in self.tagged.words))
-                or owns
-            )
+                verb in ("gain", "raise", "lower", "lose")
+                and not any(w.key in ("roll", "next", "forward") for w in self.tagged.words)
+            ) or owns
         if node.name == "gauge":
             unit = self.scope.wording.vocabulary.units[node.value("UNIT")]
             harmed = any(
@@ -573,13 +571,12 @@ class Sheets:
             )
         if node.name == "static":
             return (
-                (verb in ("set", "have", "raise", "lower")
+                verb in ("set", "have", "raise", "lower")
                 and not any(
                     c.get("DC") and c["DC"].value != "named"
                     for c in self.tagged.cells[node.start : node.end]
-                ))
-                or bool(node.span("STATIC"))
-            )
+                )
+            ) or bool(node.span("STATIC"))
         if node.name == "known":
             owned = node.value("TRAIT")
             listed = any(owner is None for owner, _ in owned.traits)
@@ -587,8 +584,7 @@ class Sheets:
                 node.node("worth")
                 or node.span("DICE")
                 or node.span("TAG")
-                or (node.node("applies")
-                and node.span("FOR"))
+                or (node.node("applies") and node.span("FOR"))
             ) and not node.span("SIGN")
             weapon = owned.traits[0][1].kind == "weapon"
             if verb == "lose":
@@ -600,8 +596,7 @@ class Sheets:
                     and owned.whole
                 )
                 or (rated and (owns or bool(verb)))
-                or (verb in ("raise", "lower")
-                and not weapon)
+                or (verb in ("raise", "lower") and not weapon)
                 or bool(node.span("SORT") and verb in ("have", "gain"))
             )
         if node.name == "weapon":
@@ -617,8 +612,10 @@ class Sheets:
                     armed
                     or (
                         verb == "have"
-                        or (key not in ("takes", "take", "gets", "does", "deals")
-                        and not node.span("UNIT"))
+                        or (
+                            key not in ("takes", "take", "gets", "does", "deals")
+                            and not node.span("UNIT")
+                        )
                     )
                 )
             )

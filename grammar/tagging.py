@@ -306,8 +306,12 @@ class _Tagger:
             "this",
         )
         skill = cell.get("SKILL")
-        rated = skill and (self._bare(skill.end) or self._has(skill.end, "PLUS", "CALL", "DC", "SIGN")
-                           or self.words[skill.end].kind == "number" or self._has(at - 1, "PLUS"))  # fmt: skip
+        rated = skill and (
+            self._bare(skill.end)
+            or self._has(skill.end, "PLUS", "CALL", "DC", "SIGN")
+            or self.words[skill.end].kind == "number"
+            or self._has(at - 1, "PLUS")
+        )
         if not forms or article or rated or word.key in ("'s", "please"):
             return
         finite = bool(forms & _FINITE)
@@ -377,9 +381,11 @@ class _Tagger:
             return False
         before = at - 1 - self._has(at - 1, "DET")
         led = before >= 0 and (
-            (self.words[before].lemmas.keys()
-            & {"use", "with", "invoke", "buy", "learn", "does", "work"}
-            and before == at - 1)
+            (
+                self.words[before].lemmas.keys()
+                & {"use", "with", "invoke", "buy", "learn", "does", "work"}
+                and before == at - 1
+            )
             or self._has(before, "CALL", "SORT")
         )
         return not (
@@ -440,9 +446,8 @@ class _Tagger:
             and aux.end == at + 1
             and aux.value in ("unreal", "not")
             and word.lemmas.keys() & _BEFORE_GERUNDS
-        ):
-            if not any("ing" in one.lemmas.values() for one in self.words[at + 1 : at + 2]):
-                yield "AUX"
+        ) and not any("ing" in one.lemmas.values() for one in self.words[at + 1 : at + 2]):
+            yield "AUX"
         if self._ordinary(at):
             yield "MOVE"
             if (

@@ -270,9 +270,8 @@ class Talk:
             isinstance(action, Attempt)
             and talk.just_done
             and isinstance(earlier := talk.deeds[0].action, Attempt)
-        ):
-            if same := self.scope.system.echo(self.state, action, earlier):
-                return Correct(talk.deeds[0].step, same, told_as=action)
+        ) and (same := self.scope.system.echo(self.state, action, earlier)):
+            return Correct(talk.deeds[0].step, same, told_as=action)
         return action
 
 

@@ -212,9 +212,8 @@ class Tallies:
                 deeds
                 and isinstance(last := deeds[0].action, Adjust)
                 and len(extras.spare(part)) < 1 + 2 * bool(clause.named)
-            ):
-                if lead == "another" or (more and more[0].key == "more"):
-                    return last.kind
+            ) and (lead == "another" or (more and more[0].key == "more")):
+                return last.kind
             return self.before[0] if onward and self.before else None
         if not (named or part.doers) or extras.skills_in(part):
             return None
@@ -228,10 +227,8 @@ class Tallies:
         ):
             if "spend" in means:
                 return "spend"
-            if (
-                ("gain" in means and "have" not in verb.lemmas)
-                or (verb.lemmas.keys() & {"give", "get"}
-                and "back" not in clause.marks)
+            if ("gain" in means and "have" not in verb.lemmas) or (
+                verb.lemmas.keys() & {"give", "get"} and "back" not in clause.marks
             ):
                 return "award" if named else None
         if amount.article:
@@ -355,6 +352,7 @@ class Tallies:
             "target",
             among,
         )
+        return None
 
     def _action(self, kind: Kind, who: Who, amount: Amount) -> Action:
         unit, extras = self._unit(amount, kind), Extras(self.frame, self.people, self.parts)

@@ -41,7 +41,8 @@ def write(store: Store, progress: Callable[[int], None]) -> Iterator[str]:
         head["question"] = json.loads(campaign.question or "null")
         records = session.exec(select(RecordRow.key, RecordRow.data).order_by(RecordRow.key))
         state = {key: json.loads(data) for key, data in records if data}
-        yield f'{{"format":"{FORMAT}","version":{VERSION},\n"campaign":{encode(head)},\n"state":{encode(state)},\n"lines":['
+        yield f'{{"format":"{FORMAT}","version":{VERSION},\n"campaign":{encode(head)},\n'
+        yield f'"state":{encode(state)},\n"lines":['
         query = select(LineRow, StepRow.data).outerjoin(
             StepRow, col(StepRow.written_by) == LineRow.id
         )

@@ -128,7 +128,10 @@ class Log:
 
     def openings(self, first: int, last: int) -> list[int]:
         """The first line of each game session and scene within a span."""
-        query = "SELECT min(id) FROM line WHERE standing = ? AND id BETWEEN ? AND ? GROUP BY session, scene"
+        query = (
+            "SELECT min(id) FROM line WHERE standing = ? AND id BETWEEN ? AND ? GROUP BY "
+            "session, scene"
+        )
         return sorted(line for (line,) in self._rows(query, LIVE, first, last))
 
     def written_by(self, line: int) -> list[Step]:

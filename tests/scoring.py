@@ -133,7 +133,8 @@ def _report(path, folder, *, quiet):
                 )
                 got = "; ".join(map(brief, reply.actions)) or reply.text
                 print(
-                    f"{verdict}: {row.get('after', '')} {row['line']}\n   want {wanted}\n   got  {got}"
+                    f"{verdict}: {row.get('after', '')} {row['line']}\n   want {wanted}\n   got  "
+                    f"{got}"
                 )
         return tally
     for number, (title, steps) in enumerate(scenarios(path)):

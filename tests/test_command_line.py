@@ -37,7 +37,10 @@ def test_a_failure_is_one_plain_message(arguments):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys; from assistant.cli import gmtalk; gmtalk(['--help'], standalone_mode=False); print(sorted(sys.modules))"
+    code = (
+        "import sys; from assistant.cli import gmtalk; "
+        "gmtalk(['--help'], standalone_mode=False); print(sorted(sys.modules))"
+    )
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout

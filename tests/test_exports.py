@@ -69,7 +69,9 @@ def test_lonelog_tells_a_roll_and_then_its_retcon(demo):
     table = demo()
     table.say("/dice d20=20 skill=6", "Ines climbs the mast, difficulty 10", "make it hard")
     text = export(table, "lonelog")
-    assert "d: Athletics 1d20[20]+2d6[6]-10=16 -> Success\n\n(retcon: make it hard)" in text
+    before, after = text.split("(retcon: make it hard)")
+    assert "d: Athletics 1d20[20]+2d6[6]-10=16 -> Success" in before
+    assert "d: Athletics 1d20[20]+2d6[6]-15=11 -> Complication" in after
 
 
 def test_one_session_without_mechanics(demo):

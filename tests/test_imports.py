@@ -25,7 +25,10 @@ def test_sheets_travel_between_campaigns(demo, tmp_path, system):
 
 def test_a_sheet_as_people_type_it(demo, tmp_path):
     table = demo()
-    text = '[Character]\r\nName = “Zoë”\r\nPC: Yes\r\n[Character.Skills]\r\nmelee = 3\r\n[[Character.Merits]]\r\nname = Bold\r\nvalue = "2"\r\napplies = melee, charm\r\n'
+    text = (
+        "[Character]\r\nName = “Zoë”\r\nPC: Yes\r\n[Character.Skills]\r\nmelee = 3\r\n"
+        '[[Character.Merits]]\r\nname = Bold\r\nvalue = "2"\r\napplies = melee, charm\r\n'
+    )
     assert bring(table, tmp_path, "zoe.toml", text, "utf-16").status == "done"
     assert table.sheet("Zoe")["merits"] == {"Bold": {"value": 2, "applies": ["Melee", "Charm"]}}
 

@@ -36,7 +36,7 @@ def test_odds_agree_with_icepool(demo, line, total):
 
 
 @pytest.mark.parametrize(
-    ("likelihood", "yeses"), zip(YES_IN_100, (10, 25, 50, 75, 90), strict=True)
+    ("likelihood", "yeses"), list(zip(YES_IN_100, (10, 25, 50, 75, 90), strict=True))
 )
 def test_the_oracle_says_yes_at_its_stated_rate(likelihood, yeses):
     answers = Counter(answer(face, YES_IN_100[likelihood]) for face in range(1, 101))

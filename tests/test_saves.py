@@ -46,7 +46,10 @@ def test_answered_lines_survive_being_killed(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
 def test_a_full_disk_refuses_a_line_and_keeps_the_rest(saved):
-    limit = "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000));"
+    limit = (
+        "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000));"
+    )
     command = [sys.executable, "-c", limit + kills.GMTALK[2], "play", str(saved)]
     played = subprocess.run(
         command, input="Rain falls.\n" * 60, capture_output=True, text=True, check=True

@@ -237,8 +237,7 @@ class Book:
         )
         if self.options.gm or not (
             theirs
-            or (isinstance(event, Kept)
-            and event.among == "notes")
+            or (isinstance(event, Kept) and event.among == "notes")
             or (newcomer and isinstance(event, Said) and event.role == "change")
         ):
             yield from event.tell()

@@ -45,7 +45,8 @@ def _roll(deed: Deed, roll: Rolled) -> str:
         or ""
     )
     factors = "".join(
-        f"{'-' if (one.trait.kind == 'flaw') == (one.owner == roll.who) else '+'}[{text(one.trait.name)}] "
+        f"{'-' if (one.trait.kind == 'flaw') == (one.owner == roll.who) else '+'}"
+        f"[{text(one.trait.name)}] "
         for one in (attempt.traits if attempt else ())
     )
     terms = [
@@ -179,7 +180,10 @@ def write(book: Book) -> Iterator[str]:
             yield "```\n" * fenced
             fenced = False
             secret = "**Secret:** " if isinstance(block, Prose) and block.secret else ""
-            yield f"\n{_heading(book, block) if isinstance(block, Heading) else secret + _prose(block.text)}\n"
+            if isinstance(block, Heading):
+                yield f"\n{_heading(book, block)}\n"
+            else:
+                yield f"\n{secret}{_prose(block.text)}\n"
             continue
         yield "\n" if fenced else "\n```lonelog\n"
         fenced = True

@@ -51,11 +51,16 @@ class Plain:
         return f"{self.slanted(self.text(deed.text))}\n{lines}" if deed.text else lines
 
     def write(self, book: Book) -> Iterator[str]:
-        yield f"{self.heading(1, self.text(book.title))}\n\n{self.slanted(self.text(book.system.credit))}\n"
+        yield (
+            f"{self.heading(1, self.text(book.title))}\n\n"
+            f"{self.slanted(self.text(book.system.credit))}\n"
+        )
         for block in book.blocks():
             if isinstance(block, Heading):
                 date = f"\n\n{self.slanted(block.date)}" if block.part == "Session" else ""
-                yield f"\n{self.heading(2 + (block.part == 'Scene'), self.text(str(block)))}{date}\n"
+                yield (
+                    f"\n{self.heading(2 + (block.part == 'Scene'), self.text(str(block)))}{date}\n"
+                )
             else:
                 body = self._prose(block) if isinstance(block, Prose) else self._deed(block)
                 mark = self.strong("Secret:") + (
@@ -63,10 +68,16 @@ class Plain:
                 )
                 yield f"\n{mark * block.secret}{body}\n"
         if story := book.story():
-            yield f"\n{self.heading(2, 'Threads and clocks')}\n\n{self.quoted([self.text(line) for line in story])}\n"
+            yield (
+                f"\n{self.heading(2, 'Threads and clocks')}\n\n"
+                f"{self.quoted([self.text(line) for line in story])}\n"
+            )
         for count, (one, lines) in enumerate(book.sheets()):
             yield f"\n{self.heading(2, 'Characters')}\n" * (not count)
-            yield f"\n{self.heading(3, self.text(one.name))}\n\n{self.quoted([self.row(told) for told in lines])}\n"
+            yield (
+                f"\n{self.heading(3, self.text(one.name))}\n\n"
+                f"{self.quoted([self.row(told) for told in lines])}\n"
+            )
 
     def row(self, told: Told) -> str:
         return self.text(told.text)

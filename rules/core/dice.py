@@ -96,7 +96,7 @@ class Dice:
         return int.from_bytes(digest) % sides + 1
 
     def pick(self, name: str, among: int) -> int:
-        """The assistant's own choice, from 0. A revision meets it again; the table never throws it."""
+        """The assistant's own choice, from 0. A revision meets it again; nobody throws it."""
         return self._throw(Wanted(name, Pool.of(1, among))).total - 1 if among > 1 else 0
 
     def throw(self, name: str, pool: Pool) -> Throw:

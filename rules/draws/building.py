@@ -66,9 +66,12 @@ def remarks(character: Character) -> list[str]:
 def guide(character: Character) -> list[GuideStep]:
     raised, dots, trained = _spent(character)
     questions = (
-        f"Attributes, as in “Wits 3, Stamina 2”. Each starts at 1; add 5, 4 and 3 by category and one more ({sum(raised)} of 13 spent). From: {', '.join(ATTRIBUTES)}.",
+        "Attributes, as in “Wits 3, Stamina 2”. Each starts at 1; "
+        f"add 5, 4 and 3 by category and one more ({sum(raised)} of 13 spent). From: "
+        f"{', '.join(ATTRIBUTES)}.",
         f"Skills ({dots} of {SKILL_DOTS} dots). From: {', '.join(BOOK.skills)}.",
-        f"Special Trainings ({trained} of at most {TRAINING_DOTS} of those dots). From: {', '.join(BOOK.trainings)}.",
+        f"Special Trainings ({trained} of at most {TRAINING_DOTS} of those dots). From: "
+        f"{', '.join(BOOK.trainings)}.",
     )
     return [
         *(GuideStep(text, "{name} has {answer}") for text in questions),

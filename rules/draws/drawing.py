@@ -246,7 +246,8 @@ def _extend(play: Play, attempt: Attempt, successes: int) -> None:
     play.emit(Marked(f"{mark}{successes}"))
     play.say(
         "change",
-        f"Extended action: draw {len(earlier) + 1} of {allowed}, successes so far {sum(earlier) + successes}",
+        f"Extended action: draw {len(earlier) + 1} of {allowed}, successes so far "
+        f"{sum(earlier) + successes}",
     )
 
 

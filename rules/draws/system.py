@@ -98,10 +98,8 @@ class Draws(System):
             return None
         skill = pair[1] if len(pair) > 1 else None
         blow = attempt.target and (
-            (pair in (["Strength", "Fight"], ["Dexterity", "Guns"])
-            and attempt.kind == "attack")
-            or (not named
-            and attempt.kind == "attack")
+            (pair in (["Strength", "Fight"], ["Dexterity", "Guns"]) and attempt.kind == "attack")
+            or (not named and attempt.kind == "attack")
         )
         kind = (
             "attack"

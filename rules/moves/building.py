@@ -111,7 +111,8 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
         return
     if unspent(new) < min(0, unspent(old) if old else 0):
         forbid(
-            f"That takes {budget(new) - unspent(new)} build points, and {new.name} has {budget(new)}.",
+            f"That takes {budget(new) - unspent(new)} build points, and {new.name} has "
+            f"{budget(new)}.",
             anyway=anyway,
         )
     for trait in new.all_of("expertise"):
@@ -124,7 +125,8 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
     changed = not old or stats != [old.numbers.get(name, 0) for name in BOOK.stats]
     if changed and (sum(stats) > STAT_POINTS or max(stats) > HIGHEST_STAT):
         play.remark(
-            f"At level 1 a PC has {STAT_POINTS} stat points and none above +{HIGHEST_STAT}; {new.name} has {sum(stats)}."
+            f"At level 1 a PC has {STAT_POINTS} stat points and none above +{HIGHEST_STAT}; "
+            f"{new.name} has {sum(stats)}."
         )
     if old and unspent(old) != unspent(new):
         play.remark(f"Build points left: {unspent(new)}.")
@@ -135,7 +137,8 @@ def guide(state: State, character: Character) -> list[GuideStep]:
     catalogue = book.catalogue(state.house)
     steps = [
         GuideStep(
-            f"Stats, as in “Tough 3, Cool 2” ({spent} of {STAT_POINTS} points). From: {', '.join(BOOK.stats)}.",
+            f"Stats, as in “Tough 3, Cool 2” ({spent} of {STAT_POINTS} points). From: "
+            f"{', '.join(BOOK.stats)}.",
             "{name} has {answer}",
         )
     ]

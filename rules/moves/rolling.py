@@ -142,7 +142,8 @@ def _check(play: Play, attempt: Attempt) -> None:
     move = book.moves(play.state.house)[name] if name else None
     if name and move and actor.pc and not book.can_make(actor, name, move):
         forbid(
-            f"{name} needs {f'that {move.kind}' if move.kind else 'a power'}, which {actor.name} lacks.",
+            f"{name} needs {f'that {move.kind}' if move.kind else 'a power'}, which {actor.name} "
+            "lacks.",
             anyway=anyway,
         )
     if name == "Protect Someone" and attempt.attribute == "Weird" and not actor.all_of("power"):
@@ -150,10 +151,8 @@ def _check(play: Play, attempt: Attempt) -> None:
     if name == "Lock On" and not any("guided" in one.tags for one in actor.all_of("weapon")):
         forbid(f"{actor.name} has no Guided weapon.", anyway=anyway)
     for effect in actor.effects:
-        if (
-            (effect.kind == "trapped"
-            and attempt.kind == "attack")
-            or (name == SHOOT and effect.kind in ("jam", "no ammo"))
+        if (effect.kind == "trapped" and attempt.kind == "attack") or (
+            name == SHOOT and effect.kind in ("jam", "no ammo")
         ):
             forbid(f"{actor.name} cannot attack: {effect.label}.", anyway=anyway)
     if attempt.chosen("data") and not (actor.pc and actor.tracks[DATA].left > 0):
@@ -208,7 +207,10 @@ def _throw(play: Play, attempt: Attempt, setup: Setup) -> tuple[int, int | None]
     if setup.against:
         theirs = throws[-1].total + setup.against.amount
         rank = (total >= theirs) + (total > theirs)
-        written = f"against {arithmetic(throws[-1:], (setup.against,))} = {theirs}: {arithmetic(own, flats) or 'stated total'}"
+        written = (
+            f"against {arithmetic(throws[-1:], (setup.against,))} = {theirs}: "
+            f"{arithmetic(own, flats) or 'stated total'}"
+        )
         play.emit(
             Rolled(
                 attempt.actor,

@@ -171,7 +171,10 @@ class Moves(System):
             play.emit(TrackMoved(who, DATA, -1, "spend"))
             play.grant(who, "advantage", "advantage on the next roll, from a data point")
         elif choose.track in (None, EXPERIENCE) and choose.spend and play[who].pc:
-            why = "Experience lifts a failure or mixed success just rolled, never a natural 1, and must be earned before the roll."
+            why = (
+                "Experience lifts a failure or mixed success just rolled, never a natural 1, and "
+                "must be earned before the roll."
+            )
             forbid(why, anyway=choose.anyway)
             play.emit(TrackMoved(who, EXPERIENCE, -choose.spend, "owe"))
         else:

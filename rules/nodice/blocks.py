@@ -52,10 +52,12 @@ def _shown(value: int | None) -> str:
 def write(character: Character, spent: int) -> str:
     numbers = character.numbers
     trines = (
-        f"-{aspect[0]}{_shown(trine(character, aspect))}({'/'.join(_shown(numbers.get(name)) for name in names)})"
+        f"-{aspect[0]}{_shown(trine(character, aspect))}"
+        f"({'/'.join(_shown(numbers.get(name)) for name in names)})"
         for aspect, names in ASPECTS.items()
     )
-    return f"R{rank(budget(character))}/{numbers.get(WILDCARDS, 0)}({budget(character)}/{spent}){''.join(trines)}"
+    points = budget(character)
+    return f"R{rank(points)}/{numbers.get(WILDCARDS, 0)}({points}/{spent}){''.join(trines)}"
 
 
 def _value(text: str, field: str) -> int | None:

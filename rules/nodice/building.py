@@ -72,7 +72,8 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
             )
         if ability.tag == "Skill" and "Knowledge" not in new.numbers:
             forbid(
-                f"{trait.name} is a Skill, and learning one needs Knowledge, which {new.name} lacks.",
+                f"{trait.name} is a Skill, and learning one needs Knowledge, which {new.name} "
+                "lacks.",
                 anyway=anyway,
             )
 
@@ -81,7 +82,8 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
 
     if over(new) > max(0, over(old) if old else 0):
         forbid(
-            f"That comes to {over(new) + blocks.budget(new)} Build Points, and {new.name}'s Budget is {blocks.budget(new)}.",
+            f"That comes to {over(new) + blocks.budget(new)} Build Points, and {new.name}'s "
+            f"Budget is {blocks.budget(new)}.",
             anyway=anyway,
         )
 

@@ -102,7 +102,7 @@ def _card(
 
 
 def cards(state: State, attempt: Attempt) -> tuple[Card, list[Card]]:
-    """The starter's card, and the one stated in answer or else all that the other side might play."""
+    """The starter's card, and the one stated in answer, or else all that might answer it."""
     own = _card(state, attempt, state[attempt.actor], attempt.skill, "")
     assert own
     if not attempt.target:
@@ -129,25 +129,32 @@ def _faults(state: State, card: Card) -> list[str]:
     ]
     most = highest_bid(one, card.attribute)
     slow = [name for name, ability in card.abilities.items() if ability.time != "Seconds"]
-    rules = {
-        f"{one.name} is out.": one.out,
-        "An Effect or Target cannot be played without a Method.": bool(
-            {"Effect", "Target"} & set(tags)
-        )
-        and "Method" not in tags,
-        "A Combo has one Method.": tags.count("Method") > 1,
-        "A Combo with a Target needs an Effect.": "Target" in tags and "Effect" not in tags,
-        "A Modifier must be played with the Capability that it changes.": "Modifier" in tags
-        and "Capability" not in tags,
-        f"{one.name} lacks {card.attribute}.": card.attribute not in one.numbers and card.bid > 0,
-        f"{one.name} can bid {most} at most on {card.attribute}: a bid stops at the Trine Score and the attribute's value.": card.bid
-        > most,
-        f"{one.name} has no wildcard left.": card.wildcard and one.tracks[WILD].left < 1,
-        f"{one.name} is disarmed, and cannot play Damage.": "Damage" in card.abilities
-        and bool(one.under("disarmed")),
-        f"{listed(slow)} takes too long for a Conflict.": bool(slow and state.stage.turns),
-    }
-    return faults + [text for text, broken in rules.items() if broken]
+    rules = [
+        (one.out, f"{one.name} is out."),
+        (
+            bool({"Effect", "Target"} & set(tags)) and "Method" not in tags,
+            "An Effect or Target cannot be played without a Method.",
+        ),
+        (tags.count("Method") > 1, "A Combo has one Method."),
+        ("Target" in tags and "Effect" not in tags, "A Combo with a Target needs an Effect."),
+        (
+            "Modifier" in tags and "Capability" not in tags,
+            "A Modifier must be played with the Capability that it changes.",
+        ),
+        (card.attribute not in one.numbers and card.bid > 0, f"{one.name} lacks {card.attribute}."),
+        (
+            card.bid > most,
+            f"{one.name} can bid {most} at most on {card.attribute}: "
+            "a bid stops at the Trine Score and the attribute's value.",
+        ),
+        (card.wildcard and one.tracks[WILD].left < 1, f"{one.name} has no wildcard left."),
+        (
+            "Damage" in card.abilities and bool(one.under("disarmed")),
+            f"{one.name} is disarmed, and cannot play Damage.",
+        ),
+        (bool(slow and state.stage.turns), f"{listed(slow)} takes too long for a Conflict."),
+    ]
+    return faults + [text for broken, text in rules if broken]
 
 
 def reading(state: State, attempt: Attempt) -> str:

@@ -74,7 +74,8 @@ def read(data: Mapping[str, Any]) -> Pack:
     except ValidationError as error:
         fault = error.errors()[0]
         raise Refusal(
-            f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].replace('Unexpected keyword argument', 'a pack has no such field')}."
+            f"{'.'.join(map(str, fault['loc']))}: "
+            f"{fault['msg'].replace('Unexpected keyword argument', 'a pack has no such field')}."
         ) from None
 
 

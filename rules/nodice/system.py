@@ -266,11 +266,15 @@ class NoDice(System):
         building.review(play, old, play[new.who], anyway=anyway)
 
     def guide(self, state: State, character: Character) -> Sequence[GuideStep]:
-        used = f"{blocks.attribute_points(character) + building.spent(state, character)} of {blocks.budget(character)} Build Points spent"
+        used = (
+            f"{blocks.attribute_points(character) + building.spent(state, character)} of "
+            f"{blocks.budget(character)} Build Points spent"
+        )
         abilities = ", ".join(packs.in_force(state.house).abilities)
         return [
             GuideStep(
-                f"A stat block, or attributes as in “Strength 4, Reason 2” ({used}). From: {', '.join(ASPECT_OF)}.",
+                f"A stat block, or attributes as in “Strength 4, Reason 2” ({used}). From: "
+                f"{', '.join(ASPECT_OF)}.",
                 "{name} has {answer}",
             ),
             GuideStep(f"An ability ({used}). From: {abilities}.", "{name} buys {answer}"),
@@ -327,7 +331,11 @@ class NoDice(System):
     def topics(self, state: State) -> list[Topic]:
         pack, found = packs.in_force(state.house), []
         for name, one in pack.abilities.items():
-            facts = f"Tag: {one.tag}. Attribute: {one.attribute}. Prerequisite: {one.prerequisite or 'none'}. Build Points: {one.build_points}. Time: {one.time}."
+            facts = (
+                f"Tag: {one.tag}. Attribute: {one.attribute}. Prerequisite: "
+                f"{one.prerequisite or 'none'}. Build Points: {one.build_points}. Time: "
+                f"{one.time}."
+            )
             found.append(Topic(name, (one.description, facts), house=one.mechanic))
         return [
             *_TOPICS,

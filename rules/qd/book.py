@@ -1,5 +1,6 @@
 """The game's facts as loaded from book.toml, and as a campaign has changed them."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from rules.core.house import Setting
@@ -74,8 +75,11 @@ SUCCESSES = ("complication", "success", "awesome")
 MANEUVERS = tuple(name for name, _ in BOOK.tables["maneuver"].entries)
 
 
+_LEAST = [band.least for band in BOOK.bands if band.least is not None]
+
+
 def grade(total: int) -> str:
-    return [band.outcome for band in BOOK.bands if band.least is None or total >= band.least][-1]
+    return BOOK.bands[bisect_right(_LEAST, total)].outcome
 
 
 def grade_simple(total: int) -> str:

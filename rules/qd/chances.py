@@ -18,8 +18,8 @@ def _outcomes(contest: Contest) -> dict[str, Fraction]:
     return outcome_odds(contest.handful(), flat, book.grade, book.OUTCOMES)
 
 
-def _chances(state: State, attempt: Attempt, label: str) -> Chances:
-    contest = match(state, attempt)
+def _chances(state: State, attempt: Attempt, label: str, contest: Contest | None = None) -> Chances:
+    contest = contest or match(state, attempt)
     if first := preludes.sneaking(contest):
         outcomes: dict[str, Fraction] = {}
         for result, chance in _outcomes(match(state, first)).items():
@@ -35,8 +35,8 @@ def _chances(state: State, attempt: Attempt, label: str) -> Chances:
 
 def odds(state: State, attempt: Attempt) -> list[Chances]:
     """As stated, and then with the roller's merit taken away or added."""
-    side = match(state, attempt).roller
-    found = [_chances(state, attempt, "as stated")]
+    contest = match(state, attempt)
+    side, found = contest.roller, [_chances(state, attempt, "as stated", contest)]
     if side.merit and side.character.pc:
         traits = tuple(one for one in attempt.traits if one.trait != side.merit)
         found.append(_chances(state, replace(attempt, traits=traits), f"without {side.merit.name}"))

@@ -51,7 +51,7 @@ def resolve(system: System, play: Play, action: Action) -> None:
 
 
 class Director:
-    """Gives a line's actions with its own among them. Each is resolved before the next is asked for."""
+    """Adds its own actions to a line's. Each is resolved before the next is asked for."""
 
     def __init__(self, system: System, dice: Dice, now: Callable[[], State]) -> None:
         self.system, self.dice, self.now = system, dice, now

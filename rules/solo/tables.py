@@ -16,7 +16,10 @@ from rules.core.system import Procedure, System
 from rules.core.telling import Told, counted, listed
 
 MOST_NESTED = 100
-_DICE = r"(?<![\w.])(?P<count>\d{0,4})d(?P<sides>\d{1,7})(?:\s?(?P<op>[-+x×*])\s?(?P<by>\d{1,7})(?![d\d]))?\b"
+_DICE = (
+    r"(?<![\w.])(?P<count>\d{0,4})d(?P<sides>\d{1,7})"
+    r"(?:\s?(?P<op>[-+x×*])\s?(?P<by>\d{1,7})(?![d\d]))?\b"
+)
 _LINK = r"\[\[(?P<wiki>[^\[\]]+)\]\]|\[(?P<square>[^\[\]]+)\]|\{(?P<curly>[^{}]+)\}"
 _OPS = {"+": "+", "-": "−"}
 
@@ -101,7 +104,10 @@ def loops(shelf: Shelf) -> Iterator[str]:
             path = paths.pop(0)
             if start in leads[path[-1]]:
                 told.update(path)
-                yield f"There is a loop: {' → '.join([*path, start])}. A roll stops after {MOST_NESTED} tables."
+                yield (
+                    f"There is a loop: {' → '.join([*path, start])}. "
+                    f"A roll stops after {MOST_NESTED} tables."
+                )
             paths += [[*path, name] for name in sorted(leads[path[-1]] - seen)]
             seen |= leads[path[-1]]
 
