@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from grammar import sheets
 from grammar.lexicon import lexicon
 from grammar.people import People
 from grammar.reading import Question, Unclear
 from grammar.scope import Scope
-from grammar.sheets import Sheets
-from grammar.tagging import Tagged, tag
+from grammar.tagged import Tagged
+from grammar.tagging import tag
 from grammar.words import keys
 from rules.core import casting
 from rules.core.actions import Action
@@ -15,20 +16,10 @@ from rules.core.edits import Create, HouseRule
 
 _YES = {"yes", "y", "yeah", "yep", "sure", "ok", "okay", "anyway"}
 _NO = {
-    "no",
-    "n",
-    "nope",
-    "nah",
-    "cancel",
-    "nothing",
-    "none",
-    "narration",
-    "skip",
-    "neither",
-    "nobody",
-    "nevermind",
-    "never",
+    *("no", "n", "nope", "nah", "cancel", "nothing", "none"),
+    *("narration", "skip", "neither", "nobody", "nevermind", "never"),
 }
+_PLACES = {"first": 0, "former": 0, "second": 1, "third": 2, "fourth": 3, "last": -1, "latter": -1}
 
 
 @dataclass(frozen=True)
@@ -40,7 +31,10 @@ class Answer:
 def answer(question: Question, line: str, scope: Scope) -> Answer | None:
     """None when the GM has typed on."""
     tagged = tag(line, scope)
-    said = [word.key for word in tagged.words if word.kind != "mark"]
+    idle = {
+        span.start for span in tagged.spans("FILLER") if tagged.key(span.start) not in _YES | _NO
+    }
+    said = [w.key for at, w in enumerate(tagged.words) if w.kind != "mark" and at not in idle]
     if not said or question.wants == "nothing":
         return None
     numbers = [key for key in said if key not in ("number", "option", "the", "please")]
@@ -127,16 +121,7 @@ def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
     ):
         return Answer(" ".join(offered))
     if offered and len(said) < 4:
-        places = {
-            "first": 0,
-            "former": 0,
-            "second": 1,
-            "third": 2,
-            "fourth": 3,
-            "last": -1,
-            "latter": -1,
-        }
-        picked = [places[key] for key in said if key in places and places[key] < len(offered)]
+        picked = [_PLACES[key] for key in said if key in _PLACES and _PLACES[key] < len(offered)]
         ending = [value for label, value in question.options if keys(label)[-1] == said[-1]]
         if picked or (len(ending) == 1 and len(said) < 3):
             return Answer(offered[picked[0]] if picked else ending[0])
@@ -161,9 +146,9 @@ def _newcomer(question: Question, tagged: Tagged, scope: Scope) -> Answer | None
         return None
     whole = tagged if named else tag(f"new {role} {question.unknown}, {tagged.line}", scope)
     try:
-        made = Sheets(whole, People(scope, whole, {}, ())).read()
+        made = sheets.read(whole, People(scope, whole, {}, ()))
     except Unclear:
         return None
-    if not (made and isinstance(made[0], Create)):
+    if not (made and isinstance(made.actions[0], Create)):
         return None
-    return Answer(casting.next_id(scope.state), made[0])
+    return Answer(casting.next_id(scope.state), made.actions[0])

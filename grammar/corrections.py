@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grammar.attempts import fresh
 from grammar.extras import Extras
 from grammar.frames import Frame, Mention
 from grammar.parts import Part
 from grammar.people import People
+from grammar.repeats import fresh
 from rules.core.actions import Action, Adjust, Attempt, Correct
 from rules.core.characters import Who
 from rules.core.state import Deed

@@ -1,12 +1,11 @@
 """Sorting a line's clauses into deeds: which ones roll, and which only add to another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from grammar import english
 from grammar.extras import Extras
 from grammar.frames import Frame
-from grammar.lexicon import NO_DEED, Sense
+from grammar.lexicon import NO_DEED, Sense, lexicon
 from grammar.meaning import Meanings, aimed_at, hurts
 from grammar.parsing import Span
 from grammar.parts import Part
@@ -58,7 +57,10 @@ class Deeds:
                 deeds[-1].parts.append(part)
                 if found and self._outranks(found, deeds[-1]):
                     last = deeds[-1]
-                    last.main, last.sense, last.repeats = found.main, found.sense, found.repeats
+                    # A fragment has nobody of its own to do it.
+                    named_only = found.main.fragment and last.main.can_mean("tell")
+                    last.main = last.main if named_only else found.main
+                    last.sense, last.repeats = found.sense, found.repeats
                     last.rank = max(last.rank, found.rank)
                 elif found and found.rank == STATED:
                     deeds[-1].rank = STATED
@@ -80,11 +82,12 @@ class Deeds:
         skills = extras.skills_in(part)
         if clause.passive and "whether" in part.requested:
             return Deed(part, None, WEAK)
-        agent = clause.passive and any(mention.prep == "by" for mention in clause.named)
-        if (clause.passive and not agent) or (
-            part.thing and not (agent or clause.owner or hurts(sense))
-        ):
+        if clause.passive and not clause.agent:
             return None
+        if part.thing and not (clause.agent or clause.owner or hurts(sense)):
+            return None
+        if self._same_roll(part, extras):
+            return Deed(part, None, STRONG, repeats=True)
         if sense and sense.meaning == NO_DEED:
             return Deed(part, None, STATED) if extras.calls(part) and skills else None
         if named or (skills and (clause.verb is not None or len(extras.spare(part)) < 2)):
@@ -100,9 +103,26 @@ class Deeds:
         onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
         if (marked or onward or (not last and self._turns_to(part))) and not extras.spare(part):
             return Deed(part, None, STRONG, repeats=True)
+        if sense and part.fragment and last and self._names_the_talk(part, sense, last):
+            return Deed(part, replace(sense, strength="does"), STRONG)
         if sense or part.tried or (clause.subject and clause.verb is not None):
             return Deed(part, sense, WEAK)
         return None
+
+    def _same_roll(self, part: Part, extras: Extras) -> bool:
+        """As in "one more go" and "next shot's for Lucy"."""
+        clause, people = part.clause, self.people
+        fresh = people.last and (people.state.talk.just_done or "again" in clause.marks)
+        named = any(span.tag == "NAME" or span.value == "other" for span in clause.people)
+        onward = "onward" in clause.marks and named
+        return bool(fresh and (onward or "repeat" in clause.marks)) and not (
+            extras.spare(part) or extras.skills_in(part) or extras.phrases("MOVE")
+        )
+
+    def _names_the_talk(self, part: Part, sense: Sense, last: Deed) -> bool:
+        """As in "I tell him I'm with the bank, total lie"."""
+        brief = len(Extras(self.frame, self.people, [part]).spare(part)) < 4
+        return brief and last.main.can_mean("tell") and sense.under("lie", "press", "coax")
 
     def _turns_to(self, part: Part) -> bool:
         """ "and now the other one", right after a roll."""
@@ -120,12 +140,22 @@ class Deeds:
 
     def _unspoken(self, parts: list[Part]) -> Deed | None:
         """No verb or skill at all: "Madison -> the captain, derringer"."""
-        for part in parts:
-            aimed = [m for m in part.clause.named if m.prep in ("at", "against")]
-            if part.live and part.fragment and aimed and len(part.clause.named) > 1:
-                extras = Extras(self.frame, self.people, parts)
-                if not any(extras.spare(one) for one in parts):
-                    return Deed(part, Sense("attack"), STRONG, parts)
+        extras = Extras(self.frame, self.people, parts)
+        live = [part for part in parts if part.live]
+        named = [mention for part in live for mention in part.clause.named if mention.proper]
+        aimed = [mention for mention in named if mention.prep in ("at", "against")]
+        spare = [word for part in parts for word in extras.spare(part)]
+        armed = any(part.clause.armed for part in live) or any(
+            lexicon().is_a(word, *lexicon().ARMS) for word in spare
+        )
+        known = self.people.known((mention.people[0] for mention in named), "doer")
+        foes = len(known) == 2 and self.people.hostile(*known)
+        terse = all(part.fragment for part in parts) and len(named) > 1
+        if terse and (
+            (aimed and not spare) or (foes and armed and len(spare) < 2 + 3 * len(aimed))
+        ):
+            main = next(part for part in live if (aimed or named)[-1] in part.clause.named)
+            return Deed(main, Sense("attack"), STRONG, parts)
         return None
 
     def _same_doer(self, last: Deed, found: Deed) -> bool:
@@ -164,6 +194,8 @@ class Deeds:
                 and (joint == "then" or not self._same_doer(last, found))
             )
         if found.repeats:
+            if last.rank == WEAK or last.repeats:
+                return last.rank == WEAK or joint not in ("and", "then")
             named = found.main.clause.subject or found.main.clause.named
             return not named and joint != "then"
         titled = found.main.fragment and (
@@ -201,7 +233,7 @@ class Deeds:
         if last.sense.under("defend"):
             return not hurts(found.sense)
         if hurts(last.sense) or found.main.tried:
-            return True
+            return not (hurts(last.sense) and found.sense.under("body.run") and not targets[1])
         slight = last.sense.fit < 2 and not self.frame.content(last.main.clause) and not targets[0]
         return slight or (
             last.sense.under(*_LEADS_UP) and (hurts(found.sense) or found.sense.under("trick"))
@@ -209,7 +241,7 @@ class Deeds:
 
     @staticmethod
     def _family(sense: Sense) -> str:
-        return "hurting" if hurts(sense) else sense.meaning.partition(".")[0]
+        return "hurting" if hurts(sense) else sense.family
 
     def _targets(self, deed: Deed) -> set[str]:
         spans = [span for m in aimed_at(self.frame, deed.main, deed.sense)[:1] for span in m.people]
@@ -219,7 +251,7 @@ class Deeds:
     def _outranks(self, found: Deed, last: Deed) -> bool:
         """Which of two clauses of one deed says what the deed is."""
         if found.repeats:
-            return not last.sense and last.rank < STATED and bool(last.main.clause.subject) is False
+            return last.rank == WEAK
         if not found.sense:
             return found.main.tried and last.rank == WEAK and not last.sense
         strong = found.sense.strength != "tries"
@@ -237,16 +269,9 @@ class Deeds:
         if not strong:
             return False
         if found.main.clause.joint == "purpose" and not found.main.tried:
-            if found.sense.under("trick") and last.sense.under("body"):
-                return True
-            gerund = (
-                "ing" in english.lemmas(self.frame.words[found.main.clause.verb or 0].key).values()
-            )
-            return (gerund and hurts(found.sense) and last.sense.meaning == "attack") or (
-                last.sense.under("notice")
-                and found.sense.under("notice", "know", "craft")
-                and found.sense.meaning != "notice"
-            )
+            return self._purpose_outranks(found.sense, last.sense, found.main)
+        if found.sense.under("trick.disarm") and last.sense.under("melee"):
+            return True
         if hurts(last.sense):
             return hurts(found.sense) and (
                 last.sense.meaning == "attack" or not self._targets(last)
@@ -257,3 +282,13 @@ class Deeds:
             or hurts(found.sense)
             or (found.sense.fit >= last.sense.fit and not vague)
         )
+
+    @staticmethod
+    def _purpose_outranks(aim: Sense, means: Sense, purpose: Part) -> bool:
+        """In "hooks the rifle to disarm him" the aim is the deed; in "climbs up to look", not."""
+        if aim.under("trick"):
+            return means.under("body", "lie", "melee", "ranged") and "ing" not in purpose.forms
+        if hurts(aim):
+            return "ing" in purpose.forms and means.meaning == "attack"
+        looks = means.under("notice") and aim.meaning != "notice"
+        return looks and aim.under("notice", "know", "craft")

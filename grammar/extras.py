@@ -15,6 +15,8 @@ from rules.core.actions import Choice, Invoked
 from rules.core.characters import Trait, Who
 
 _ARMS = ("gun", "blade", "club", "fist", "missile", "improvised")
+# Marks whose words say nothing more.
+_SELF_CONTAINED = ("again", "same", "repeat", "onward", "correct", "chancy", "no_trait", "unused")
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,7 @@ class Extras:
             span.start == clause.verb for span in clause.phrases
         ):
             words = [self.frame.words[clause.verb], *words]
-        marks = (
-            span
-            for span in self.frame.tagged.spans("MARK")
-            if span.value in ("again", "same", "correct")
-        )
+        marks = (span for span in self.frame.tagged.spans("MARK") if span.value in _SELF_CONTAINED)
         marked = {
             self.frame.words[at].start for span in marks for at in range(span.start, span.end)
         }
@@ -126,7 +124,8 @@ class Extras:
             if beside or rated or (not blow and (deed or alone or (skills and not spare))):
                 yield level.value
         for amount in clause.amounts:
-            if amount.number is not None and amount.lone and not (amount.unit or amount.points):
+            rejected = words[amount.start - 1].key == "not"
+            if amount.number and amount.lone and not (amount.unit or amount.points or rejected):
                 follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
                 follows |= bool(skills) and not spare and words[amount.start - 1].key == "at"
                 figure = words[amount.start].text.isdigit()
@@ -165,6 +164,7 @@ class Extras:
                     ["out"],
                     ["off"],
                 )
+                left_out |= "unused" in part.clause.marks
                 if (part.denied or prep == "without" or left_out) != wanted:
                     arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
                     alone = part.fragment and not self.spare(part)

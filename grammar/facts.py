@@ -1,30 +1,21 @@
 """What a parsed sheet line states, as changes: ratings, tracks and traits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grammar import dice
 from grammar.lexicon import lexicon
 from grammar.parsing import Node
 from grammar.scope import Scope
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from grammar.words import titled
 from rules.core.characters import Trait
 from rules.core.dice import Pool
 from rules.core.edits import Change
 
 FACTS = (
-    "rating",
-    "ratings",
-    "moved",
-    "backward",
-    "shifted",
-    "gauge",
-    "static",
-    "trait",
-    "trait_after",
-    "unsorted",
-    "weapon",
-    "known",
+    *("rating", "ratings", "moved", "backward", "shifted", "gauge", "static"),
+    *("trait", "trait_after", "unsorted", "filed", "swapped", "weapon", "known"),
 )
 
 
@@ -61,6 +52,7 @@ class Facts:
     def of(self, node: Node, verb: str, owner: str | None = None) -> Iterator[Change]:
         """`verb` is the EDIT in force; one inside the node overrides it."""
         verb = node.value("EDIT") if node.value("EDIT") in ("raise", "lower") else verb
+        verb = "lower" if node.value("PREP") == "from" and node.name == "backward" else verb
         match node.name:
             case "rating" | "backward" | "shifted":
                 yield self._number(node, verb)
@@ -80,9 +72,19 @@ class Facts:
                 yield self._known(node, verb, owner)
             case "weapon":
                 yield Change("gain", trait=self._weapon(node))
-            case "trait" | "trait_after" | "unsorted" if node.value("SORT") or self.kind:
+            case "swapped":
+                yield from self._swapped(node, owner)
+            case "trait" | "trait_after" | "unsorted" | "filed" if node.value("SORT") or self.kind:
                 trait = self._trait(node, owner)
                 yield Change("lose" if verb == "lose" else "gain", trait=trait)
+
+    def _swapped(self, node: Node, owner: str | None) -> Iterator[Change]:
+        traits = node.value("TRAIT").traits
+        old = next((trait for whose, trait in traits if whose == owner), traits[0][1])
+        self.kind = old.kind
+        new = self._trait(node, owner)
+        yield Change("lose", trait=old)
+        yield Change("gain", trait=replace(new, value=new.value or old.value))
 
     def _number(self, node: Node, verb: str) -> Change:
         name, numbers = node.value("SKILL", "RATED"), [span.value for span in node.spans("NUMBER")]
@@ -93,7 +95,7 @@ class Facts:
         counted = (
             node.name == "backward"
             and verb in ("gain", "lose", "raise", "lower")
-            and node.span("WORTH", "RATED")
+            and node.span("WORTH", "RATED", "MORE")
         )
         moved = verb in ("raise", "lower") and "to" not in links and len(numbers) < 2
         if "by" in links or counted or moved or not numbers:

@@ -2,7 +2,7 @@
 
 from grammar.parsing import Node, fragment_parser
 from grammar.people import People
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from rules.core.actions import Action
 from rules.core.vocabulary import Parsed
 

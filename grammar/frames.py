@@ -1,12 +1,13 @@
 """From a parse of table talk to clauses: who, the verb, its mood, and what stands after it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from grammar import dice
-from grammar.lexicon import Context
+from grammar.lexicon import Context, lexicon
 from grammar.parsing import Node, Span, parser
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from grammar.words import Word
 from rules.core.notation import Piece
 
@@ -20,6 +21,23 @@ class Mention:
     prep: str | None = None
     owns: bool = False  # "Lucy's", "her"
     start: int = 0  # with its preposition
+
+    @property
+    def proper(self) -> bool:
+        return self.people[0].tag == "NAME"
+
+    @property
+    def stranger(self) -> bool:
+        return self.people[0].tag == "STRANGER"
+
+    @property
+    def bare_owner(self) -> bool:
+        """Only a "his" or "her"."""
+        return self.people[0].tag == "OWN"
+
+    @property
+    def pronoun(self) -> str | None:
+        return None if self.proper or self.stranger else str(self.people[0].value)
 
     @property
     def end(self) -> int:
@@ -52,6 +70,7 @@ class Clause:
     moods: set[str] = field(default_factory=set)
     verb: int | None = None
     passive: bool = False
+    suffered: Sequence[Word] = ()  # what a verb acts on, where that stands before it
     called: bool = False
     mentions: list[Mention] = field(default_factory=list)
     traits: list[tuple[Span, str | None]] = field(default_factory=list)
@@ -75,7 +94,21 @@ class Clause:
     @property
     def named(self) -> list[Mention]:
         """Those after the verb, less the bare "his" and "her"."""
-        return [mention for mention in self.mentions if mention.people[0].tag != "OWN"]
+        return [mention for mention in self.mentions if not mention.bare_owner]
+
+    @property
+    def people(self) -> list[Span]:
+        owners = self.owner.people if self.owner else ()
+        return [*self.subject, *owners, *(span for m in self.named for span in m.people)]
+
+    @property
+    def agent(self) -> Mention | None:
+        return next((m for m in self.named if m.prep == "by"), None) if self.passive else None
+
+    @property
+    def armed(self) -> bool:
+        """Whether it names a weapon that is on a sheet."""
+        return any(t.kind == "weapon" for span, _ in self.traits for _, t in span.value.traits)
 
 
 @dataclass(frozen=True)
@@ -93,6 +126,21 @@ class Frame:
         """The words of a clause that fill no role, less articles, prepositions and the like."""
         return [self.words[at] for at in clause.plain if "FREE" in self.tagged.cells[at]]
 
+    def unnamed(self, start: int, end: int) -> list[Word]:
+        """The words between two places, less names and merits: "Pit Fighter" is no aircraft."""
+        return [word for word in self._untitled(start, end) if word.start not in self.people]
+
+    def _untitled(self, start: int, end: int) -> list[Word]:
+        titles = [span for one in self.clauses for span, _ in one.traits if span.value.whole]
+        titles = [span for span in titles if span.value.traits[0][1].kind != "weapon"]
+        hidden = {at for span in titles for at in range(span.start, span.end)}
+        return [self.words[at] for at in range(start, end) if at not in hidden]
+
+    def owned(self, mention: Mention) -> list[Word]:
+        """The few words that "Lucy's" leads up to."""
+        after = self.words[mention.end : mention.end + 3] if mention.owns else ()
+        return list(takewhile(lambda w: w.kind == "word" and not lexicon().is_a(w, "small"), after))
+
     def context(self, clause: Clause) -> Context:
         """What follows the verb, up to the next break. A passive's subject counts as its object."""
         assert clause.verb is not None
@@ -101,36 +149,12 @@ class Frame:
             if later.joint in _BREAKS:
                 break
             end = later.end
-        titles = (span for one in self.clauses for span, _ in one.traits if span.value.whole)
-        # "Pit Fighter" is no aircraft.
-        hidden = {
-            at
-            for s in titles
-            if s.value.traits[0][1].kind != "weapon"
-            for at in range(s.start, s.end)
-        }
-        words = [self.words[at] for at in range(clause.verb + 1, end) if at not in hidden]
-        before = self.words[clause.start : clause.verb]
-        if clause.passive:
-            cells = self.tagged.cells[clause.start : clause.verb]
-            size = next(
-                (
-                    at
-                    for at, cell in enumerate(cells)
-                    if at and cell.keys() & {"AUX", "BE"} and "POSS" not in cell
-                ),
-                1,
-            )
-            particle = int(
-                bool(words)
-                and words[0].key in ("at", "to", "on")
-                and len(words) > 1
-                and words[1].key == "by"
-            )
-            words[particle:particle] = before[:size]
-        manner = [
-            word for word in before if word.key.endswith("ly") and word.start not in self.people
-        ]
+        words, before = self._untitled(clause.verb + 1, end), self.words[clause.start : clause.verb]
+        # "is shot at by Lucy", "it's Lucy that he goes for"
+        keys = [word.key for word in words[:2]] + [""]
+        stranded = keys[0] in ("at", "to", "on", "for", "after") and keys[1] in ("by", "", "next")
+        words[stranded:stranded] = clause.suffered
+        manner = [w for w in before if w.key.endswith("ly") and w.start not in self.people]
         return Context(words + manner, self.people)
 
 
@@ -153,7 +177,9 @@ def frame(tagged: Tagged) -> Frame | None:
         clause = Clause(
             "purpose" if node.name == "purpose" else joint, node.start, node.end, sentence
         )
-        _Filling(tagged, clause).take(node)
+        filling = _Filling(tagged, clause)
+        filling.take(node)
+        filling.turn_round()
         titled = {
             at for span in node.spans("NAME", "TRAIT", "MOVE") for at in range(span.start, span.end)
         }
@@ -216,24 +242,50 @@ class _Filling:
         self._word(span)
 
     def _passive(self, node: Node) -> None:
-        self.clause.passive, self.clause.verb = True, node.end - 1
-        self.clause.moods |= {span.value for span in node.spans("ADVERB")}
+        clause, words = self.clause, self.tagged.words
+        clause.passive, clause.verb = True, node.end - 1
+        clause.moods |= {span.value for span in node.spans("ADVERB")}
         if node.value("BE") == "past":
-            self.clause.moods.add("perfect")
+            clause.moods.add("perfect")
+        subject = clause.subject
+        patient = words[subject[0].start : subject[-1].end] if subject else clause.thing
+        if part := node.node("belonging"):
+            # "gets his legs swept" is "sweeps his legs"
+            patient = words[part.start : part.end]
+        clause.suffered = patient
+
+    def _fronted(self, node: Node) -> None:
+        people = tuple(node.spans(*PEOPLE))
+        self.clause.mentions.append(Mention(people, "at", False, people[0].start))
+        self.clause.suffered = self.tagged.words[people[0].start : people[-1].end]
 
     def _person(self, node: Node) -> None:
-        owns, verb = bool(node.span("POSS", "OWN")), self.clause.verb
-        if (
-            self.clause.passive
-            and verb
-            and self.tagged.words[verb].key == "fire"
-            and node.value("PREP") == "from"
-        ):
-            self.clause.mentions.append(Mention(tuple(node.spans(*PEOPLE)), "by", owns, node.start))
+        clause, prep = self.clause, node.value("PREP")
+        if clause.passive and self.tagged.key(clause.verb or 0) == "fire" and prep == "from":
+            prep = "by"
+        owns = bool(node.span("POSS", "OWN"))
+        clause.mentions.append(Mention(tuple(node.spans(*PEOPLE, "OWN")), prep, owns, node.start))
+
+    def turn_round(self) -> None:
+        """ "takes a bolt from Patch" and "gets a faceful of Pike's fist" are passives at heart."""
+        clause, words, is_a = self.clause, self.tagged.words, lexicon().is_a
+        if clause.verb is None or not clause.subject or clause.agent:
             return
-        self.clause.mentions.append(
-            Mention(tuple(node.spans(*PEOPLE, "OWN")), node.value("PREP"), owns, node.start)
-        )
+        for place, mention in enumerate(clause.mentions):
+            got = words[clause.verb + 1 : mention.start]
+            held = words[mention.end : mention.end + 2] if mention.owns else ()
+            arms = any(is_a(word, *lexicon().ARMS, "improvised") for word in held)
+            if clause.passive:
+                dealt = arms and mention.prep in ("at", "with")
+            else:
+                blow = any(is_a(w, "missile", "helping", "blow") for w in got)
+                source = mention.prep == "from" or (arms and self.tagged.key(mention.start) == "of")
+                dealt = is_a(words[clause.verb], "receiving") and blow and source
+            if dealt and mention.proper and not any(one.number for one in clause.amounts):
+                clause.mentions[place] = replace(mention, prep="by")
+                clause.marks.add("struck")
+                clause.passive = True
+                return
 
     def _trait(self, node: Node) -> None:
         self.clause.traits.append((next(node.spans("TRAIT")), node.value("PREP")))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from grammar import dice
 from grammar.parsing import Node
 from grammar.scope import Scope
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from grammar.words import keys, titled
 from rules.core.dice import Pool
 from rules.core.edits import HouseRule, OwnAbility

@@ -15,7 +15,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Literal
 
@@ -25,6 +25,8 @@ from grammar.words import Word
 Strength = Literal["does", "at", "tries"]
 NO_DEED = "idle"
 _DESCRIBERS = 4
+_UNSUGGESTED = (NO_DEED, "tell", "tally", "attack", "trick", "defend", "protect", "help", "brace")
+_CLASS_MEANINGS = {"vehicle": "drive", "gun": "ranged", "blade": "melee"}
 _OWN = "his/her/their/my/its/your/our"
 _SELF = "himself/herself/themselves/themself/myself/itself/yourself"
 _SPELLED = {"own": _OWN, "self": _SELF, "'s": f"'s/{_OWN}"}
@@ -38,6 +40,10 @@ class Sense:
     fit: float = 1  # how much of the line it accounts for
     used: frozenset[int] = frozenset()  # where those words start in the line
     aimed: bool = False  # the entry has a place for a character
+
+    @property
+    def family(self) -> str:
+        return self.meaning.partition(".")[0]
 
     def under(self, *meanings: str) -> bool:
         return any(f"{self.meaning}.".startswith(f"{meaning}.") for meaning in meanings)
@@ -56,6 +62,8 @@ def _listed(text: str) -> list[str]:
 
 
 class Lexicon:
+    ARMS = ("gun", "blade", "club", "fist", "missile")
+
     def __init__(self) -> None:
         folder = files("grammar").joinpath("data/lexicon")
         parts = sorted(folder.iterdir(), key=lambda file: file.name)
@@ -152,7 +160,8 @@ class Lexicon:
                     noun and not wanted.inflected.isdisjoint(word.lemmas)
                 ):
                     yield [word.start], place + 1
-                if word.key in self.classes["preposition"] and word.key != "of":
+                article = word.key == "of" or (word.key == "that" and place == at)
+                if word.key in self.classes["preposition"] and not article:
                     break
             if wanted.optional:
                 yield [], at
@@ -170,6 +179,48 @@ class Lexicon:
                 return
             if words[place].key in self.classes["preposition"]:
                 return
+
+    def knows(self, word: Word) -> bool:
+        return self.is_a(word, "small", "empty", "light") or word.among(*self.nouns, *self.verbs)
+
+    @cached_property
+    def _company(self) -> dict[str, dict[str, float]]:
+        """Every word of every entry, with how much it suggests each meaning."""
+        found: dict[str, dict[str, float]] = defaultdict(dict)
+
+        def keeps(word: str, meaning: str, weight: float) -> None:
+            if word not in self.classes["small"] and not Sense(meaning).under(*_UNSUGGESTED):
+                found[word][meaning] = max(weight, found[word].get(meaning, 0))
+
+        for verb, entries in self.verbs.items():
+            for rest, meaning, strength in entries:
+                alone = not any(self._worth(written) > 1 for written in rest)
+                keeps(verb, meaning, 1 if alone and strength != "tries" else 0.3)
+                for written in (one for one in rest if self._worth(one) > 1):
+                    for word in self._slot(written).inflected:
+                        keeps(word, meaning, 0.35 if "$" in written else 0.6)
+        for table, weight in ((self.nouns, 1), (self.cues, 0.7), (self.topics, 0.6)):
+            for word, meaning in table.items():
+                keeps(word, meaning, weight)
+        for name, meaning in _CLASS_MEANINGS.items():
+            for word in self.classes[name]:
+                keeps(word, meaning, 1)
+        return found
+
+    def leanings(self, words: Sequence[Word]) -> dict[str, float]:
+        """Votes for meanings. A word that suggests several families of them counts for less."""
+        votes = defaultdict[str, float](float)
+        for word in words:
+            company: dict[str, float] = {}
+            for lemma in word.lemmas:
+                company |= self._company.get(lemma, {})
+            best: dict[str, str] = {}
+            for meaning in sorted(company, key=company.__getitem__):
+                best[Sense(meaning).family] = meaning
+            total = sum(company[meaning] for meaning in best.values())
+            for meaning in best.values():
+                votes[meaning] += company[meaning] ** 2 / total
+        return votes
 
     def named(self, table: dict[str, str], words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
         """The words that one of `nouns` and `cues` knows, with their meanings."""

@@ -1,19 +1,18 @@
 """Which of a verb's senses fits, given who is named and what the other words point to."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from grammar import english
 from grammar.frames import Frame, Mention
 from grammar.lexicon import NO_DEED, Sense, lexicon
 from grammar.parts import Part
 from grammar.scope import TAUGHT, Scope
-from grammar.words import Word, keys
+from grammar.words import keys
 
 HURTING = ("attack", "melee", "ranged", "magic.attack", "drive.ram")
 _NO_ROLL = ("tell", "tally")
-_STEERED = ("know", "notice.judge")
+_LANDS = ("in", "on", "across", "upside", "under", "between")
+_BEFORE_THINGS = ("'s", "the", "his", "her", "my")
 
 
 def hurts(sense: Sense | None) -> bool:
@@ -22,42 +21,37 @@ def hurts(sense: Sense | None) -> bool:
 
 def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
     """Those whom a blow or trick could be meant for, the likeliest first."""
-    words, used = frame.words, sense.used if sense else frozenset()
+    ranked = [(_rank(frame, part, sense, mention), mention) for mention in part.clause.mentions]
+    possible = [(rank, mention) for rank, mention in ranked if rank is not None]
+    return [mention for _, mention in sorted(possible, key=lambda one: one[0])]
 
-    def rank(mention: Mention) -> int | None:
-        first = mention.people[0]
-        bodily = any(lexicon().is_a(word, "part") for word in words[mention.end : mention.end + 3])
-        if first.tag == "OWN":
-            named = words[first.start].start in used and sense and sense.aimed
-            return 4 if named or (bodily and mention.prep not in ("with", "by", "from")) else None
-        if mention.owns and any(
-            lexicon().is_a(word, "person") for word in words[mention.end : mention.end + 1]
-        ):
-            return None
-        if first.value == "that" and part.fragment:
-            return None
-        if (
-            first.tag == "STRANGER"
-            and first.start
-            and words[first.start - 1].key in ("'s", "the", "his", "her", "my")
-            and not (sense and sense.under("melee"))
-        ):
-            return None
-        if words[first.start].start in used and first.tag != "NAME":
-            return None
-        if mention.prep in ("at", "against"):
-            return 1
-        if mention.prep is None:
-            return 5 if first.value == "it" else 0 if not mention.owns else 2
-        led = words[mention.start].start in used or (sense and sense.aimed)
-        if sense and (sense.fit > 2 or sense.under("trick")):
-            led = led or mention.prep not in ("with", "for", "by")
-        return 3 if led or (mention.owns and bodily) else None
 
-    ranked = [(rank(mention), mention) for mention in part.clause.mentions]
-    return [
-        one for _, one in sorted(((r, m) for r, m in ranked if r is not None), key=lambda x: x[0])
-    ]
+def _rank(frame: Frame, part: Part, sense: Sense | None, mention: Mention) -> int | None:
+    words, first, is_a = frame.words, mention.people[0], lexicon().is_a
+    used, aimed = (sense.used, sense.aimed) if sense else (frozenset(), False)
+    bodily = any(is_a(word, "part") for word in words[mention.end : mention.end + 3])
+    idiom = words[first.start].start in used
+    if mention.bare_owner:
+        means = mention.prep in ("with", "by", "from")
+        return 4 if (idiom and aimed) or (bodily and not means) else None
+    somebody_else = any(is_a(word, "person") for word in frame.owned(mention)[:1])
+    # "throws the Citroën"
+    a_thing = mention.stranger and frame.tagged.key(first.start - 1) in _BEFORE_THINGS
+    if (
+        somebody_else
+        or (a_thing and not (sense and sense.under("melee")))
+        or (mention.pronoun == "that" and part.fragment)
+        or (idiom and not mention.proper)
+    ):
+        return None
+    if mention.prep in ("at", "against"):
+        return 1
+    if mention.prep is None:
+        return 5 if mention.pronoun == "it" else 2 if mention.owns else 0
+    led = aimed or words[mention.start].start in used
+    if sense and (sense.fit > 2 or sense.under("trick")):
+        led = led or mention.prep not in ("with", "for", "by")
+    return 3 if led or (mention.owns and bodily) else None
 
 
 def victim(frame: Frame, part: Part) -> int | None:
@@ -80,6 +74,8 @@ class Meanings:
         if taught := self._taught(part):
             return taught
         senses = [sense for sense in part.senses if not sense.under(*_NO_ROLL)]
+        if "struck" in part.clause.marks and not any(map(hurts, senses)):
+            return Sense("attack", fit=2.1)
         for sense in senses:
             if sense.meaning == NO_DEED:
                 if not (part.tried and sense.fit < 2):
@@ -104,9 +100,7 @@ class Meanings:
     def _met(self, part: Part, sense: Sense) -> bool:
         clause = part.clause
         if clause.passive:
-            return bool(clause.subject or clause.owner) and any(
-                m.prep == "by" for m in clause.named
-            )
+            return bool((clause.subject or clause.owner) and clause.agent)
         aimed = aimed_at(self.frame, part, sense)
         answers = (
             hurts(sense)
@@ -129,120 +123,65 @@ class Meanings:
         return None
 
     def _by_noun(self, part: Part) -> Sense | None:
-        """ "makes a running leap", "haymaker on Lucy", "answers with an uppercut"."""
-        frame, clause, words = self.frame, part.clause, lexicon()
-        verb = None if clause.verb is None else frame.words[clause.verb]
+        """As in "makes a running leap", "haymaker on Lucy", "answers with an uppercut"."""
+        frame, clause, verb, words = self.frame, part.clause, part.verb, lexicon()
         light = verb is not None and (words.is_a(verb, "light") or part.can_mean("attack"))
         owned = {mention.end + step for mention in clause.named if mention.owns for step in (0, 1)}
         loose = [frame.words[at] for at in clause.plain if at not in owned]
         loose += [verb] if verb and not part.senses else []
-        answers = any(sense.meaning == "attack" and sense.fit > 1 for sense in part.senses)
         found = [
             Sense(meaning, used=frozenset([word.start]))
             for word, meaning in words.named(words.nouns, loose)
         ]
+        again = any(word.key == "another" for word in loose) or "again" in clause.marks
+        answers = any(sense.meaning == "attack" and sense.fit > 1 for sense in part.senses)
         for sense in sorted(found, key=lambda one: one.meaning == "attack"):
             if sense.under(*HURTING, "trick") or (sense.under("defend") and clause.named):
-                aimed = [
-                    m
-                    for m in aimed_at(frame, part, sense)
-                    if m.prep or light or (verb and verb.start in sense.used)
-                ]
-                again = any(word.key == "another" for word in loose) or "again" in clause.marks
-                aimed = aimed or [m for m in clause.named if m.prep == "against"]
+                direct = light or (verb and verb.start in sense.used)
+                aimed = any(m.prep or direct for m in aimed_at(frame, part, sense))
+                aimed = aimed or any(mention.prep == "against" for mention in clause.named)
                 if (aimed and not part.can_mean("tell")) or (verb and (again or answers)):
                     return sense
-            elif light and verb and not verb.lemmas.keys() & {"have", "get", "need", "want"}:
+            elif light and not part.verb_is("have", "get", "need", "want"):
                 return sense
         return replace(found[0], strength="tries") if found else None
 
     def _by_weapon(self, part: Part) -> Sense | None:
         """A verb that we do not know, with someone to strike and a weapon or a place to hit."""
-        frame, clause, is_a = self.frame, part.clause, lexicon().is_a
-        struck = [m for m in clause.named if m.prep in (None, "at", "against")]
-        verb = None if clause.verb is None else frame.words[clause.verb]
-        bodily = [
-            m
-            for m in clause.named
-            if m.owns
-            and m.prep in ("at", "near", "past")
-            and any(is_a(w, "part") for w in frame.words[m.end : m.end + 2])
-        ]
-        wields = any(
-            is_a(word, "blade", "club", "fist") for word in frame.words[clause.start : clause.end]
-        )
-        if bodily and wields and verb and not is_a(verb, "peaceful"):
+        frame, clause, verb, is_a = self.frame, part.clause, part.verb, lexicon().is_a
+        if (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
+            return None
+        placed = [m for m in clause.named if m.prep in ("at", "near", "past")]
+        bodily = any(is_a(word, "part") for mention in placed for word in frame.owned(mention))
+        held = [word for word in frame.words[clause.start : clause.end] if word is not verb]
+        if verb and bodily and any(is_a(word, "blade", "club", "fist") for word in held):
             return Sense("melee", fit=2.1)
-        if not struck or (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
+        if verb and bodily and any(is_a(word, "missile") for word in held):
+            return Sense("ranged", fit=2.1)
+        struck = [m for m in clause.named if m.prep in (None, "at", "against")]
+        if not struck or not (verb or any(mention.prep for mention in struck)):
             return None
         if verb and is_a(verb, "gun", "blade", "club") and not part.senses:
             return Sense("ranged" if is_a(verb, "gun") else "melee")
-        if verb is None and not any(mention.prep for mention in struck):
-            return None
-        # With "tries to", the weapon may have been drawn a clause earlier.
-        words = frame.words[0 if part.tried else clause.start : clause.end]
-        wielded = {at.start for before, at in pairwise(words) if before.key != "'s"}
-        arms = [w for w in words if is_a(w, "gun", "blade", "club", "missile") and w is not verb]
-        owned = any(
-            trait.kind == "weapon" for span, _ in clause.traits for _, trait in span.value.traits
-        )
-        using = part.tried or verb is None or any(word.key in ("with", "using") for word in words)
-        if using and (owned or any(word.start in wielded or word is words[0] for word in arms)):
+        if self._wields(part, at=any(m.prep == "at" and m.proper for m in struck)):
             return Sense("attack")
-        after = frame.words[struck[0].end : struck[0].end + 4]
-        placed = after and after[0].key in ("in", "across", "upside", "under", "between")
-        hit = placed and verb and not part.senses and any(is_a(word, "part") for word in after)
+        after = frame.words[struck[0].end : struck[0].end + 7]
+        where = any(word.key in _LANDS for word in after[:2])
+        hit = where and verb and not part.senses and any(is_a(word, "part") for word in after)
         return Sense("melee.hit") if hit else None
 
-    def steered(self, sense: Sense, words: Sequence[Word]) -> Sense:
-        """ "works out if she is lying" is no matter of book learning."""
-        open_to_all = sense.meaning in _STEERED
-        if sense.meaning in ("coax", "press", "lie", "craft", "perform", "wild"):
-            tables = (lexicon().cues, lexicon().topics)
-            pointed = (
-                Sense(meaning) for table in tables for _, meaning in lexicon().named(table, words)
-            )
-            finer = next(
-                (
-                    one
-                    for one in pointed
-                    if one.under(sense.meaning) and one.meaning != sense.meaning
-                ),
-                sense,
-            )
-            return replace(sense, meaning=finer.meaning)
-        if not (open_to_all or sense.meaning in ("notice", "notice.search")):
-            return sense
-        found = [Sense(meaning) for _, meaning in lexicon().named(lexicon().topics, words)]
-        found = [one for one in found if open_to_all or one.under("notice")]
-        if not open_to_all and sense.strength == "tries":
-            found = [one for one in found if not one.under("notice.feelings")]
-        return replace(sense, meaning=found[0].meaning) if found else sense
-
-    def by_cue(self, words: Sequence[Word]) -> Sense | None:
-        """When no verb says what is rolled, but a roll is wanted."""
-        for table in (lexicon().nouns, lexicon().cues):
-            for _, meaning in lexicon().named(table, words):
-                if not hurts(Sense(meaning)):
-                    return Sense(meaning, "tries")
-        return None
-
-    def armed(self, sense: Sense, reach: str | None, words: Sequence[Word]) -> Sense:
-        """A plain "attacks" or "hits" takes its meaning from the weapon."""
-        if sense.meaning == "melee" and sense.strength == "does" and reach == "ranged":
-            return replace(sense, meaning="ranged")
-        if sense.meaning not in ("attack", "melee.hit"):
-            return sense
-        is_a = lexicon().is_a
-        if any(word.key in ("butt", "stock") for word in words):
-            return replace(sense, meaning="melee.club")
-        kinds = {
-            "ranged": ("gun", "missile"),
-            "melee": ("blade", "club", "improvised"),
-            "melee.unarmed": ("fist",),
-        }
-        said = (
-            meaning for word in words for meaning, classes in kinds.items() if is_a(word, *classes)
-        )
-        meaning = {"magic": "magic.attack"}.get(reach or "", reach) or next(said, None)
-        return replace(sense, meaning=meaning) if meaning else sense
+    def _wields(self, part: Part, *, at: bool) -> bool:
+        """`at` says that someone is aimed at, and not merely named."""
+        clause, line = part.clause, self.frame.tagged
+        # With "tries to", the weapon may have been drawn a clause earlier.
+        places = range(0 if part.tried else clause.start, clause.end)
+        arms = [
+            place
+            for place in places
+            if lexicon().is_a(line.words[place], "gun", "blade", "club", "missile")
+            and place != clause.verb
+            and line.key(place - 1) != "'s"
+        ]
+        using = any(line.key(place) in ("with", "using") for place in places)
+        unknown = at and not part.senses and not (part.verb and lexicon().knows(part.verb))
+        return bool(arms or clause.armed) and (using or unknown or part.tried or not part.verb)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grammar import english
 from grammar.lexicon import lexicon
@@ -255,6 +255,14 @@ class Traits:
             parts = _bare(trait.name)
             for part in set(parts):
                 self.by_part[part].append((owner, trait, parts))
+
+    def classed(self, word: Word) -> Word:
+        """A naginata on a sheet is a blade, whether or not the lexicon has heard of it."""
+        arms = [t for _, t, parts in self.by_part.get(word.key, ()) if parts[-1] == word.key]
+        arms = [trait for trait in arms if trait.kind == "weapon"]
+        if not arms or lexicon().is_a(word, *lexicon().ARMS):
+            return word
+        return replace(word, like="handgun" if "ranged" in arms[0].tags else "longsword")
 
     def at(self, words: Sequence[Word], at: int) -> Span | None:
         found = list(self._matches(words, at))

@@ -2,7 +2,7 @@
 
 from grammar.lexicon import lexicon
 from grammar.people import People
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from rules.core.actions import Note
 from rules.core.characters import Who
 

@@ -7,7 +7,7 @@ from grammar import dice, house
 from grammar.lexicon import lexicon
 from grammar.parsing import Node, Span, parser
 from grammar.people import People
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from rules.core.actions import Action, BareDice, Choice, Choose, Correct, Mend, Recall, Scene, Turn
 from rules.core.characters import Who
 from rules.core.edits import Keep

@@ -8,14 +8,16 @@ from grammar.lexicon import Context, Sense, lexicon
 from grammar.parsing import Span
 from grammar.words import Word
 
-_NOT_NOW = {"past", "future", "nobody", "unrolled"}
+_NOT_NOW = {"past", "future", "nobody", "shown"}
 _PAST = {"past", "ed", "participle"}
 
 
 @dataclass(eq=False)
 class Part:
     clause: Clause
+    verb: Word | None = None
     senses: list[Sense] = field(default_factory=list)  # of its verb, the best fit first
+    forms: set[str] = field(default_factory=set)  # that its verb could be
     doers: tuple[Span, ...] = ()  # its subject, or the one that it carries on from
     thing: Sequence[Word] = ()  # likewise, when that is nobody in the cast
     live: bool = True
@@ -23,10 +25,19 @@ class Part:
     aside: bool = False
     tried: bool = False
     past: bool = False
+    unrolled: bool = False  # it happens, but the GM wants no dice for it
 
     @property
     def fragment(self) -> bool:
         return not self.clause.headed
+
+    @property
+    def finite(self) -> bool:
+        return "s" in self.forms or (bool(self.forms & _PAST) and "base" not in self.forms)
+
+    @property
+    def own_subject(self) -> bool:
+        return bool(self.clause.subject or self.clause.thing)
 
     @property
     def requested(self) -> set[str]:
@@ -35,6 +46,9 @@ class Part:
 
     def can_mean(self, *meanings: str) -> bool:
         return any(sense.under(*meanings) for sense in self.senses)
+
+    def verb_is(self, *lemmas: str) -> bool:
+        return self.verb is not None and self.verb.among(*lemmas)
 
 
 def parts_of(frame: Frame) -> list[Part]:
@@ -46,118 +60,139 @@ def parts_of(frame: Frame) -> list[Part]:
 
 class _Sentence:
     def __init__(self, frame: Frame, clauses: list[Clause]) -> None:
-        self.frame = frame
+        self.frame, self.line = frame, frame.tagged
         self.parts: list[Part] = []
         self.main: Part | None = None  # the last headed clause outside any aside or report
         self.reporting = False
         for clause in clauses:
             self.parts.append(self._part(clause))
-        called = any(self._calls(clause) for clause in clauses)
         marks = {mark for clause in clauses for mark in clause.marks}
-        if "unrolled" in marks or (not called and self._supposed()):
-            for part in self.parts:
-                part.live = False
-        for place, part in enumerate(self.parts):
-            if part.clause.marks & _NOT_NOW and not called and not self._colour(place):
-                for other in self.parts:
-                    other.live = False
+        called = "chancy" in marks or any(self._calls(clause) for clause in clauses)
+        unreal = not called and (self._supposed() or self._elsewhen())
+        for part in self.parts:
+            part.unrolled = "unrolled" in marks and part.live and not unreal
+            part.live &= not (unreal or "unrolled" in marks)
 
     def _calls(self, clause: Clause) -> bool:
-        rolls = clause.verb is not None and "CALL" in self.frame.tagged.cells[clause.verb]
+        rolls = clause.verb is not None and self.line.has(clause.verb, "CALL")
         firm = clause.called or rolls or clause.difficulty is not None
         return firm and not clause.moods & {"not", "unreal"} and "future" not in clause.marks
+
+    def _elsewhen(self) -> bool:
+        dated = (at for at, part in enumerate(self.parts) if part.clause.marks & _NOT_NOW)
+        return not all(map(self._colour, dated))
 
     def _colour(self, place: int) -> bool:
         """A time word that only dates the thing acted on: "recalls what he said last night"."""
         part = self.parts[place]
         before = [one for one in self.parts[: place + 1] if one.clause.headed and one.live]
         now = any(not one.past for one in before) and "past" in part.clause.marks
-        now |= "nobody" in part.clause.marks and any(one is not part for one in before)
+        now |= bool(part.clause.marks & {"nobody", "shown"}) and any(p is not part for p in before)
         return now or (part.aside and bool(before)) or any(one.tried for one in before)
 
     def _supposed(self) -> bool:
-        """ "if he moves, she shoots", but not "she checks if he moves"."""
+        """As in "if he moves, she shoots", but not "she checks if he moves"."""
         for before, part in zip([None, *self.parts], self.parts, strict=False):
-            if part.clause.joint == "if":
-                asks = before and (
-                    before.can_mean("notice", "know", "tell", "press") or before.tried
-                )
-                bare = part.clause.verb is None and len(self.frame.content(part.clause)) < 2
-                return not (asks or (before and (bare or not before.live)))
+            if part.clause.joint != "if":
+                continue
+            if not before:
+                return True
+            asks = before.can_mean("notice", "know", "tell", "press") or before.tried
+            bare = not part.verb and len(self.frame.content(part.clause)) < 2
+            return before.live and not (asks or bare)
         return False
 
     def _part(self, clause: Clause) -> Part:
-        frame, last = self.frame, self.parts[-1] if self.parts else None
-        part = Part(clause, doers=clause.subject, thing=clause.thing)
-        forms: set[str] = set()
-        if clause.verb is not None:
-            verb = frame.words[clause.verb]
-            part.senses = self._senses(clause, verb)
-            forms = {form for lemma, form in verb.lemmas.items() if lemma in lexicon().verbs}
-            forms |= {"base"} if verb.key in lexicon().verbs and not self._third(clause) else set()
-            forms = forms or {str(form) for form in verb.lemmas.values()} - {"base"} or {"base"}
-        finite = "s" in forms or (bool(forms & _PAST) and "base" not in forms)
-        part.past = "perfect" in clause.moods or (
-            finite and "s" not in forms and not clause.passive
-        )
-        part.tried = bool(clause.moods & {"try", "avoid"}) or "whether" in part.requested
-        part.denied = "not" in clause.moods or clause.joint == "instead"
-        own = bool(clause.subject or clause.thing)
-        resumes = not own and (part.tried or (finite and clause.joint in ("and", "then")))
+        part = self._alone(clause)
+        last = self.parts[-1] if self.parts else None
+        onward = part.tried or (part.finite and clause.joint in ("and", "then"))
+        resumes = onward and not part.own_subject
         if resumes or clause.joint in ("then", "retract"):
             self.reporting = False
         elif last and last.can_mean("tell") and self._reports(last, clause):
             self.reporting = True
-        hanging = last is not None and last.aside and clause.joint in ("purpose", "run-on")
-        hanging = hanging and not (own and not self.main) and not resumes
-        hanging |= last is not None and last.denied and clause.joint == "run-on"
-        lead = frame.words[clause.start - 1].key if clause.joint == "purpose" else ""
-        hanging |= lead in ("for", "of", "from", "about", "without") and "ing" in forms
-        part.aside = self.reporting or hanging or clause.joint in ("aside", "if", "instead")
-        if not own and clause.headed:
-            source = last if last and last.clause.headed and part.aside else self.main
-            if clause.joint == "aside" and last and last.clause.named and finite:
-                # "swings at Will, who ducks"
-                part.doers = last.clause.named[-1].people
-                part.aside = frame.words[clause.start - 1].key != "who"
-            elif source and not self._bids(clause, source, forms):
-                part.doers, part.thing = source.doers, source.thing
-                if not finite and not resumes and clause.joint != "pause":
-                    part.live, part.denied = source.live, part.denied or source.denied
-                    part.tried |= source.tried and clause.joint in ("and", "or")
-                part.past |= source.past and not finite
+        part.aside = self.reporting or self._hangs(part, last, resumes=resumes)
+        if clause.headed and not part.own_subject:
+            self._carry_on(part, last, resumes=resumes)
         part.live &= not (part.aside or part.denied or "unreal" in clause.moods)
-        if last and clause.joint == "retract" and clause.headed:
-            last.live = False
-        declined = last and clause.joint == "and" and "not" in clause.moods and not own
-        if (
-            last
-            and declined
-            and clause.end - clause.start < 5
-            and not frame.content(clause)
-            and (clause.verb is None or lexicon().is_a(frame.words[clause.verb], "light"))
-        ):
+        if last and self._withdraws(part):
             last.live = False
         if clause.headed and not part.aside:
             self.main = part
         return part
 
-    @staticmethod
-    def _bids(clause: Clause, source: Part, forms: set[str]) -> bool:
-        """ "…, defend yourself" is an order to someone, and no more of what its subject does."""
-        third = source.thing or (source.doers and source.doers[0].value not in ("i", "you", "we"))
-        return bool(third) and clause.joint == "pause" and forms == {"base"} and not source.tried
+    def _alone(self, clause: Clause) -> Part:
+        """What a clause says of itself, whatever stands around it."""
+        part = Part(clause, doers=clause.subject, thing=clause.thing)
+        if clause.verb is not None:
+            verb = part.verb = self.frame.words[clause.verb]
+            part.senses = self._senses(clause, verb)
+            part.forms = {form for lemma, form in verb.lemmas.items() if lemma in lexicon().verbs}
+            # After "Lucy", "hit" is the past tense.
+            third = clause.subject and clause.subject[0].tag == "NAME" and not clause.moods
+            part.forms |= {"base"} if verb.key in lexicon().verbs and not third else set()
+            part.forms = part.forms or set(map(str, verb.lemmas.values())) - {"base"} or {"base"}
+        simple_past = part.finite and "s" not in part.forms and not clause.passive
+        part.past = "perfect" in clause.moods or simple_past
+        part.tried = bool(clause.moods & {"try", "avoid"}) or "whether" in part.requested
+        part.denied = "not" in clause.moods or clause.joint == "instead"
+        return part
 
-    def _third(self, clause: Clause) -> bool:
-        """After "Lucy", "hit" is the past tense."""
-        return bool(clause.subject) and clause.subject[0].tag == "NAME" and not clause.moods
+    def _hangs(self, part: Part, last: Part | None, *, resumes: bool) -> bool:
+        """Whether a clause only explains or qualifies another."""
+        clause, lead = part.clause, self.line.key(part.clause.start - 1)
+        if clause.joint in ("aside", "if", "instead"):
+            return True
+        if lead == "so" and self.main and part.own_subject and clause.moods & {"not", "unreal"}:
+            return True
+        if clause.joint == "purpose" and "ing" in part.forms and lead in lexicon().classes["of"]:
+            return True
+        if not last or clause.joint not in ("purpose", "run-on"):
+            return False
+        begins = part.own_subject and not self.main
+        if last.denied and clause.joint == "run-on":
+            return not (begins and last.clause.joint == "instead")
+        return last.aside and not (begins or resumes)
+
+    def _carry_on(self, part: Part, last: Part | None, *, resumes: bool) -> None:
+        """A clause with no subject takes one from what went before."""
+        clause = part.clause
+        if clause.joint == "aside" and last and last.clause.named and part.finite:
+            # "swings at Will, who ducks"
+            part.doers = last.clause.named[-1].people
+            part.aside = self.line.key(clause.start - 1) != "who"
+            return
+        source = last if last and last.clause.headed and part.aside else self.main
+        if not source or self._bids(part, source):
+            return
+        part.doers, part.thing = source.doers, source.thing
+        if not (part.finite or resumes or clause.joint == "pause"):
+            part.live, part.denied = source.live, part.denied or source.denied
+            part.tried |= source.tried and clause.joint in ("and", "or")
+        part.past |= source.past and not part.finite
+
+    def _withdraws(self, part: Part) -> bool:
+        """Whether a clause takes back the one before: "no wait, …", "… but doesn't"."""
+        clause = part.clause
+        if clause.joint == "retract":
+            return clause.headed
+        declined = clause.joint == "and" and "not" in clause.moods and not part.own_subject
+        short = clause.end - clause.start < 5 and not self.frame.content(clause)
+        return declined and short and (not part.verb or lexicon().is_a(part.verb, "light"))
+
+    @staticmethod
+    def _bids(part: Part, source: Part) -> bool:
+        """In "…, defend yourself" someone is told, and the subject does no more."""
+        third = source.thing or (source.doers and source.doers[0].value not in ("i", "you", "we"))
+        apart = part.clause.joint == "pause" or part.verb_is("give", "roll")
+        return bool(third) and apart and part.forms == {"base"} and not source.tried
 
     def _senses(self, clause: Clause, verb: Word) -> list[Sense]:
         context = self.frame.context(clause)
         senses = lexicon().senses(verb, context)
-        after = self.frame.words[clause.end : clause.end + 2]
-        if not context.words and after and after[0].key == "and":
+        if not context.words and self.line.key(clause.end) == "and":
             # "bobs and weaves"
+            after = self.frame.words[clause.end : clause.end + 2]
             paired = lexicon().senses(verb, Context(after, context.people))
             return [sense for sense in paired if after[0].start in sense.used] + senses
         return senses
@@ -167,5 +202,5 @@ class _Sentence:
         if clause.joint in ("run-on", "purpose"):
             return True
         said = telling.clause
-        bare = not self.frame.content(said) and "quote" not in said.marks and not said.named
-        return bare and clause.joint == "pause" and bool(clause.subject)
+        bare = not (self.frame.content(said) or "quote" in said.marks or said.named)
+        return bare and clause.joint == "pause" and bool(clause.subject) and not telling.denied

@@ -7,7 +7,7 @@ from grammar.names import Named
 from grammar.parsing import Span
 from grammar.reading import Hints, Question, Unclear
 from grammar.scope import Scope
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from rules.core.actions import Attempt
 from rules.core.characters import Character, Who
 

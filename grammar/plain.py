@@ -3,12 +3,13 @@
 import itertools
 from dataclasses import replace
 
-from grammar import dice
+from grammar import dice, sheets
+from grammar.creating import unless_taken
 from grammar.lexicon import lexicon
 from grammar.parsing import Node, parser
 from grammar.people import People
-from grammar.sheets import Sheets, unless_taken
-from grammar.tagging import Tagged, tag
+from grammar.tagged import Tagged
+from grammar.tagging import tag
 from grammar.words import titled
 from rules.core import casting
 from rules.core.actions import Action
@@ -64,7 +65,8 @@ def _made(node: Node, tagged: Tagged, people: People) -> Action | None:
         return None
     opening = tagged.text(0, exact.start)
     rest = tag(f"{opening} {_STAND_IN} {tagged.rest(exact.end)}", scope)
-    made = Sheets(rest, People(scope, rest, {}, ())).read()
+    reading = sheets.read(rest, People(scope, rest, {}, ()))
+    made = reading.actions if reading else []
     if not (made and isinstance(made[0], Create) and made[0].name == _STAND_IN):
         return None
     return unless_taken(replace(made[0], name=titled(_text(tagged, exact))), people)

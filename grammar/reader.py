@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from grammar import fragments, notes, orders, plain, stories
-from grammar.frames import PEOPLE, frame
+from grammar import fragments, notes, odds, orders, plain, sheets, stories
+from grammar.asking import Asking
+from grammar.frames import frame
 from grammar.parsing import Node
 from grammar.people import People
 from grammar.questions import Questions
 from grammar.reading import Hints, Reading, Unclear
 from grammar.scope import Scope
-from grammar.sheets import Sheets
-from grammar.tagging import Tagged, tag
+from grammar.tagged import Tagged
+from grammar.tagging import tag
 from grammar.talk import Talk
 from rules.core.actions import Action, Attempt, BareDice, Choice, Choose, Note
 from rules.core.edits import Change, Create, Keep
@@ -85,41 +86,31 @@ class _Reader:
             and any(s.value in ("i", "you", "we") for s in tagged.spans("PRONOUN", "OWN"))
         ):
             return None
-        questions = Questions(tagged, people)
-        if action := questions.odds():
+        asking = Asking(tagged)
+        if action := odds.read(asking, people):
             return self._reading(action)
-        sheets = Sheets(tagged, people)
-        if not questions.asked and (actions := sheets.read()):
-            return replace(self._reading(*actions), ignored=sheets.ignored)
-        return self._talk(questions)
+        sheet = None if asking.asked else sheets.read(tagged, people)
+        if sheet and sheet.actions:
+            return replace(sheet, guesses=people.guesses)
+        return self._talk(asking)
 
-    def _talk(self, questions: Questions) -> Reading | None:
-        parsed = frame(self.tagged)
-        if not parsed:
+    def _talk(self, asking: Asking) -> Reading | None:
+        if not (parsed := frame(self.tagged)):
             return None
-        spans = [
-            s
-            for c in parsed.clauses
-            for s in (*c.subject, *(s for m in c.mentions for s in m.people))
-        ]
-        people = self.people = People(
-            self.scope, self.tagged, self.hints, [s for s in spans if s.tag in PEOPLE]
-        )
-        questions.people = people
-        talk = Talk(parsed, people, forced=self.forced)
+        spans = [span for clause in parsed.clauses for span in clause.people]
+        people = self.people = People(self.scope, self.tagged, self.hints, spans)
+        talk, questions = Talk(parsed, people, forced=self.forced), Questions(asking, people)
         if talk.forces and not self.forced and self.scope.state.talk.narration:
             return self._forced(self.scope.state.talk.narration)
-        if questions.asked and (actions := talk.commands()) and not questions.likelihood:
-            return self._reading(*actions)
-        likely = questions.asked and questions.likelihood
-        if not likely and (action := questions.sheet() or questions.rule()):
-            return self._reading(action)
-        if not (likely or self.tagged.marked("oracle")) and (
-            not questions.asked or questions.request
-        ):
-            reading = talk.read()
-            if reading.actions or reading.held:
-                return replace(reading, guesses=people.guesses)
+        if not (asking.asked and asking.likelihood):
+            if asking.asked and (actions := talk.commands()):
+                return self._reading(*actions)
+            if action := questions.sheet() or questions.rule():
+                return self._reading(action)
+            if not self.tagged.marked("oracle") and (not asking.asked or asking.request):
+                reading = talk.read()
+                if reading.actions or reading.held:
+                    return replace(reading, guesses=people.guesses)
         action = questions.fiction(consulted=self.forced)
         return self._reading(action) if action else None
 
@@ -185,7 +176,7 @@ class _Reader:
         tagged = tag(line, scope)
         if prefix.value == "oracle":
             asked = (
-                Questions(tagged, People(scope, tagged, {}, ())).fiction(consulted=True)
+                Questions(Asking(tagged), People(scope, tagged, {}, ())).fiction(consulted=True)
                 if tagged.words
                 else None
             )

@@ -6,7 +6,7 @@ from grammar.lexicon import lexicon
 from grammar.parsing import Node, Span, parser
 from grammar.people import People
 from grammar.reading import Question, Unclear
-from grammar.tagging import Tagged
+from grammar.tagged import Tagged
 from grammar.words import Word, split
 from rules.core.actions import Action, Show
 from rules.core.story import Clock, Thread

@@ -1,15 +1,15 @@
 """Table talk: each clause becomes an order, a count, a choice or part of a deed."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from grammar.attempts import Attempts
 from grammar.choosing import Choices
 from grammar.commands import Commands
 from grammar.corrections import Corrections
-from grammar.deeds import STATED, Deeds
+from grammar.deeds import STATED, Deed, Deeds
 from grammar.frames import Frame
-from grammar.meaning import hurts
+from grammar.intent import Intent
 from grammar.parts import Part, parts_of
 from grammar.people import People
 from grammar.reading import Reading
@@ -32,35 +32,28 @@ class Talk:
         self._address()
 
     def _address(self) -> None:
-        """ "Madison, roll it" and "Madison: I shoot" say who "you" or "I" is."""
-        for named, bidden in pairwise(self.parts):
-            clause = named.clause
-            alone = named.fragment and len(clause.named) == 1 and clause.end == clause.named[0].end
-            if (
-                alone
-                and clause.start == clause.named[0].start
-                and not (clause.named[0].prep or bidden.doers or bidden.thing)
-            ):
-                bidden.doers = clause.named[0].people if bidden.clause.headed else ()
-        first = self.parts[0] if self.parts else None
-        if (
-            first
-            and first.fragment
-            and len(first.clause.named) == 1
-            and not self.frame.content(first.clause)
-        ):
-            known = self.people.known(first.clause.named[0].people, "doer")
-            if (
-                len(known) == 1
-                and not first.clause.named[0].prep
-                and not first.clause.named[0].owns
-            ):
-                self.people.addressed = known[0]
-                for part in self.parts[2:]:
-                    if part.clause.verb is not None and not (
-                        part.doers or part.thing or part.aside
-                    ):
-                        part.doers = first.clause.named[0].people
+        """In "Madison, roll it" and "Madison: I shoot", the name says who "you" or "I" is."""
+        for at, (named, bidden) in enumerate(pairwise(self.parts)):
+            if self._called(named) and bidden.clause.headed and not (bidden.doers or bidden.thing):
+                together = list(takewhile(self._called, reversed(self.parts[: at + 1])))
+                bidden.doers = tuple(s for part in together[::-1] for s in part.clause.people)
+        if not (self.parts and self._called(self.parts[0], alone=False)):
+            return
+        spans = self.parts[0].clause.named[0].people
+        if len(known := self.people.known(spans, "doer")) == 1:
+            self.people.addressed = known[0]
+            for part in self.parts[2:]:
+                if part.verb and not (part.doers or part.thing or part.aside):
+                    part.doers = spans
+
+    def _called(self, part: Part, *, alone: bool = True) -> bool:
+        """Whether a clause is only someone's name."""
+        clause = part.clause
+        if not part.fragment or len(clause.named) != 1 or self.frame.content(clause):
+            return False
+        name = clause.named[0]
+        whole = (clause.start, clause.end) == (name.start, name.end)
+        return not (name.prep or name.owns) and (whole or not alone)
 
     @property
     def forces(self) -> bool:
@@ -194,46 +187,18 @@ class Talk:
     def _rolls(self, free: list[Part], counted: list[Action]) -> list[tuple[int, Action]]:
         system, found = self.scope.system, list[tuple[int, Attempt]]()
         less = system.setting(self.state, "roll less") == "on"
-        hurt = {
-            action.target
-            for action in counted
-            if isinstance(action, Adjust) and action.kind != "award"
-        }
         for deed in Deeds(self.frame, self.people).among(free):
-            maker = Attempts(self.frame, self.people, deed, forced=self.forced)
-            if (
-                counted
-                and not maker.stated
-                and not (deed.main.doers and deed.sense and deed.sense.strength != "tries")
-            ):
+            intent = Intent(self.frame, self.people, deed, forced=self.forced)
+            if counted and not intent.stated and not self._stands_apart(deed):
                 continue
+            maker = Attempts(intent)
             for attempt in maker.make(found[-1][1] if found else None):
-                # Once its result has been stated, a blow or a bandage needs no dice.
-                told = attempt.target in hurt or (
-                    attempt.actor in hurt
-                    and deed.main.clause.start
-                    < max(a for a in [0, *(p.clause.start for p in self.parts if p not in free)])
-                )
-                if (told and not maker.stated) or not system.is_rolled(self.state, attempt):
+                settled = not intent.stated and self._settled(attempt, deed, free, counted)
+                if settled or not system.is_rolled(self.state, attempt):
                     continue
-                before = found[-1][1] if found else None
-                alike = before and (before.actor, before.kind, before.skill, before.move) == (
-                    attempt.actor,
-                    attempt.kind,
-                    attempt.skill,
-                    attempt.move,
-                )
-                if (
-                    alike
-                    and attempt.kind != "attack"
-                    and before
-                    and attempt.target in (None, before.target)
-                    and attempt.difficulty is None
-                    and deed.main.clause.joint != "then"
-                    and not deed.repeats
-                ):
+                if found and not deed.repeats and self._more_of(found[-1][1], attempt, deed):
                     continue
-                if less and not (maker.wanted or hurts(maker.sense) or attempt.kind == "defend"):
+                if less and not (intent.wanted or intent.hurts or attempt.kind == "defend"):
                     self.reading.held.append(attempt)
                 else:
                     found.append((deed.main.clause.start, attempt))
@@ -244,6 +209,32 @@ class Talk:
             for at, one in found
             if one.kind != "attack" or (one.actor, one.target) not in met
         ]
+
+    @staticmethod
+    def _stands_apart(deed: Deed) -> bool:
+        """Beside a count, "tumbling down the stairs" and "keeps running" only tell of it."""
+        strong = deed.sense is not None and deed.sense.strength != "tries"
+        told = "ing" in deed.main.forms and not (deed.main.clause.subject or deed.main.tried)
+        return bool(deed.main.doers) and strong and not told
+
+    def _settled(
+        self, attempt: Attempt, deed: Deed, free: list[Part], counted: list[Action]
+    ) -> bool:
+        """Once its result has been stated, a blow, a fall or a bandage needs no dice."""
+        hurt = {one.target for one in counted if isinstance(one, Adjust) and one.kind != "award"}
+        counts = [part.clause.start for part in self.parts if part not in free]
+        led_to_it = any(deed.main.clause.start < start for start in counts)
+        return attempt.target in hurt or (attempt.actor in hurt and led_to_it)
+
+    @staticmethod
+    def _more_of(before: Attempt, attempt: Attempt, deed: Deed) -> bool:
+        """Two ways of putting one deed are one roll."""
+        alike = all(
+            getattr(before, name) == getattr(attempt, name)
+            for name in ("actor", "kind", "skill", "move")
+        )
+        apart = attempt.difficulty is not None or deed.main.clause.joint == "then"
+        return alike and not apart and attempt.target in (None, before.target)
 
     @staticmethod
     def _with_blow(attempt: Attempt, found: list[tuple[int, Attempt]]) -> Attempt:

@@ -40,10 +40,19 @@ class Word:
     end: int
     kind: Literal["word", "number", "ordinal", "figure", "dice", "quote", "mark", "code"] = "word"
     mended: bool = False  # the key is a guess at a typo
+    like: str = ""  # a common word of the same class, for a weapon that only a sheet knows
 
     @property
     def lemmas(self) -> dict[str, Form]:
-        return english.lemmas(self.key)
+        own = english.lemmas(self.key)
+        return {**own, self.like: "base"} if self.like else own
+
+    def among(self, *lemmas: str) -> bool:
+        """Whether it is any form of one of these."""
+        return not self.lemmas.keys().isdisjoint(lemmas)
+
+    def shifted(self, by: int) -> "Word":
+        return replace(self, start=self.start + by, end=self.end + by)
 
     @property
     def capital(self) -> bool:

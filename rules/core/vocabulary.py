@@ -60,6 +60,7 @@ class Vocabulary:
     own_kinds: tuple[str, ...] = ("ability",)  # the traits that a campaign can define
     lone_die: str | None = None  # the pool of a system whose rolls have just one
     compels: bool = False
+    by_subject: bool = False  # whether a deed's subject matter, more than its verb, picks the roll
     fallback: Use | None = None  # for a risk that no meaning covers; with none, the GM is asked
     meanings: dict[str, Use] = field(default_factory=dict)
     kinds: dict[str, tuple[str, ...]] = field(default_factory=dict)  # named kinds of roll

@@ -1,0 +1,85 @@
+"""What a blow is struck with: a weapon on the sheet, something to hand, or nothing."""
+
+from dataclasses import dataclass, replace
+
+from grammar.intent import Intent
+from grammar.lexicon import Sense, lexicon
+from grammar.meaning import hurts
+from grammar.words import Word
+from rules.core.actions import Invoked
+from rules.core.characters import Who
+
+_REACHES = {
+    "ranged": ("gun", "missile"),
+    "melee": ("blade", "club", "improvised"),
+    "melee.unarmed": ("fist",),
+}
+
+
+@dataclass(frozen=True)
+class Armed:
+    sense: Sense | None
+    traits: list[Invoked]
+    manners: list[str]
+
+
+def by_weapon(sense: Sense, reach: str | None, words: list[Word]) -> Sense:
+    """A plain "attacks" or "hits" takes its meaning from the weapon."""
+    if sense.meaning == "melee" and sense.strength == "does" and reach == "ranged":
+        return replace(sense, meaning="ranged")
+    if sense.meaning not in ("attack", "melee.hit"):
+        return sense
+    if any(word.key in ("butt", "stock") for word in words):
+        return replace(sense, meaning="melee.club")
+    said = (
+        meaning
+        for word in words
+        for meaning, classes in _REACHES.items()
+        if lexicon().is_a(word, *classes)
+    )
+    meaning = "magic.attack" if reach == "magic" else reach or next(said, None)
+    return replace(sense, meaning=meaning) if meaning else sense
+
+
+def armed(intent: Intent, actor: Who, traits: list[Invoked]) -> Armed:
+    sense = intent.sense
+    arms = [one for one in traits if one.trait.kind == "weapon"]
+    others = [one for one in traits if one not in arms]
+    if not (sense and hurts(sense)):
+        return Armed(sense, others if intent.under("defend") else traits, [])
+    arms = [] if _brings_its_own(intent) else arms or _drawn(intent, actor)
+    words = intent.extras.content(asides=False)
+    sense = by_weapon(sense, next((tag for one in arms for tag in one.trait.tags), None), words)
+    shot = sense.under("ranged") and not sense.under("ranged.throw")
+    wrong = "ranged" if sense.under("melee") else "melee" if shot else None
+    fit = [one for one in arms if wrong not in one.trait.tags]
+    makeshift = any(lexicon().is_a(word, "improvised") for word in words)
+    manners = {
+        "armed": sense.meaning in ("melee", "melee.club") and not makeshift,
+        "improvised": not fit and sense.under("melee", "ranged.throw") and (makeshift or arms),
+        "unarmed": not fit and sense.under("melee.unarmed") and not makeshift,
+    }
+    return Armed(sense, others + fit, [manner for manner, holds in manners.items() if holds])
+
+
+def _drawn(intent: Intent, actor: Who) -> list[Invoked]:
+    """The actor's weapon where it served as the verb, or was drawn earlier in the line."""
+    clauses = [part.clause for part in intent.deed.parts if not part.denied]
+    return [
+        Invoked(actor, trait)
+        for span in intent.frame.tagged.spans("TRAIT")
+        if any(clause.start <= span.start < clause.end for clause in clauses)
+        for owner, trait in span.value.traits
+        if owner == actor.id and trait.kind == "weapon" and span.value.whole
+    ][:1]
+
+
+def _brings_its_own(intent: Intent) -> bool:
+    """The blow names something that is on no sheet, so a weapon mentioned earlier is not it."""
+    clause = intent.main.clause
+    earlier = any(
+        part.clause.traits and part.clause.headed and part.clause.start < clause.start
+        for part in intent.deed.parts
+    )
+    with_other = any(intent.frame.words[at].key == "with" for at in clause.plain)
+    return earlier and with_other and not clause.armed

@@ -1,0 +1,73 @@
+"""Questions about chances. Without the asking words, each is a deed like any other."""
+
+from grammar.asking import Asking
+from grammar.attempts import Attempts
+from grammar.deeds import WEAK, Deeds
+from grammar.frames import frame
+from grammar.intent import Intent
+from grammar.parsing import Span
+from grammar.parts import parts_of
+from grammar.people import People
+from grammar.repeats import fresh
+from grammar.tagged import Tagged
+from grammar.tagging import tag
+from rules.core.actions import Attempt, Odds
+
+_AS_SUBJECT = {"my": "I", "his": "he", "her": "she", "our": "we"}
+_LEADS_ON = ("of", "on", "to", "for", "that", "if", "is", "are", "at", ".")
+_ASKS_FOR = ("what", "tell", "show", "give", "want")
+
+
+def read(asking: Asking, asker: People) -> Odds | None:
+    line, likely = asking.line, asking.likelihood
+    marks = [span for span in line.spans("MARK") if span.value == "odds"]
+    marks = [span for span in marks if not (likely and likely.start <= span.start)]
+    if not marks or not (asking.asked or _led(asking, marks)):
+        return None
+    deed = tag(_without_asking(line, marks), asker.scope)
+    if not (parsed := frame(deed)):
+        return None
+    people, parts = People(asker.scope, deed, asker.hints, deed.spans("NAME")), parts_of(parsed)
+    for part in parts:
+        part.live, part.aside, part.denied, part.past = True, False, False, False
+    found: list[Attempt] = []
+    for one in Deeds(parsed, people).among(parts):
+        if one.rank > WEAK or one.sense or len(parts) == 1:
+            found += Attempts(Intent(parsed, people, one, forced=True)).make()
+    asker.guesses += people.guesses
+    if not found and len(deed.words) < 3 and people.last:
+        found = [fresh(people.last, people.last.actor)]
+    return Odds(tuple(found)) if found else None
+
+
+def _led(asking: Asking, marks: list[Span]) -> bool:
+    line, start = asking.line, marks[0].start
+    return (
+        start <= asking.first + 1
+        or line.key(start - 1) == "'s"
+        or any(word.key in _ASKS_FOR for word in line.words[:start])
+        or any(line.key(span.start) in ("how", "what") for span in marks)
+    )
+
+
+def _without_asking(line: Tagged, marks: list[Span]) -> str:
+    dropped = {at for span in marks for at in range(span.start, span.end)}
+    dropped |= {s.start - 1 for s in marks if line.key(s.start - 1) in ("'s", "the", "what")}
+    dropped |= {span.end for span in marks if line.key(span.end) in _LEADS_ON}
+    # Only the clause that asks counts: "before they commit, | how likely is…"
+    lead_in = max((at for at in range(marks[0].start) if line.key(at) == ","), default=0)
+    later = any(span.start > lead_in for span in line.spans("NAME", "NOMINATIVE"))
+    places = [at for at in range(lead_in * later, len(line.words)) if at not in dropped]
+    named = [at for at in places if line.has(at, "NAME") and at < marks[0].start]
+    opening = (
+        at for at in places if line.has(at, "NAME", "NOMINATIVE", "OWN", "SKILL", "STRANGER")
+    )
+    start = min(named[0] if named else next(opening, 0), marks[0].end)
+    text = ""
+    for at in (at for at in places if at >= start and line.key(at) not in ("?", "if")):
+        word, before = line.words[at], line.words[at - 1]
+        if not text:
+            text = _AS_SUBJECT.get(word.key, word.text) if at + 1 in dropped else word.text
+        elif word.start != before.start:  # "gonna" is two words
+            text += " " * (word.start > before.end or at - 1 in dropped) + word.text
+    return text
