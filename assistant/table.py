@@ -110,7 +110,8 @@ class Table:
     def understand(self, ledger: Ledger, line: str) -> Heard:
         behind = ledger.last_line != self._seen
         pending = self._asked if behind else Pending.from_json(ledger.question)
-        return self.hearing.understand(ledger.state, pending, line)
+        heard = self.hearing.understand(ledger.state, pending, line)
+        return self.hearing.reconsidered(ledger, heard) or heard
 
     def talk(self, line: str) -> Reply:
         with self.store.reading() as ledger:

@@ -120,7 +120,7 @@ class Commands:
         if group == "undo" and part.thing:
             return []
         if short and (
-            clause.verb not in (None, span.start)
+            (clause.verb not in (None, span.start) or part.tried)
             and span.value == "turn.next"
             and (clause.subject or clause.named)
         ):
@@ -161,6 +161,8 @@ class Commands:
         if not spans or (part.past and group != "turn") or any(s.tag == "STRANGER" for s in spans):
             return []
         named = all(s.tag == "NAME" for s in spans)
+        if span.end == span.start + 1 and clause.verb is not None and clause.verb < span.start:
+            return []  # "puts a bolt through him" is no flight
         if group == "turn":
             return self._turn(what, spans) if named or self.people.state.stage.turns else []
         if not named or (

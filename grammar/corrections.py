@@ -13,7 +13,7 @@ from rules.core.characters import Who
 from rules.core.state import Deed
 
 # Words for the deed itself, as in "no, he hit Thug 2" or "that punch was at +2".
-_RETELLING = {"hit", "aim", "swing", "shot", "punch", "damage", "take", "only"}
+_RETELLING = {"hit", "aim", "swing", "shot", "punch", "damage", "take", "only", "point"}
 
 
 class Corrections:

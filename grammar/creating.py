@@ -128,6 +128,9 @@ class Creating(SheetLine):
     def _acts(self, title: Node) -> bool:
         """Whether whoever it is does anything but arrive."""
         words = lexicon()
-        verbs = any(w.among(*words.verbs) and not words.is_a(w, "arriving") for w in self.strays)
+        strays = [word for word in self.strays if word.key not in ("got", "has")]
+        verbs = any(
+            word.among(*words.verbs) and not words.is_a(word, "arriving") for word in strays
+        )
         inside = self.words[title.start + 1 : title.end]
         return verbs or any(not word.capital and word.among(*_COUNTING) for word in inside)

@@ -15,6 +15,7 @@ STATED, STRONG, WEAK, NOTHING = 3, 2, 1, 0
 _LEADS_UP = (
     "ranged.aim",
     "body.run",
+    "body.lift",
     "body.jump",
     "body.tumble",
     "drive",
@@ -180,13 +181,9 @@ class Deeds:
 
     def _merges(self, last: Deed, found: Deed) -> bool:
         joint = found.main.clause.joint
-        if (
-            found.rank == STATED
-            and found.sense
-            and found.sense.under("defend")
-            and hurts(last.sense)
-        ):
-            return False
+        defends = found.sense and found.sense.under("defend") and hurts(last.sense)
+        if defends and (found.rank == STATED or last.main.thing or not found.main.finite):
+            return joint == "purpose" and found.rank != STATED
         if found.rank == WEAK:
             return not (
                 found.main.tried

@@ -119,7 +119,8 @@ class Doers:
             return people.all(self.spans, "doer")
         if not self._meant(first.value):
             return []
-        if self.deed.rank == WEAK and not people.known(self.spans, "doer"):
+        unsure = self.deed.rank == WEAK or (first.value == "they" and not intent.stated)
+        if unsure and not people.known(self.spans, "doer"):
             return []
         answers = (
             "back" in self.main.clause.marks
@@ -166,7 +167,10 @@ class Doers:
             return False
         if intent.stated:
             return True
-        if main.past or ("cause" in main.requested and not self.scope.solo):
+        bidden = "cause" in main.requested and not (
+            self.scope.solo or (pronoun == "i" and main.tried)
+        )
+        if main.past or bidden:
             return False
         somebody = any(one.pronoun == pronoun for one in self.scope.here)
         match pronoun:

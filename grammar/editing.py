@@ -35,7 +35,7 @@ class Editing(SheetLine):
         named.sort(key=lambda node: (not node.span("NAME"), not self._outright(node)))
         if not named:
             return self._edits(self._owner_of_trait())
-        if self._other_talk(named) or not self._changes(None):
+        if not self._changes(None) or (self._other_talk(named) and not self._recast):
             return []
         listed = [
             n for n in named[1:] if n.span("NAME") and self.line.key(n.start - 1) in ("and", ",")
@@ -69,7 +69,7 @@ class Editing(SheetLine):
         """Whether it says something that only a sheet could be meant by."""
         tree = self.tree
         sized = len(tree.nodes("gauge")) > 1 and tree.span("TEMPLATE")
-        return bool(sized or self._recast) or any(
+        return bool(sized or self._off_the_sheet(0)) or any(
             node.span("SORT", "GENDERS", "MORE")
             or (node.span("TRAIT") and (node.span("DICE") or node.node("worth")) and self._verbs)
             or (node.span("DICE") and node.span("TAG"))
@@ -141,11 +141,15 @@ class Editing(SheetLine):
 
     def _of_the_person(self, *, changed: bool) -> list[Change]:
         tree = self.tree
-        roles = [s for s in tree.spans("ROLE") if self.line.key(s.start) in ("pc", "npc", "player")]
+        roles = [
+            s for s in self.line.spans("ROLE") if self.line.key(s.start) in ("pc", "npc", "player")
+        ]
         recast = [Change("flag", "pc", int(span.value == "pc")) for span in roles[-1:]]
+        if self._recast:
+            return recast
         if self.strays and not (changed and self._firm):
             pronouns = [Change("pronoun", span.value) for span in tree.spans("GENDERS")]
-            return pronouns[:1] + recast * self._recast
+            return pronouns[:1]
         stated = (
             tree.node("gender") or tree.span("FLAG") or any(v.value == "set" for v in self._verbs)
         )
@@ -171,17 +175,23 @@ class Editing(SheetLine):
             verb = before[-2].value
         if node.name == "known" and not (node.node("worth") or node.span("DICE")):
             # "Magpie is gone", "take Magpie off"
-            gone = any(v.value == "lose" and v.start >= node.end < v.end - 1 for v in self._verbs)
+            gone = any(v.value == "lose" and node.end <= v.start < v.end - 1 for v in self._verbs)
             if gone or self.line.key(node.end) == "off" or self._off_the_sheet(node.end):
                 verb = "lose"
         return verb, self.line.key(said.start)
 
     def _of(self, node: Node, owner: str | None) -> list[Change]:
         tree, known = self.tree, node.value("TRAIT") if node.name == "known" else None
-        if known and owner and not known.whole and all(o != owner for o, _ in known.traits):
-            return []
         verb, word = self._verb_of(node)
-        owned = any(who.span("POSS", "OWN") for who in [*tree.nodes("who"), *node.nodes("who")])
+        anothers = known and owner and all(whose != owner for whose, _ in known.traits)
+        if known and anothers and (not known.whole or verb in ("raise", "lower")):
+            return []
+        owners = [
+            who for who in [*tree.nodes("who"), *node.nodes("who")] if who.span("POSS", "OWN")
+        ]
+        owned = any(
+            fact.start - 2 <= who.end <= fact.end for who in owners for fact in tree.nodes(*FACTS)
+        )
         several = len(tree.nodes("rating", "backward", "gauge")) > 1
         statement = Statement(node, self.line, self.vocabulary, verb, word, owned, several)
         return list(self.facts.of(node, verb or "have", owner)) if statement.holds else []

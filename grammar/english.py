@@ -75,6 +75,8 @@ def lemmas(word: str) -> dict[str, Form]:
             found[word[:-3] + "y"] = "s"
         elif word.endswith(("ses", "xes", "zes", "hes", "oes")):
             found[word[:-2]] = "s"
+    elif word.endswith("men") and len(word) > len("omen"):
+        found[word[:-3] + "man"] = "s"
     elif word.endswith("ied"):
         found |= {word[:-3] + "y": "ed", word[:-1]: "ed"}
     elif word.endswith("ed"):
@@ -90,8 +92,6 @@ def singular(word: str) -> str:
     """Of a plural that may be made up, such as "cultists" or "xenomorphs"."""
     options = [lemma for lemma, form in lemmas(word).items() if form == "s"]
     known = [lemma for lemma in options if lemma in _known()]
-    if word.endswith("men"):
-        return word[:-3] + "man"
     return next(iter(known[:1] or options[-1:] or [word]))
 
 

@@ -61,15 +61,26 @@ class Extras:
         clause, cells = part.clause, self.frame.tagged.cells
         verb = clause.verb is not None and cells[clause.verb].get("CALL")
         spare = self.spare(part)
-        rolls = bool(verb) and (verb and verb.value == "verb")
+        # Thunder rolls too.
+        somebody = part.doers or clause.named or not (part.finite or part.thing)
+        rolls = bool(verb and verb.value == "verb" and somebody)
         if rolls and not (clause.skills or clause.loose_skills):
             after = cells[(clause.verb or 0) + 1 : (clause.verb or 0) + 2]
             prep = after[0].get("PREP") if after else None
             plain = all(word.lemmas.keys() & lexicon().nouns.keys() for word in spare)
             rolls = plain or bool(prep and prep.value == "for")
+        rolls |= part.verb_is("make", "roll") and not clause.subject and self._an_attack(part)
         stray = clause.called and not (clause.skills or clause.levels) and len(spare) > 2
         return not (part.denied or "unreal" in clause.moods) and bool(
             rolls or (clause.called and not stray)
+        )
+
+    def _an_attack(self, part: Part) -> bool:
+        said = self.frame.content(part.clause)
+        return (
+            "base" in part.forms
+            and any(word.key == "attack" for word in said[:2])
+            and len(said) < 3
         )
 
     @property
@@ -83,6 +94,11 @@ class Extras:
         light = verb is not None and lexicon().is_a(verb, "light") and len(self.spare(part)) < 2
         bare = verb is None and len(self.spare(part)) < 1 + bool(clause.named)
         bare &= not clause.headed or bool(clause.amounts or clause.marks & {"again", "same"})
+        line = self.frame.tagged
+        # "Genzo Knowledge 10 for the smith's mark"
+        bare |= any(
+            line.ends(s.start, "NAME") and line.has(s.end, "LONE") for s in clause.loose_skills
+        )
         firm = clause.skills or self.calls(part) or clause.difficulty is not None or light or bare
         return sorted(
             [*clause.skills, *(clause.loose_skills if firm else ())], key=lambda one: one.start
@@ -227,22 +243,15 @@ class Extras:
         return any(owned.whole and owned.traits[0][1].kind != "weapon" for owned, _, _ in named)
 
     def choices(self, actor: Who) -> list[Choice]:
-        options = self.people.scope.wording.vocabulary.options
-        found = []
+        options, found = self.people.scope.wording.vocabulary.options, []
         for part in self.counted:
             for span in part.clause.phrases:
-                if span.tag == "OPTION" and (option := options[span.value]).riding:
-                    after = [
-                        m
-                        for m in part.clause.named
-                        if m.people[0].start in (span.end, span.end + 1)
-                    ]
-                    who = self.people.all(after[0].people, "other", [actor]) if after else []
-                    found.append(
-                        Choice(
-                            option.key or span.value, next(iter(who), None), number=option.number
-                        )
-                    )
+                if span.tag != "OPTION" or not (option := options[span.value]).riding:
+                    continue
+                after = [m for m in part.clause.named if 0 <= m.people[0].start - span.end < 2]
+                who = self.people.all(after[0].people, "other", [actor]) if after else []
+                number = self.frame.words[span.end - 1].number if option.counted else option.number
+                found.append(Choice(option.key or span.value, next(iter(who), None), number=number))
         return found
 
     def ignored(self, used: frozenset[int], *, armed: bool) -> Iterator[str]:

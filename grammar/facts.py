@@ -127,7 +127,7 @@ class Facts:
 
     def _worth(self, node: Node) -> int | None:
         worth = node.node("worth")
-        return worth.value("NUMBER") if worth else None
+        return worth.value("NUMBER", "LONE") if worth else None
 
     def _name(self, node: Node, kind: str) -> str:
         named = node.node("heading")

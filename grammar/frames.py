@@ -311,14 +311,16 @@ class _Filling:
         verb = self.clause.verb
         made = verb is not None and "make" in words[verb].lemmas and node.start == verb + 2
         noun = node.value("CALL") == "noun" and not made
-        if (
-            node.span("SKILL")
-            or "LEVEL" in before
-            or (not noun and words[node.start].key != "rolling")
-        ):
+        if node.span("SKILL") or "LEVEL" in before or (not noun and self._bidden(node)):
             self.clause.called = True
         else:
             self.clause.plain.append(node.start)
+
+    def _bidden(self, call: Node) -> bool:
+        """Thunder "rolls" too, and hills are "rolling"."""
+        forms = set(self.tagged.words[call.start].lemmas.values())
+        somebody = self.clause.subject or self.clause.mentions
+        return forms == {"base"} or ("ing" not in forms and bool(somebody))
 
     def _difficulty(self, node: Node) -> None:
         self.clause.difficulty = node.value("LONE", "NUMBER", "LEVEL")

@@ -180,6 +180,14 @@ class Lexicon:
             if words[place].key in self.classes["preposition"]:
                 return
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word that an entry or class spells out."""
+        slots = {
+            written for entries in self.verbs.values() for rest, _, _ in entries for written in rest
+        }
+        return frozenset("/".join(slots).split("/")).union(*self.classes.values())
+
     def knows(self, word: Word) -> bool:
         return self.is_a(word, "small", "empty", "light") or word.among(*self.nouns, *self.verbs)
 

@@ -138,7 +138,8 @@ class Meanings:
         for sense in sorted(found, key=lambda one: one.meaning == "attack"):
             if sense.under(*HURTING, "trick") or (sense.under("defend") and clause.named):
                 direct = light or (verb and verb.start in sense.used)
-                aimed = any(m.prep or direct for m in aimed_at(frame, part, sense))
+                struck = [m for m in aimed_at(frame, part, sense) if verb or not m.bare_owner]
+                aimed = any(mention.prep or direct for mention in struck)
                 aimed = aimed or any(mention.prep == "against" for mention in clause.named)
                 if (aimed and not part.can_mean("tell")) or (verb and (again or answers)):
                     return sense

@@ -45,9 +45,12 @@ class Names:
     def __init__(self, cast: Iterable[Character]) -> None:
         self.by_part: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
         self._pcs: set[str] = set()
+        self._beasts: list[str] = []
         for character in cast:
             if character.pc:
                 self._pcs.add(character.id)
+            elif character.pronoun == "it" or lexicon().classes["animal"] & {*keys(character.name)}:
+                self._beasts.append(character.id)
             spelled = [_bare(name) for name in (character.name, *character.aliases)]
             spelled += [
                 tuple(english.TITLES.get(part, part) for part in parts) for parts in spelled
@@ -59,6 +62,9 @@ class Names:
     def at(self, words: Sequence[Word], at: int, *, cased: bool) -> Span | None:
         """`cased` says that this typist writes names with capitals."""
         word, following = words[at], words[at + 1 : at + 2]
+        if following and word.kind == "number" and at and words[at - 1].key in ("the", "all"):
+            group = self._group(words, at + 1)
+            return group and replace(group, start=at, weight=group.weight + EACH_FURTHER_WORD)
         if following and (word.key in ("both", "all", "other", "either") or word.kind != "word"):
             return self._picked(words, at)
         if following and word.key in english.ORDINALS and (span := self._picked(words, at)):
@@ -185,46 +191,44 @@ class Names:
         return Span("NAME", at + 1, at + 2, Named(ids, guess=True), SURE) if ids else None
 
     def shortened(self, words: Sequence[Word], at: int) -> Span | None:
-        """A nickname cut from a name's start: "capt", "bill", "mads"."""
+        """A nickname cut from a name's start ("capt", "bill", "mads"), or another near thing."""
         word = words[at]
         common = english.is_english(word.key)
         if word.kind != "word" or len(word.key) < 3 or _small(word.key):
             return None
-        if common and at and words[at - 1].key == "the" and lexicon().is_a(word, "person"):
-            # "the hound" is the Cyberhound.
-            ends = [
-                who
-                for part, names in self.by_part.items()
-                if part.endswith(word.key)
-                for who, _ in names
-            ]
-            return (
-                Span("NAME", at, at + 1, Named(tuple(ends), guess=True), SURE)
-                if ends and len(word.key) > 3
-                else None
-            )
+        if common and at and (ids := self._described(word, words[at - 1].key)):
+            return Span("NAME", at, at + 1, Named(ids, guess=True), SURE)
         if common and (at or word.key in lexicon().verbs) and not (at and word.capital):
             return None
         stems = {word.key}
         if not common or not at:
             stems |= {word.key.removesuffix(end) for end in ("s", "y", "ie")}
-        ids = tuple(
-            dict.fromkeys(
-                who
-                for part, names in self.by_part.items()
-                if part[0] == word.key[0]
-                and any(len(stem) > 2 and part.startswith(stem) for stem in stems)
-                for who, _ in names
-            )
-        )
+        starts = tuple(stem for stem in stems if len(stem) > 2)
+        found = [
+            name
+            for part, names in self.by_part.items()
+            if part.startswith(starts)
+            for name in names
+        ]
         end = at + 1
-        if end < len(words) and words[end].kind == "number":
-            series = self.by_part.items()
-            last = words[end].key
-            if picked := {w for _, ns in series for w, p in ns if w in ids and p[-1] == last}:
-                ids, end = tuple(picked), end + 1
+        number = words[end].key if end < len(words) and words[end].kind == "number" else None
+        if picked := [name for name in found if name[1][-1] == number]:
+            found, end = picked, end + 1
+        ids = tuple(dict.fromkeys(who for who, _ in found))
         weight = (POSSIBLE if common else LIKELY) + EACH_FURTHER_WORD * (end - at - 1)
         return Span("NAME", at, end, Named(ids, guess=True), weight) if ids else None
+
+    def _described(self, word: Word, before: str) -> tuple[str, ...]:
+        """So "the hound" is the Cyberhound, "the dog" the Doberman, and "watchmen" a slip."""
+        if before != "the" or not lexicon().is_a(word, "person", "beast"):
+            return ()
+        stems = tuple(
+            lemma for lemma in word.lemmas if len(lemma) > 3 and not word.key.endswith("s")
+        )
+        ids = [
+            who for part, names in self.by_part.items() if part.endswith(stems) for who, _ in names
+        ]
+        return tuple(dict.fromkeys(ids or self._beasts * (word.key in lexicon().classes["beast"])))
 
 
 def _reach(parts: Sequence[str], words: Sequence[Word], at: int) -> int:

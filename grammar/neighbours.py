@@ -23,6 +23,12 @@ def unlikely(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
         yield "JOINT"
     if key == "'s" and line.key(at + 1):
         yield from _owns_or_is(line, at)
+    if (prep := cell.get("PREP")) and prep.value == "with" and _leans_on_someone(line, at):
+        yield "PREP"
+    if (trait := cell.get("TRAIT")) and "SKILL" in cell and line.has(trait.end, "CALL"):
+        yield "TRAIT"
+    if _describes(line, at):
+        yield from ("VERB", "GERUND", "PARTICIPLE")
     if key == "her":
         yield from ("OWN", "DET") if _her_stands_alone(line, at) else ("PRONOUN",)
     if key == "-" and _no_sign(line, at):
@@ -32,6 +38,20 @@ def unlikely(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
         trait, listed = cell.get("TRAIT"), scope.wording.vocabulary.catalogue
         if trait and trait.end == at + 1 and trait.value.traits[0][1].name in listed:
             yield "TRAIT"
+
+
+def _leans_on_someone(line: Tagged, at: int) -> bool:
+    end = line.cells[at]["PREP"].end
+    name = line.cells[end].get("NAME") if line.key(end) else None
+    return line.key(at).endswith("ing") and name is not None and line.key(name.end) != "'s"
+
+
+def _describes(line: Tagged, at: int) -> bool:
+    """As in "slashing damage" and "sends an arrow whistling"."""
+    if not at or "ing" not in line.words[at].lemmas.values():
+        return False
+    counted = line.has(at + 1, "UNIT") and (line.key(at - 1) == "of" or line.has(at - 1, "NUMBER"))
+    return counted or lexicon().is_a(line.words[at - 1], "missile")
 
 
 def _no_filler(line: Tagged, at: int) -> bool:
@@ -51,6 +71,8 @@ def _no_auxiliary(line: Tagged, at: int) -> bool:
     word, aux = line.words[at], line.cells[at]["AUX"]
     if word.among(*BEFORE_GERUNDS) and aux.end == at + 1 and aux.value in ("unreal", "not"):
         return not any("ing" in one.lemmas.values() for one in line.words[at + 1 : at + 2])
+    if line.key(aux.end - 1) == "at" and line.has(aux.end + line.has(aux.end, "DET"), "NAME"):
+        return True  # to take a shot at someone is no mere try
     if word.among("threaten") and line.says("unless"):
         return True  # a threat with its terms is a deed
     if word.key in ("both", "all", "each"):
@@ -62,7 +84,7 @@ def _no_joint(line: Tagged, at: int) -> bool:
     key = line.key(at)
     if key == "so":
         joins = line.breaks(at + 1) or line.has(at + 1, *_OPENERS) or line.kind(at + 1) == "number"
-        return bool(at) and not joins
+        return bool(at) and not joins and line.key(at + 1) not in ("give", "roll", "make", "take")
     return key in ("should", "once") and not line.breaks(at - 1)
 
 
@@ -86,6 +108,8 @@ def _no_sign(line: Tagged, at: int) -> bool:
 def _ordinary(line: Tagged, at: int) -> bool:
     """A one-word move or ability, such as Light, is mostly just a word."""
     move = line.cells[at].get("MOVE")
+    if move and line.has(at, "PREP") and line.has(at - 1, "BE"):
+        return True  # "the tank is under pressure"
     if (move and move.end > at + 1) or line.capital(at) or not english.is_english(line.key(at)):
         return False
     used = at and line.words[at - 1].among("use", "with", "invoke", "buy", "learn", "does", "work")
@@ -99,7 +123,8 @@ def _ordinary(line: Tagged, at: int) -> bool:
 def _owns_or_is(line: Tagged, at: int) -> tuple[str, ...]:
     """Whether "'s" owns what follows, or stands for "is"."""
     after = line.words[at + 1]
-    if line.has(at - 1, "PRONOUN", "ASKS") or line.key(at - 1) in ("that", "there", "here"):
+    small = line.has(at - 1, "PRONOUN", "ASKS") or line.key(at - 1) in ("that", "there", "here")
+    if small and not line.ends(at, "NAME"):
         return ("POSS",)
     if (trait := line.cells[at + 1].get("TRAIT")) and trait.end > at + 2 and trait.value.whole:
         return ("AUX", "BE")

@@ -111,7 +111,8 @@ class _Sentence:
             self.reporting = False
         elif last and last.can_mean("tell") and self._reports(last, clause):
             self.reporting = True
-        part.aside = self.reporting or self._hangs(part, last, resumes=resumes)
+        remark = part.fragment and clause.joint == "pause" and not clause.mentions
+        part.aside = (self.reporting and not remark) or self._hangs(part, last, resumes=resumes)
         if clause.headed and not part.own_subject:
             self._carry_on(part, last, resumes=resumes)
         part.live &= not (part.aside or part.denied or "unreal" in clause.moods)
@@ -199,8 +200,10 @@ class _Sentence:
 
     def _reports(self, telling: Part, clause: Clause) -> bool:
         """Whether a clause is what a verb of saying or thinking introduces."""
+        said = telling.clause
+        if "correct" in said.marks or said.phrase("ORDER") or telling.verb_is("forget"):
+            return False
         if clause.joint in ("run-on", "purpose"):
             return True
-        said = telling.clause
         bare = not (self.frame.content(said) or "quote" in said.marks or said.named)
         return bare and clause.joint == "pause" and bool(clause.subject) and not telling.denied

@@ -60,7 +60,11 @@ class _Reader:
                 ignored=[],
             )
         rolled = any(isinstance(action, Attempt | BareDice) for action in reading.actions)
-        return replace(reading, secret=reading.secret or (rolled and tagged.marked("secret")))
+        secret = reading.secret or (rolled and tagged.marked("secret"))
+        corrects = tagged.marked("correct") or any(
+            s.value == "correct" for s in tagged.spans("FILLER")
+        )
+        return replace(reading, secret=secret, corrects=corrects)
 
     def _any(self) -> Reading | None:
         tagged, people = self.tagged, self.people

@@ -31,4 +31,5 @@ class Reading:
     guesses: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     held: list[Attempt] = field(default_factory=list)  # noted only, and ready to roll on request
+    corrects: bool = False  # the line has a "no" or an "actually"
     secret: bool = False

@@ -46,6 +46,10 @@ def _cast(intent: Intent, last: Attempt) -> tuple[list[Who], list[Who | None]]:
     people = intent.people
     doers = [span for part in intent.deed.parts for span in part.doers if span.value != "it"]
     actors, targets = people.all(intent.main.doers or doers, "doer"), list[Who | None]()
+    if "onward" in intent.extras.marks and last.target and not intent.main.verb:
+        # "now the banshee's"
+        targets += [who for who in actors if not people.hostile(who, last.target)]
+        actors = [who for who in actors if who not in targets]
     named = [m for part in intent.deed.parts for m in part.clause.named if m.pronoun != "it"]
     for mention in named:
         found = people.all(mention.people, "other", actors)

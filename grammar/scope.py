@@ -136,7 +136,9 @@ class Scopes:
         wording, names = self._wording, self._names
         if not wording or wording[0] != state.house:
             wording = self._wording = (state.house, Wording(self._system, state.house))
-        called = [(one.id, one.name, one.aliases, one.pc) for one in state.cast.values()]
+        called = [
+            (one.id, one.name, one.aliases, one.pc, one.pronoun) for one in state.cast.values()
+        ]
         if not names or names[0] != called:
             names = self._names = (called, Names(state.cast.values()))
         return Scope(self._system, state, wording[1], names[1])

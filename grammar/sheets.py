@@ -1,15 +1,22 @@
 """Lines that make a character, name one, or change a sheet."""
 
+import re
+from itertools import pairwise
+
 from grammar.creating import Creating
 from grammar.editing import Editing
+from grammar.lexicon import lexicon
 from grammar.naming import Naming
 from grammar.parsing import parser
 from grammar.people import People
 from grammar.reading import Reading
 from grammar.sheet_lines import SheetLine
 from grammar.tagged import Tagged
+from grammar.tagging import tag
+from rules.core.edits import Create
 
 _READERS: dict[str, type[SheetLine]] = {"creation": Creating, "naming": Naming, "editing": Editing}
+_JOINED = re.compile(r"(?i)^(?:and|plus|;)\s*(?:their\s+)?|[\s,]+$")
 _EVIDENCE = (
     *("SKILL", "RATED", "UNIT", "SORT", "TRAIT", "DICE"),
     *("ROLE", "TEMPLATE", "FLAG", "DC", "CODE", "STATIC"),
@@ -17,6 +24,40 @@ _EVIDENCE = (
 
 
 def read(line: Tagged, people: People) -> Reading | None:
+    return _several(line, people) or _one(line, people)
+
+
+def _several(line: Tagged, people: People) -> Reading | None:
+    """As in "add two weak thugs and a boss called Grim"."""
+    cuts = [at for at in range(2, len(line.words) - 2) if _another_begins(line, at)]
+    if not cuts or not line.spans("MAKE", "TEMPLATE", "ROLE"):
+        return None
+    texts = [line.text(a, b) for a, b in pairwise([0, *cuts, len(line.words)])]
+    found = Reading()
+    for place, text in enumerate(texts):
+        words = _JOINED.sub("", text)
+        piece = tag(words if not place and line.has(0, "MAKE") else f"new {words}", people.scope)
+        made = _one(piece, People(people.scope, piece, people.hints, ()))
+        if not (made and isinstance(made.actions[0], Create)):
+            return None
+        found.actions += made.actions
+        found.ignored += made.ignored
+    stated = any(isinstance(one, Create) and one.changes for one in found.actions)
+    return found if stated or line.has(0, "MAKE") else None
+
+
+def _another_begins(line: Tagged, at: int) -> bool:
+    counted = line.has(at + 1, "ONE", "NUMBER", "GROUP") or line.key(at + 1) == "their"
+    if line.key(at) not in ("and", "plus", ";") or not counted:
+        return False
+    after = range(at + 2, min(at + 5, len(line.words)))
+    somebody = any(
+        line.has(n, "TEMPLATE", "ROLE") or lexicon().is_a(line.words[n], "person") for n in after
+    )
+    return somebody and not line.has(at + 2, "UNIT", "SKILL", "DICE", "WORTH", "SORT")
+
+
+def _one(line: Tagged, people: People) -> Reading | None:
     for start in _worth_trying(line):
         if tree := parser("sheet", tuple(_READERS)).parse(line.cells, start):
             reader = _READERS[start](tree, line, people)

@@ -99,7 +99,7 @@ class Steering:
         """When a roll is wanted and no verb says which: what most words lean to, if it is clear."""
         votes = lexicon().leanings(words)
         for sense in _pointed(lexicon().cues, words):
-            votes[sense.meaning] += _OWN_VOTE * sense.under("notice.surprise", "sneak")
+            votes[sense.meaning] += sense.under("notice.surprise", "sneak")
         if weak:
             votes[weak.meaning] += _OWN_VOTE * (1 if weak.meaning in _VAGUE else 2)
         families = defaultdict[str, float](float)

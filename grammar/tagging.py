@@ -69,7 +69,10 @@ class _Tagger:
             for tag, value, end in source.at(self.words, at):
                 weight = _WEIGHTS.get(f"{tag}.{value}", _WEIGHTS.get(tag, 0))
                 weight += EACH_FURTHER_WORD * (end - at - 1)
-                if tag != "OPTION" or self._on_the_table(str(value), pays=pays):
+                if tag == "OPTION" and self.scope.wording.vocabulary.options[str(value)].counted:
+                    if self.line.kind(end) == "number":
+                        self.line.add(Span(tag, at, end + 1, value, weight + EACH_FURTHER_WORD))
+                elif tag != "OPTION" or self._on_the_table(str(value), pays=pays):
                     self.line.add(Span(tag, at, end, value, weight))
 
     def _on_the_table(self, name: str, *, pays: bool) -> bool:
@@ -221,11 +224,12 @@ class _Tagger:
         elif weight == 8 and (fit > 2 or line.kind(at + 1) in ("number", "dice")):
             weight = 24
         self._one("VERB", at, weight=weight)
-        if finite:
+        # "the splinters do 3"
+        if finite or (line.key(at - 1).endswith("s") and line.kind(at + 1) == "number"):
             self._one("FINITE", at, weight=weight)
         if "ing" in forms and not closed:
             self._one("GERUND", at, weight=weight)
-        if forms & {"participle", "ed"}:
+        if forms & {"participle", "ed"} and word.key != "got":
             agent = any(line.key(n) == "by" for n in range(at + 1, at + 8))
             self._one("PARTICIPLE", at, weight=32 if agent and not closed else weight)
 
@@ -237,7 +241,8 @@ class _Tagger:
         stop = next((n for n in range(at + 1, len(words)) if line.has(n, "JOINT")), len(words))
         contexts = (Context(words[at + 1 : end], named) for end in {stop, len(words)})
         fits = [sense.fit for context in contexts for sense in lexicon().senses(words[at], context)]
-        return max(fits, default=line.has(at - 1, "BE") or bool(self.scope.learned(words[at].key)))
+        passive = line.has(at - 1, "BE") and len(words[at].lemmas) > 1
+        return max(fits, default=passive or bool(self.scope.learned(words[at].key)))
 
     def _unknown_capital(self, at: int) -> bool:
         word = self.words[at]
@@ -250,6 +255,8 @@ class _Tagger:
             end += 1
         coined = not english.is_english(word.key) and "VERB" not in cell
         opening = self.line.breaks(at - 1)
+        if self.line.key(at - 1) in ("a", "an"):
+            return  # "a Western cigarette"
         if end > at and (not opening or coined or (end > at + 1 and "VERB" not in cell)):
             self.line.add(Span("STRANGER", at, end, weight=12 * (end - at)))
         elif coined and opening and "WORD" in cell and end + 1 < len(self.words):

@@ -81,9 +81,7 @@ class Talk:
         if any(isinstance(action, Undo) for action in actions[1:]):
             actions = [Undo()]
         if corrections.marked and self._restates_damage(actions):
-            raise Refusal(
-                "To change that hit, give its die, as in “damage die 2”, or set the track."
-            )
+            raise Refusal("To change that hit, say “make the damage 2”, or set the track.")
         return replace(self.reading, actions=[self._echo(action) for action in actions])
 
     def _sort_out(self, found: list[tuple[int, Action]], choices: Choices) -> list[Part]:

@@ -75,7 +75,8 @@ class Targets:
                 found = [who for who in found if people.hostile(actor, who)]
             if found:
                 return found if intent.hurts else found[:1]
-        if (moved and not intent.under(*_FRIENDLY)) or intent.under("defend"):
+        together = len(self.main.doers) > 1 and intent.hurts  # "Ada and the ogre trade blows"
+        if (moved and not intent.under(*_FRIENDLY)) or intent.under("defend") or together:
             named = people.known(self.frame.tagged.spans("NAME"), "other", [actor])
             if len(foes := {who for who in named if people.hostile(actor, who)}) == 1:
                 return list(foes)
@@ -91,8 +92,7 @@ class Targets:
             return []
         if pronoun in ("i", "you"):
             return people.known(mention.people, "other")
-        vague = pronoun == "they" or mention.bare_owner or (pronoun == "it" and not intent.hurts)
-        vague |= intent.under("defend")
+        vague = pronoun in ("they", "it") or mention.bare_owner or intent.under("defend")
         if not pronoun or (blow and not vague):
             return people.all(mention.people, "other", [actor])
         # A pronoun that the deed can do without is worth a guess, but never a question.
@@ -124,8 +124,8 @@ class Targets:
         if self._aimless() or not people.facing(actor):
             return []
         earlier = self.earlier
-        if earlier and earlier.actor == actor and earlier.target:
-            return [earlier.target]
+        if earlier and earlier.target and actor in earlier.people():
+            return [who for who in earlier.people() if who != actor]
         return [people.implied_target(actor)]
 
     def _aimless(self) -> bool:

@@ -64,6 +64,7 @@ def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iter
         elif (
             english.is_english(key)
             or any(lemma in source for lemma in word.lemmas for source in sources)
+            or not lexicon().words.isdisjoint(word.lemmas)
             or scope.learned(key)
             or scope.names.shortened(words, place)
         ):

@@ -41,6 +41,7 @@ class Option:
     riding: bool = False
     paid: bool = False
     number: int | None = None
+    counted: bool = False  # its words are followed by the number
     key: str | None = None  # when several options fill in the same choice
     unprompted: bool = False  # it needs no open offer
     effect: str | None = None  # nor from someone who is under this

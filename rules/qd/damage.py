@@ -124,8 +124,11 @@ def strike(
     dice = stepped(hit.dice, hit.steps)
     thrown = play.dice.throw("damage", dice)
     extra = play.dice.throw("critical", Pool(dice.sides * criticals)) if criticals else None
-    dealt = thrown.total + (extra.total if extra else 0) + sum(flat.amount for flat in flats)
-    dealt = -(-dealt // 2) if halved else dealt
+    rolled = thrown.total + (extra.total if extra else 0) + sum(flat.amount for flat in flats)
+    dealt = -(-rolled // 2) if halved else rolled
+    if (ruled := attempt.chosen("dealt")) and ruled.number is not None:
+        flats, halved = (*flats, Flat("as ruled", ruled.number - rolled)), False
+        dealt = ruled.number
     wound = _wound(foe.who, dealt, attempt.manners)
     owed = wound.settle(play.state).taken(HARM) // 2
     play.emit(Struck(thrown, extra, flats, halved, dealt, owed))
