@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grammar.asking import Asking
 from grammar.extras import Extras
 from grammar.frames import Frame
 from grammar.lexicon import lexicon
@@ -144,6 +145,8 @@ class Commands:
 
     def _about(self, part: Part, span: Span, value: str) -> list[Action]:
         clause, (group, _, what) = part.clause, value.partition(".")
+        if group != "turn" and Asking(self.frame.tagged).opener:
+            return []
         spans = [
             s
             for s in (*part.doers, *(s for m in clause.named for s in m.people))

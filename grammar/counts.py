@@ -14,6 +14,7 @@ Kind = Literal["damage", "heal", "award", "spend"]
 _LOSING = ("lose", "dock", "subtract", "deduct", "remove", "cost", "charge")
 _TAKING = ("take", "suffer", "eat", "lose", "sustain", "soak", "cop")
 _DEALING = ("deal", "inflict", "knock", "dock", "shave", "cost", "do")
+_HEALING = ("heal", "restore", "recover", "regain", "cure", "mend")
 _HEALED = ("healing", "healed", "restored", "recovered")
 
 
@@ -76,7 +77,10 @@ class Count:
         part, amount = self.part, self.amount
         if amount.article and part.verb and not self._can_be("take", "heal", "deal"):
             return None
-        healed = any(word.key in _HEALED for word in self.frame.content(self.clause))
+        said = self.frame.content(self.clause)
+        healed = any(
+            word.key in _HEALED or (word.among(*_HEALING) and not part.verb) for word in said
+        )
         if self.means[:1] == ["heal"] or healed or (self.back and not self._strikes):
             return "heal"
         if not part.verb and amount.sign:
@@ -144,7 +148,10 @@ class Count:
         if self.lead == "for":
             dealt = self._strikes or clause.passive or self._can_be("deal", "take")
             figure = self.frame.words[self.amount.start].text[0].isdigit()
-            landed = part.thing and figure and any(m.prep == "at" for m in clause.named)
+            struck = any(
+                mention.prep in (None, "at") and mention.proper for mention in clause.named
+            )
+            landed = part.thing and figure and struck and self.line.breaks(self.amount.start + 1)
             return bool((dealt and (figure or clause.passive)) or landed)
         taken = part.verb_is(*_TAKING) and part.doers
         dealt = part.verb_is(*_DEALING) and bool(clause.named)

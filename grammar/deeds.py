@@ -85,7 +85,8 @@ class Deeds:
             return Deed(part, None, WEAK)
         if clause.passive and not clause.agent:
             return None
-        if part.thing and not (clause.agent or clause.owner or hurts(sense)):
+        owned = clause.owner and (named or skills or not sense)
+        if part.thing and not (clause.agent or owned or hurts(sense)):
             return None
         if self._same_roll(part, extras):
             return Deed(part, None, STRONG, repeats=True)
@@ -106,7 +107,8 @@ class Deeds:
             return Deed(part, None, STRONG, repeats=True)
         if sense and part.fragment and last and self._names_the_talk(part, sense, last):
             return Deed(part, replace(sense, strength="does"), STRONG)
-        if sense or part.tried or (clause.subject and clause.verb is not None):
+        exclaimed = clause.end == clause.start + 1 and self.frame.tagged.key(clause.end) == "!"
+        if (sense and not exclaimed) or part.tried or (clause.subject and part.verb):
             return Deed(part, sense, WEAK)
         return None
 

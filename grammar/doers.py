@@ -54,7 +54,8 @@ class Doers:
             return opening[0].people
         if called_for and called_for[0].pronoun in ("you", "both") and addressed:
             return main.doers if len(main.doers) > 1 else called_for[0].people
-        if main.doers and not (called_for and (len(main.doers) > 1 or by_the_gm)):
+        dummy = main.doers and main.doers[0].value == "it" and not main.verb  # "it's Drive for Bo"
+        if main.doers and not dummy and not (called_for and (len(main.doers) > 1 or by_the_gm)):
             return main.doers
         if main.thing:
             wielded = lexicon().is_a(main.thing[-1], *lexicon().ARMS, "sorcerous", "blast")
@@ -80,6 +81,7 @@ class Doers:
             return self._listed(named)
         named = [mention for mention in named if mention.pronoun not in ("it", "i")]
         spoken = [p.doers for p in deed.parts if p.doers and (p.live or deed.rank == STATED)]
+        spoken = [spans for spans in spoken if spans[0].value != "it"]
         if spoken and not (named and named[0].proper and not self._proper_player(spoken[0])):
             return spoken[0]
         return self._listed(named) if named else ()
@@ -113,7 +115,8 @@ class Doers:
             return self._unnamed()
         intent, first, people = self.intent, self.spans[0], self.people
         if first.tag == "STRANGER":
-            meant = intent.stated or self.deed.rank >= STRONG
+            capital = self.frame.words[first.start].capital
+            meant = intent.stated or self.struck or (capital and self.deed.rank >= STRONG)
             return people.all(self.spans, "doer") if meant else []
         if first.tag == "NAME":
             return people.all(self.spans, "doer")
@@ -167,6 +170,9 @@ class Doers:
             return False
         if intent.stated:
             return True
+        off_table = any(lexicon().is_a(word, "everyday") for word in self.frame.words)
+        if off_table and pronoun in ("i", "you", "we") and not self.struck:
+            return False
         bidden = "cause" in main.requested and not (
             self.scope.solo or (pronoun == "i" and main.tried)
         )

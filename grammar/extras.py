@@ -63,7 +63,7 @@ class Extras:
         spare = self.spare(part)
         # Thunder rolls too.
         somebody = part.doers or clause.named or not (part.finite or part.thing)
-        rolls = bool(verb and verb.value == "verb" and somebody)
+        rolls = bool(verb and verb.value == "verb" and somebody and not part.past)
         if rolls and not (clause.skills or clause.loose_skills):
             after = cells[(clause.verb or 0) + 1 : (clause.verb or 0) + 2]
             prep = after[0].get("PREP") if after else None
@@ -131,6 +131,8 @@ class Extras:
             not spare and clause.subject[0].value in ("it", "that")
         )
         for level in clause.levels:
+            if level.start and words[level.start - 1].key in ("so", "too", "how", "as"):
+                continue
             beside = any(skill.start == level.end or skill.end == level.start for skill in skills)
             beside |= level.end < len(words) and "CALL" in cells[level.end]
             rated = (

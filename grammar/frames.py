@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from grammar import dice
 from grammar.lexicon import Context, lexicon
@@ -189,6 +189,10 @@ def frame(tagged: Tagged) -> Frame | None:
         clause.marks |= {span.value for span in marks if span.start not in titled}
         clauses.append(clause)
         joint = "run-on"
+    for clause, later in pairwise(clauses):
+        # "is talked into buying it by Eddie"
+        if clause.passive and not clause.agent and later.joint == "purpose":
+            clause.mentions += [mention for mention in later.named if mention.prep == "by"]
     places = {at for span in tree.spans(*PEOPLE) for at in range(span.start, span.end)}
     return Frame(tagged, clauses, corrects, frozenset(tagged.words[at].start for at in places))
 
@@ -320,7 +324,9 @@ class _Filling:
         """Thunder "rolls" too, and hills are "rolling"."""
         forms = set(self.tagged.words[call.start].lemmas.values())
         somebody = self.clause.subject or self.clause.mentions
-        return forms == {"base"} or ("ing" not in forms and bool(somebody))
+        if self.tagged.key(call.start - 1) in ("that", "the", "last"):
+            return False
+        return forms == {"base"} or ("s" in forms and bool(somebody))
 
     def _difficulty(self, node: Node) -> None:
         self.clause.difficulty = node.value("LONE", "NUMBER", "LEVEL")
@@ -329,7 +335,7 @@ class _Filling:
         self.clause.levels += node.spans()
 
     def _modifier(self, node: Node) -> None:
-        sign = int(node.value("SIGN") or node.value("BONUS"))
+        sign = int(node.value("SIGN") or node.value("BONUS") or -1)
         self.clause.modifiers.append((sign * node.value("LONE", "NUMBER"), node))
 
     def _amount(self, node: Node) -> None:

@@ -98,7 +98,7 @@ class Intent:
         cued = steering.cued(rest)
         if cued and cued.under("endure", "notice.surprise"):
             return cued
-        if self.main.clause.passive:
+        if self.main.clause.passive or any(lexicon().is_a(word, "noise") for word in rest):
             return Sense("sneak")
         slips = self.main.verb and lexicon().is_a(self.main.verb, "mishap")
         return Sense("body.balance" if slips else "endure.fear")

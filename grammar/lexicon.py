@@ -156,9 +156,14 @@ class Lexicon:
                     or "$animal" in written
                     or "$uncanny" in written
                 )
-                if (place == at and word.key in wanted.exact) or (
-                    noun and not wanted.inflected.isdisjoint(word.lemmas)
-                ):
+                # A "train" is a vehicle, but "trained" is not.
+                stems = [
+                    s
+                    for s, form in word.lemmas.items()
+                    if "$" not in written or s == word.key or form == "s" or s == word.like
+                ]
+                named = noun and not wanted.inflected.isdisjoint(stems)
+                if named or (place == at and word.key in wanted.exact):
                     yield [word.start], place + 1
                 article = word.key == "of" or (word.key == "that" and place == at)
                 if word.key in self.classes["preposition"] and not article:

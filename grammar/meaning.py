@@ -141,6 +141,7 @@ class Meanings:
                 struck = [m for m in aimed_at(frame, part, sense) if verb or not m.bare_owner]
                 aimed = any(mention.prep or direct for mention in struck)
                 aimed = aimed or any(mention.prep == "against" for mention in clause.named)
+                aimed &= not part.thing or any(m.prep == "at" for m in struck)
                 if (aimed and not part.can_mean("tell")) or (verb and (again or answers)):
                     return sense
             elif light and not part.verb_is("have", "get", "need", "want"):
@@ -152,7 +153,8 @@ class Meanings:
         frame, clause, verb, is_a = self.frame, part.clause, part.verb, lexicon().is_a
         if (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
             return None
-        placed = [m for m in clause.named if m.prep in ("at", "near", "past")]
+        preps = ("at",) if part.thing else ("at", "near", "past")
+        placed = [mention for mention in clause.named if mention.prep in preps]
         bodily = any(is_a(word, "part") for mention in placed for word in frame.owned(mention))
         held = [word for word in frame.words[clause.start : clause.end] if word is not verb]
         if verb and bodily and any(is_a(word, "blade", "club", "fist") for word in held):

@@ -29,6 +29,8 @@ def unlikely(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
         yield "TRAIT"
     if _describes(line, at):
         yield from ("VERB", "GERUND", "PARTICIPLE")
+    if key == "off" and not (line.breaks(at + 1) or line.key(at + 1) == "for"):
+        yield "OFF"
     if key == "her":
         yield from ("OWN", "DET") if _her_stands_alone(line, at) else ("PRONOUN",)
     if key == "-" and _no_sign(line, at):
@@ -85,6 +87,8 @@ def _no_joint(line: Tagged, at: int) -> bool:
     if key == "so":
         joins = line.breaks(at + 1) or line.has(at + 1, *_OPENERS) or line.kind(at + 1) == "number"
         return bool(at) and not joins and line.key(at + 1) not in ("give", "roll", "make", "take")
+    if (key, line.key(at + 1)) == ("after", "that"):
+        return line.key(at + 2) in lexicon().nouns
     return key in ("should", "once") and not line.breaks(at - 1)
 
 

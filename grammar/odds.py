@@ -8,6 +8,7 @@ from grammar.intent import Intent
 from grammar.parsing import Span
 from grammar.parts import parts_of
 from grammar.people import People
+from grammar.reading import Hints, Unclear
 from grammar.repeats import fresh
 from grammar.tagged import Tagged
 from grammar.tagging import tag
@@ -15,6 +16,7 @@ from rules.core.actions import Attempt, Odds
 
 _AS_SUBJECT = {"my": "I", "his": "he", "her": "she", "our": "we"}
 _LEADS_ON = ("of", "on", "to", "for", "that", "if", "is", "are", "at", ".")
+_MOST_TARGETS = 3
 _ASKS_FOR = ("what", "tell", "show", "give", "want")
 
 
@@ -25,9 +27,24 @@ def read(asking: Asking, asker: People) -> Odds | None:
     if not marks or not (asking.asked or _led(asking, marks)):
         return None
     deed = tag(_without_asking(line, marks), asker.scope)
+    try:
+        found = _attempts(deed, asker, asker.hints)
+    except Unclear as unclear:
+        # Odds cost nothing, so each of a few targets gets its own in place of a question.
+        asked = unclear.question
+        if asked.about != "target" or len(asked.options) > _MOST_TARGETS:
+            raise
+        hints = [{**asker.hints, "target": target} for _, target in asked.options]
+        found = [attempt for each in hints for attempt in _attempts(deed, asker, each)]
+    if not found and len(deed.words) < 3 and asker.last:
+        found = [fresh(asker.last, asker.last.actor)]
+    return Odds(tuple(found)) if found else None
+
+
+def _attempts(deed: Tagged, asker: People, hints: Hints) -> list[Attempt]:
     if not (parsed := frame(deed)):
-        return None
-    people, parts = People(asker.scope, deed, asker.hints, deed.spans("NAME")), parts_of(parsed)
+        return []
+    people, parts = People(asker.scope, deed, hints, deed.spans("NAME")), parts_of(parsed)
     for part in parts:
         part.live, part.aside, part.denied, part.past = True, False, False, False
     found: list[Attempt] = []
@@ -35,9 +52,7 @@ def read(asking: Asking, asker: People) -> Odds | None:
         if one.rank > WEAK or one.sense or len(parts) == 1:
             found += Attempts(Intent(parsed, people, one, forced=True)).make()
     asker.guesses += people.guesses
-    if not found and len(deed.words) < 3 and people.last:
-        found = [fresh(people.last, people.last.actor)]
-    return Odds(tuple(found)) if found else None
+    return found
 
 
 def _led(asking: Asking, marks: list[Span]) -> bool:

@@ -44,7 +44,7 @@ class Questions:
         named = self._subjects()
         if (
             not named
-            or (asking.opener == "closed" and asking.request)
+            or (asking.opener == "closed" and asking.request and not asking.answered)
             or line.spans("OPTION", "MOVE")
         ):
             return None

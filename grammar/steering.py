@@ -53,6 +53,7 @@ class Steering:
         """Whatever the verb, a blow "with holy light" is a spell."""
         is_a = lexicon().is_a
         armed = any(is_a(word, "blade", "club", "gun", "improvised") for word in words)
+        armed |= sense.under("ranged.throw")
         magical = any(is_a(word, "sorcerous") for word in words)
         return replace(sense, meaning="magic.attack") if magical and not armed else sense
 

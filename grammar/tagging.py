@@ -224,8 +224,11 @@ class _Tagger:
         elif weight == 8 and (fit > 2 or line.kind(at + 1) in ("number", "dice")):
             weight = 24
         self._one("VERB", at, weight=weight)
-        # "the splinters do 3"
-        if finite or (line.key(at - 1).endswith("s") and line.kind(at + 1) == "number"):
+        # "the splinters do 3", "her claws flash"
+        plural = at and "s" in self.words[at - 1].lemmas.values() and line.has(at - 1, "WORD")
+        if finite or (
+            plural and (line.kind(at + 1) == "number" or line.has(at - 2, "DET", "POSS"))
+        ):
             self._one("FINITE", at, weight=weight)
         if "ing" in forms and not closed:
             self._one("GERUND", at, weight=weight)
@@ -255,7 +258,7 @@ class _Tagger:
             end += 1
         coined = not english.is_english(word.key) and "VERB" not in cell
         opening = self.line.breaks(at - 1)
-        if self.line.key(at - 1) in ("a", "an"):
+        if self.line.key(at - 1) in ("a", "an", "my", "every", "this"):
             return  # "a Western cigarette"
         if end > at and (not opening or coined or (end > at + 1 and "VERB" not in cell)):
             self.line.add(Span("STRANGER", at, end, weight=12 * (end - at)))

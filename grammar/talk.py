@@ -30,6 +30,7 @@ class Talk:
             for part in self.parts:
                 part.live, part.past = part.live or not part.aside, False
         self._address()
+        self._meanwhile()
 
     def _address(self) -> None:
         """In "Madison, roll it" and "Madison: I shoot", the name says who "you" or "I" is."""
@@ -45,6 +46,16 @@ class Talk:
             for part in self.parts[2:]:
                 if part.verb and not (part.doers or part.thing or part.aside):
                     part.doers = spans
+
+    def _meanwhile(self) -> None:
+        """In "Ada lies as Bo sneaks out" both act; what an NPC does "as" is only setting."""
+        for before, part in pairwise(self.parts):
+            spans = [span for span in (*before.doers, *part.clause.subject) if span.tag == "NAME"]
+            known = self.people.known(spans, "doer")
+            players = len(set(known)) == 2 and all(self.state[who].pc for who in known)
+            during = self.frame.tagged.key(part.clause.start - 1) == "as" and "s" in part.forms
+            if players and during and before.live and not part.clause.moods:
+                part.live, part.aside, part.clause.joint = True, False, "while"
 
     def _called(self, part: Part, *, alone: bool = True) -> bool:
         """Whether a clause is only someone's name."""

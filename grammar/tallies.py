@@ -29,9 +29,10 @@ class Tallies:
         self.frame, self.people, self.parts, self.line = frame, people, parts, frame.tagged
         self.units = people.scope.wording.vocabulary.units
         self.before: tuple[Kind, Amount] | None = None  # earlier in the line
+        self.listing = False  # an amount went uncounted, so "and 15 harm" is more of that list
 
     def of(self, part: Part) -> list[Action]:
-        if not self._happening(part):
+        if not self._happening(part) or (self.listing and part.fragment):
             return []
         amounts = sorted(self._amounts(part), key=lambda a: (a.unit is None, a.number is None))
         actions: list[Action] = []
@@ -44,6 +45,8 @@ class Tallies:
                 actions += [
                     self._action(kind, who, amount) for who in self._whom(part, kind, amount)
                 ]
+            elif amount.unit and amount.number:
+                self.listing = True
             elif count.vague:
                 raise Unclear(Question("How much? Say it again with the number.", "nothing"))
         return actions if amounts else self._uncounted(part)

@@ -86,6 +86,7 @@ class Targets:
         intent, people, pronoun = self.intent, self.people, mention.pronoun
         blow = intent.hurts or intent.under("defend", "trick")
         direct = blow and mention.prep in (None, "at") and not mention.owns
+        direct &= intent.hurts or mention in aimed_at(self.frame, self.main, intent.sense)
         if mention.people == self.doers or pronoun == "we" or (mention.stranger and not direct):
             return []
         if pronoun == "it" and not self._it_is_someone(mention):
