@@ -9,6 +9,7 @@ from rules.core.refusal import Refusal
 
 _QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "\xa0": " ", "\u200b": "", "−": "-"})
 _PAIR = re.compile(r"\s*([^\s#\[=:][^=:]*?)\s*[=:]\s*(.*?)\s*")
+_FENCED = re.compile(r"\s*```\w*\r?\n(.*)```\s*", re.S)
 _TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 
 
@@ -37,6 +38,8 @@ def _mended(line: str) -> str:
 
 
 def read(text: str) -> dict[str, Any]:
+    if fenced := _FENCED.fullmatch(text):  # pasted from a chat or a notes page
+        text = "\n" + fenced[1]
     try:
         return tomllib.loads(text if _parses(text) else "\n".join(map(_mended, text.split("\n"))))
     except tomllib.TOMLDecodeError as error:
