@@ -4,26 +4,31 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from assistant import telling, views
-from rules.core.actions import Attempt, Recall
+from rules.core.actions import Attempt, Compel, Recall
 from rules.core.characters import Who
-from rules.core.events import Event, Rolled
+from rules.core.edits import Edit
+from rules.core.events import Event, Said, main_roll
 from rules.core.refusal import Refusal
 from rules.core.scenes import SceneEnded, SceneStarted
 from rules.core.sheet_events import Damaged, Joined, NumberSet, TrackMoved, TrackSized
 from rules.core.state import State
 from rules.core.system import System
 from rules.core.telling import Told, listed
+from rules.solo.npcs import Conjure
 from rules.solo.oracle import Divined
-from rules.solo.threads import ClockMoved, ThreadMoved
+from rules.solo.surprises import Prompt
+from rules.solo.threads import ThreadMoved
 from saves.ledger import Ledger
 from saves.log import Entry
 
-SHOWN, WIDEST, PER_SCENE, LONGEST_RECAP = 10, 160, 6, 2000
+SHOWN, WIDEST, PER_SCENE, LONGEST_RECAP = 10, 160, 7, 2000
 
 
 def recall(system: System, ledger: Ledger, query: Recall) -> list[Told]:
     if query.what == "recap":
         return recap(system, ledger, query.session)
+    if query.what == "secrets":
+        return _secrets(ledger)
     if query.what == "why":
         return _account(ledger, query.about[0], query.number)
     found: Iterable[Entry] = ledger.log.search(
@@ -41,26 +46,35 @@ def recall(system: System, ledger: Ledger, query: Recall) -> list[Told]:
         return [Told("remark", f"The log has nothing on {subject}.")]
     heading = {"last": "Last", "first": "First", "history": "History of"}.get(query.what, "Found")
     lines = [Told("heading", f"{heading}{'' if query.what == 'history' else ':'} {subject}")]
+    if query.what == "history":
+        lines += [Told("text", note) for note in ledger.state[query.about[0]].notes]
     if len(entries) > most > 1:
         lines.append(Told("remark", f"The newest {most} are shown. More words narrow a search."))
     return lines + [_cited(entry, gist(entry)) for entry in reversed(entries[:most])]
 
 
-def gist(entry: Entry) -> str:
-    """A line in one line: its words, and how any roll came out."""
-    events = [event for step in entry.steps for event in step.events]
-    outcomes = [
-        event.outcome
-        for event in events
-        if isinstance(event, Rolled) and event.outcome and not event.label
-    ]
-    outcomes += [event.answer for event in events if isinstance(event, Divined)]
-    outcomes += [
-        f"{event.who} is out" for event in events if isinstance(event, Damaged) and event.drops
-    ]
-    return telling.shortened(entry.words, WIDEST) + (
-        f" ({', '.join(outcomes)})" if outcomes else ""
+def _secrets(ledger: Ledger) -> list[Told]:
+    entries = [entry for entry in ledger.log.secrets(2 * SHOWN) if not entry.struck]
+    lines = [_cited(entry, gist(entry)) for entry in reversed(entries)]
+    return (
+        [Told("heading", "Secrets"), *lines] if lines else [Told("remark", "There are no secrets.")]
     )
+
+
+def gist(entry: Entry) -> str:
+    """A line in one line: its words, and what came of them."""
+    events = [event for step in entry.steps for event in step.events]
+    first = entry.steps[0] if entry.steps else None
+    if first and isinstance(first.action, Prompt | Conjure):
+        told = (event.text for event in events if isinstance(event, Said) and event.role == "text")
+        return telling.shortened(" ".join(told), 2 * WIDEST)
+    outcomes = [event.answer for event in events if isinstance(event, Divined)]
+    if first and isinstance(first.action, Attempt) and (roll := main_roll(first.events)):
+        resists = roll.who != first.action.actor
+        outcomes.append(f"{roll.who} resists: {roll.outcome}" if resists else str(roll.outcome))
+    outcomes += [f"{one.who} is out" for one in events if isinstance(one, Damaged) and one.drops]
+    came = f" ({', '.join(outcomes)})" if outcomes else ""
+    return telling.shortened(entry.words, WIDEST) + came
 
 
 def _cited(entry: Entry, text: str) -> Told:
@@ -150,18 +164,29 @@ def welcome(system: System, ledger: Ledger) -> list[Told]:
     return lines + _open_matters(system, state)
 
 
-def _weight(entry: Entry) -> int:
+def _weight(entry: Entry, state: State) -> int:
     """How much a line matters to the story."""
     events = [event for step in entry.steps for event in step.events]
-    if any(
-        isinstance(e, ThreadMoved | ClockMoved) or (isinstance(e, Damaged) and e.drops)
-        for e in events
-    ):
-        return 3
+    actions = [step.action for step in entry.steps]
     if entry.note:
-        return 0 if entry.note.style == "aside" else 3 if entry.note.about else 2
-    rolled = any(isinstance(step.action, Attempt) for step in entry.steps)
-    return 1 if rolled or any(isinstance(event, Divined) for event in events) else 0
+        note, size = entry.note, len(entry.note.text.split())
+        if note.style == "aside" or size < 3:
+            return 0
+        # A line in lower case may be an order gone astray.
+        return 1 if note.text[0].islower() else 2 + (size > 7) + bool(note.about)
+    opened = any(isinstance(one, ThreadMoved) and one.what != "advance" for one in events)
+    if opened or any(isinstance(one, Damaged) and one.drops for one in events):
+        return 5
+    harmed = any(
+        isinstance(one, Damaged) and state[one.who].pc and len(one.losses) > 1 for one in events
+    )
+    answered = any(isinstance(one, Divined) and one.answer.startswith("yes") for one in events)
+    if harmed or answered or any(isinstance(one, Compel | Conjure) for one in actions):
+        return 3
+    if any(isinstance(one, Edit) and all(c.op == "flag" for c in one.changes) for one in actions):
+        return 2
+    deeds = [one for one in actions[:1] if isinstance(one, Attempt)]
+    return sum(1 + (deed.kind not in ("attack", "defend")) for deed in deeds)
 
 
 def recap(system: System, ledger: Ledger, session: int | None) -> list[Told]:
@@ -183,10 +208,8 @@ def recap(system: System, ledger: Ledger, session: int | None) -> list[Told]:
             if isinstance(event, SceneStarted):
                 named = state.titles.given.get(f"scene {scene}", event.title)
                 lines.append(Told("reading", f"Scene {scene}" + (f": {named}" if named else "")))
-        ranked = sorted(
-            (entry for entry in within if _weight(entry)),
-            key=lambda entry: (-_weight(entry), -entry.id),
-        )
+        weights = {entry.id: _weight(entry, state) for entry in within}
+        ranked = sorted((e for e in within if weights[e.id]), key=lambda e: -weights[e.id])
         lines += [
             Told("text", gist(entry))
             for entry in sorted(ranked[:PER_SCENE], key=lambda entry: entry.id)

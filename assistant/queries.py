@@ -81,7 +81,7 @@ def _bearing(topic: Topic, asked: list[set[str]]) -> tuple[int, int]:
 
     text = set().union(*_stems(" ".join((*topic.lines, topic.house))))
     names = max(
-        2 * covered(topic.title) + 1 if covered(topic.title) else 0,
+        3 * covered(topic.title),
         *(2 * covered(word) for word in topic.words),
         0,
     )

@@ -16,19 +16,8 @@ _DIE = re.compile(r"(?:^|[\s(`*:])(\d{0,2})d(\d{1,5}|%)(?!\w)", re.I)
 _BULLET = re.compile(r"^[-*+•]\s+")
 _RULE = re.compile(r"[\s|:+=-]{3,}")
 _LABELS = {
-    "roll",
-    "result",
-    "results",
-    "entry",
-    "#",
-    "no",
-    "no.",
-    "number",
-    "range",
-    "die",
-    "dice",
-    "outcome",
-    "description",
+    *("roll", "result", "results", "entry", "outcome", "description"),
+    *("#", "no", "no.", "number", "range", "die", "dice"),
 }
 Cells = list[str]
 
@@ -59,6 +48,9 @@ def _delimiter(lines: Sequence[str]) -> str | None:
         ranged = sum(
             bool(re.match(rf'[\s|"*]*{_RANGE}["* ]*{re.escape(mark)}', line)) for line in lines
         )
+        ranged += sum(
+            bool(re.search(rf'{re.escape(mark)}[\s"]*{_RANGE}[\s|"]*$', line)) for line in lines
+        ) * bool(_die(lines[0].rpartition(mark)[2]))
         counts = [line.count(mark) for line in lines]
         headed = (
             _bare(lines[0].strip("|").split(mark)[0].strip('"')).lower() in _LABELS and counts[0]
@@ -132,10 +124,20 @@ def _guessed_die(rows: Sequence[Row]) -> str:
     )
 
 
+def _numbers_first(rows: list[Cells]) -> list[Cells]:
+    """The column of numbers may come last, under its die."""
+    numbers = [re.fullmatch(_RANGE, cells[-1]) for cells in rows[1:]]
+    if not (numbers and all(numbers) and _die(rows[0][-1])):
+        return rows
+    if all(len(cells) == 1 for cells in rows[1:]):
+        raise Refusal("Its rows have numbers but no entries. Put each entry beside its number.")
+    return [[cells[-1], *cells[:-1]] for cells in rows]
+
+
 def _table(
     lines: Sequence[str], title: str, *, comma_file: bool, ruled: bool
 ) -> RandomTable | None:
-    rows = _cells(lines, comma_file=comma_file)
+    rows = _numbers_first(_cells(lines, comma_file=comma_file))
     ranged = [_row(cells, percent=False) for cells in rows]
     first = next((place for place, row in enumerate(ranged) if row), None)
     listed = sum(bool(_BULLET.match(line.strip())) for line in lines)

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from assistant.playing import Done
 from assistant.reply import Reply, rolls_in
 from grammar.reading import Question, Reading
-from rules.core.actions import Action, Correct, Note
+from rules.core.actions import Action, Attempt, Correct, Note
+from rules.core.characters import Who
+from rules.core.edits import Create
 from rules.core.records import Json
 from rules.core.state import Offer, State
 from rules.core.system import System
@@ -36,21 +38,28 @@ def offer(number: int, one: Offer, unit: str) -> str:
 
 
 def offers(system: System, state: State, steps: Iterable[str] | None = None) -> list[Told]:
-    """A line for each owner. With `steps`, only what those left open, and no minor ideas."""
+    """A line for each owner and roll. With `steps`, only theirs, and no minor ideas."""
     wanted = None if steps is None else set(steps)
-    numbered = [
-        (n, o) for n, o in enumerate(state.stage.offers, 1) if wanted is None or o.step in wanted
-    ]
+    groups: dict[tuple[Who, str], list[tuple[int, Offer]]] = {}
+    for number, one in enumerate(state.stage.offers, 1):
+        if wanted is None or one.step in wanted:
+            groups.setdefault((one.owner, one.step), []).append((number, one))
     lines = []
-    for owner in dict.fromkeys(one.owner for _, one in numbered):
-        own = [(n, one) for n, one in numbered if one.owner == owner]
+    for (owner, step), own in groups.items():
+        several = sum(other == owner for other, _ in groups) > 1
+        whose = state[owner].name + (_facing(state, owner, step) if several else "")
         shown = [offer(n, one, system.purse) for n, one in own if wanted is None or not one.minor]
         if wanted is None:
-            lines += [Told("offer", f"{state[owner].name}: {text}") for text in shown]
+            lines += [Told("offer", f"{whose}: {text}") for text in shown]
         else:
             more = [f"{len(own) - len(shown)} ideas in /offers"] * (len(shown) < len(own))
-            lines.append(Told("offer", f"{state[owner].name}: {' · '.join(shown + more)}"))
+            lines.append(Told("offer", f"{whose}: {' · '.join(shown + more)}"))
     return lines
+
+
+def _facing(state: State, owner: Who, step: str) -> str:
+    people = (who for deed in state.talk.deeds if deed.step == step for who in deed.action.people())
+    return next((f", against {who}" for who in people if who != owner), "")
 
 
 def doubts(reading: Reading) -> list[Told]:
@@ -67,11 +76,17 @@ def noted(system: System, state: State, reading: Reading) -> list[Told]:
     action = reading.actions[-1]
     if isinstance(action, Oracle):
         return [Told("remark", "Noted. To ask the oracle, say “likely”, “even” or “unlikely”.")]
-    if reading.held:
-        return [
-            Told("remark", "Noted."),
-            Told("offer", f"“r” rolls it: {system.preview(state, reading.held[0])}"),
-        ]
+    match reading.held[:1]:
+        case [Attempt() as held]:
+            return [
+                Told("remark", "Noted."),
+                Told("offer", f"“r” rolls it: {system.preview(state, held)}"),
+            ]
+        case [Create()]:
+            return [
+                Told("remark", "Noted as narration."),
+                Told("offer", "“add them” makes them NPCs."),
+            ]
     kind = "narration"
     if isinstance(action, Note) and action.style != "narration":
         kind = f"{action.speaker}'s words" if action.speaker else "out of character"

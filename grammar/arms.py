@@ -7,7 +7,8 @@ from grammar.lexicon import Sense, lexicon
 from grammar.meaning import hurts
 from grammar.words import Word
 from rules.core.actions import Invoked
-from rules.core.characters import Who
+from rules.core.characters import Trait, Who
+from rules.core.dice import Pool
 
 _REACHES = {
     "ranged": ("gun", "missile"),
@@ -48,6 +49,7 @@ def armed(intent: Intent, actor: Who, traits: list[Invoked]) -> Armed:
     if not (sense and hurts(sense)):
         return Armed(sense, others if intent.under("defend") else traits, [])
     arms = [] if _brings_its_own(intent) else arms or _drawn(intent, actor)
+    arms = _described(intent, actor) or arms
     words = intent.extras.content(asides=False)
     sense = by_weapon(sense, next((tag for one in arms for tag in one.trait.tags), None), words)
     shot = sense.under("ranged") and not sense.under("ranged.throw")
@@ -60,6 +62,19 @@ def armed(intent: Intent, actor: Who, traits: list[Invoked]) -> Armed:
         "unarmed": not fit and sense.under("melee.unarmed") and not makeshift,
     }
     return Armed(sense, others + fit, [manner for manner, holds in manners.items() if holds])
+
+
+def _described(intent: Intent, actor: Who) -> list[Invoked]:
+    """As in "with a d8 pistol": a weapon for this blow alone."""
+    line = intent.frame.tagged
+    for amount in (one for part in intent.extras.counted for one in part.clause.amounts):
+        after = line.words[amount.start + 1 : amount.start + 3]
+        weapon = next((word for word in after if lexicon().is_a(word, *lexicon().ARMS)), None)
+        if len(amount.dice) == 1 and weapon:
+            dice = Pool.of(amount.dice[0].count, max(amount.dice[0].sides, 1))
+            reach = "ranged" if lexicon().is_a(weapon, "gun", "missile") else "melee"
+            return [Invoked(actor, Trait("weapon", weapon.text, dice=dice, tags=(reach,)))]
+    return []
 
 
 def _drawn(intent: Intent, actor: Who) -> list[Invoked]:

@@ -104,7 +104,12 @@ class Attempts:
             if not intent.stated:
                 return None
             kind, target = use.kind, self.people.implied_target(actor)
-        manners = [*extras.manners, *armed.manners]
+        meant = self.scope.wording.use(sense.meaning) if sense else None
+        manners = [
+            *extras.manners,
+            *armed.manners,
+            *([meant.manner] if meant and meant.manner else []),
+        ]
         manners += ["called"] * intent.stated + ["named"] * bool(extras.phrases("MOVE"))
         attempt = Attempt(
             kind,

@@ -130,6 +130,8 @@ class Choices:
         if owners:
             said = spans[0].value if spans else None
             fitting = [who for who in owners if self.state[who].pronoun == said]
+            if said and len(set(owners)) > 1:
+                self.people.guess(said, (fitting or owners)[0])
             return (fitting or owners)[:1]
         if everyone and not spans:
             return [one.who for one in self.state.party()]

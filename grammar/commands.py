@@ -64,7 +64,10 @@ class Commands:
 
     def of(self, part: Part) -> list[Action]:
         clause = part.clause
+        options = [span for span in clause.phrases if span.tag == "OPTION"]
         for span in self._spans(part):
+            if any(one.start == span.start and one.end > span.end for one in options):
+                continue
             hidden = span not in clause.phrases or (
                 span.value.startswith("turn.") and not part.denied
             )
@@ -139,6 +142,9 @@ class Commands:
                 return [Scene(what)]
             case "turn":
                 return [Turn(what)]
+            case "show" if what == "me":
+                me = self.people.scope.me
+                return [Show(me.who)] if me else []
             case "show":
                 return [Show(view=what)]
         return []

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from grammar.extras import Extras
 from grammar.frames import Frame, Mention
+from grammar.meaning import Meanings
 from grammar.parts import Part
 from grammar.people import People
 from grammar.repeats import fresh
@@ -95,7 +96,9 @@ class Corrections:
             "same" in extras.marks and not self.marked
         ):
             return None
-        if not (deed := self._meant(deeds)):
+        if (not self.marked and any(map(self._acts, self.parts))) or not (
+            deed := self._meant(deeds)
+        ):
             return None
         spare = [
             [w for w in extras.spare(part) if not w.lemmas.keys() & _RETELLING]
@@ -122,6 +125,11 @@ class Corrections:
         old = deed.action
         new = self._attempt(old) if isinstance(old, Attempt) else self._adjust(old)
         return self._correct(deed, new) if new != old or self.reroll else None
+
+    def _acts(self, part: Part) -> bool:
+        """Whether a clause is a deed of its own, however like the last one."""
+        sense = Meanings(self.frame, self.people.scope).of(part)
+        return bool(part.clause.subject and sense and sense.strength != "tries" and not part.aside)
 
     def _fills(self, part: Part) -> bool:
         clause, extras = part.clause, Extras(self.frame, self.people, [part])
@@ -227,11 +235,8 @@ class Corrections:
                 if clause.subject and not part.denied
                 else []
             )
-            found += [
-                (m, False)
-                for m in clause.named
-                if m.prep != "without" and not m.owns and not part.denied
-            ]
+            named = [m for m in clause.named if m.prep != "without" and not m.owns]
+            found += [(mention, False) for mention in named if not part.denied]
         return [
             (m, subject)
             for m, subject in found
@@ -288,7 +293,11 @@ class Corrections:
                 and (m == "no merit") == ("merit" in replaced)
             )
         ]
-        difficulty, modifier = self._difficulty(), extras.modifier
+        difficulty, modifier, thrown = self._difficulty(), extras.modifier, extras.thrown
+        if (die := self.frame.tagged.lone_die) and difficulty is not None and not thrown:
+            # Where there are no difficulties, "that was a 4" is the die.
+            thrown = ((die, difficulty),)
+            difficulty = None
         more = any(
             word.key in ("another", "more", "extra", "also", "additional")
             for word in self.frame.words
@@ -304,7 +313,7 @@ class Corrections:
             modifier=old.modifier if modifier is None else modifier + old.modifier * more,
             total=extras.total,
             figures=extras.figures,
-            thrown=extras.thrown,
+            thrown=thrown,
             choices=tuple(
                 c for c in old.choices if not (c.key == "merit" and unmerited) and not self.reroll
             ),

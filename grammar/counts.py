@@ -65,6 +65,8 @@ class Count:
     def _of_points(self) -> Kind | None:
         part, sign = self.part, self.amount.sign
         spent = self._can_be("spend") and not (self._can_be("gain") or self.back)
+        if self.unit.drains and part.verb_is(*_LOSING):
+            return "damage"
         if sign < 0 or part.verb_is(*_LOSING) or spent:
             return "spend"
         if part.verb_is("have") and self.clause.subject and "unreal" not in self.clause.moods:

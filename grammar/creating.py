@@ -31,10 +31,22 @@ def unless_taken(order: Create, people: People) -> Action:
     raise Unclear(Question(f"{taken.name} is in the cast already.", "option", "taken", options))
 
 
+def _one_of(band: str) -> str:
+    """From "bog hounds" or "thugs burst", the name of one."""
+    words = (band.rstrip("0123456789 ") or band).split()
+    plurals = [
+        at for at, word in enumerate(words) if english.singular(word.lower()) != word.lower()
+    ]
+    *front, last = words[: plurals[0] + 1] if plurals and words[-1].islower() else words
+    return " ".join([*front, last[0] + english.singular(last.lower())[1:]])
+
+
 class Creating(SheetLine):
     def read(self) -> list[Action]:
         tree = self.tree
         roles = {span.value for span in tree.spans("ROLE")}
+        if named := tree.node("title"):
+            roles = self._before(named, "ROLE") or roles  # a PC may be a "monster hunter"
         roles |= {"pc"} if tree.value("CALLED") == "played" else set()
         if not (title := tree.node("title")):
             return [Guide()] if "pc" in roles or tree.span("GUIDE") else []
@@ -47,8 +59,7 @@ class Creating(SheetLine):
             return []
         name = heading(self.line, title)
         if count > 1 and tree.node("count"):
-            *front, last = (name.rstrip("0123456789 ") or name).split()
-            name = " ".join([*front, last[0] + english.singular(last.lower())[1:]])
+            name = _one_of(name)
         pronouns = [change for change in plain if change.op == "pronoun"]
         others = [change for change in plain if change.op != "pronoun"]
         changes = (*pronouns[:1], *others, *facts, *self._details(title))

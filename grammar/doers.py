@@ -73,7 +73,7 @@ class Doers:
 
     def _named_elsewhere(self, called_for: list[Mention]) -> tuple[Span, ...]:
         deed = self.deed
-        objects = self.aimed if self.main.verb and deed.rank != STATED else []
+        objects = self.aimed if self.main.verb and (deed.rank != STATED or self.main.finite) else []
         preps = (None, "from", "by", "for", *(["at"] if self._only_assigns() else []))
         named = [m for m in called_for + self._loose(*preps) if m not in objects]
         named.sort(key=lambda mention: not mention.proper)

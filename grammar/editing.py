@@ -127,7 +127,9 @@ class Editing(SheetLine):
         sound = [
             c
             for c in changes
-            if not c.trait or c.trait.kind not in listed.values() or c.trait.name in listed
+            if not c.trait
+            or c.trait.kind not in listed.values()
+            or c.trait.name.partition(" (")[0] in listed
         ]
         changes = sound if any(change.trait for change in sound) else changes
         return self._of_the_person(changed=bool(changes)) + changes
@@ -160,10 +162,15 @@ class Editing(SheetLine):
         keys = [word.key for word in self.words[after:]]
         return "sheet" in keys and bool({"off", "from"} & set(keys))
 
+    @property
+    def _two_names(self) -> bool:
+        return len(list(self.tree.spans("NAME"))) > 1
+
     def _verb_of(self, node: Node) -> tuple[str, str]:
         """The value of the EDIT that governs a fact, and its first word."""
         before = [span for span in self._verbs if span.start < node.end]
-        later = self._verbs if node.span("TRAIT", "SORT") else []
+        later = self._verbs if node.span("SORT") or not self._two_names else []
+        later = later if node.span("TRAIT", "SORT") else []
         if not (said := before[-1] if before else next(iter(later), None)):
             return "", ""
         verb = said.value

@@ -14,6 +14,7 @@ from grammar.words import Word
 from rules.core.actions import Choice, Invoked
 from rules.core.characters import Trait, Who
 
+_PREYING = ("exploiting", "preying", "playing")
 _ARMS = ("gun", "blade", "club", "fist", "missile", "improvised")
 # Marks whose words say nothing more.
 _SELF_CONTAINED = ("again", "same", "repeat", "onward", "correct", "chancy", "no_trait", "unused")
@@ -177,7 +178,7 @@ class Extras:
 
     def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
         for part in self.parts:
-            for span, prep in part.clause.traits:
+            for span, prep in [*part.clause.traits, *self._as_verb(part)]:
                 left_out = [w.key for w in self.frame.words[span.end : span.end + 1]] in (
                     ["out"],
                     ["off"],
@@ -195,12 +196,19 @@ class Extras:
                     ):
                         yield span.value, prep, span
 
+    def _as_verb(self, part: Part) -> list[tuple[Span, None]]:
+        """As in "Ines sneak attacks the guard"."""
+        at = part.clause.verb
+        span = None if at is None else self.frame.tagged.cells[at].get("TRAIT")
+        return [(span, None)] if span and span.value.whole and span.end > span.start + 1 else []
+
     def dropped(self) -> list[Trait]:
         return [trait for owned, _, _ in self._named(wanted=False) for _, trait in owned.traits]
 
     def traits(self, actor: Who, other: Who | None, fellows: Sequence[Who] = ()) -> list[Invoked]:
         """`fellows` share the deed, so their traits are not mistakes."""
-        state, found = self.people.state, []
+        state, found = self.people.state, list[Invoked]()
+        found += self._exploited(other)
         for owned, prep, span in self._named(wanted=True):
             by_owner = dict(reversed(owned.traits))
             theirs = by_owner.get(other.id) if other else None
@@ -223,6 +231,18 @@ class Extras:
                 ):
                     found.append(Invoked(actor, trait))
         return list(dict.fromkeys(found))
+
+    def _exploited(self, other: Who | None) -> list[Invoked]:
+        """In "exploiting his vanity", the one flaw that he has, whatever the sheet calls it."""
+        flaws = self.people.state[other].all_of("flaw") if other else []
+        mentions = (mention for part in self.counted for mention in part.clause.mentions)
+        preys = [m for m in mentions if m.owns and self.frame.tagged.key(m.start) in _PREYING]
+        if not (other and len(flaws) == 1 and preys):
+            return []
+        if not any(part.clause.traits for part in self.parts):
+            self.people.guess(self.frame.tagged.key(preys[0].end), flaws[0].name)
+            return [Invoked(other, flaws[0])]
+        return []
 
     def _owned(self, span: Span) -> bool:
         return span.start > 0 and self.frame.words[span.start - 1].key == "'s"
@@ -256,6 +276,15 @@ class Extras:
                 found.append(Choice(option.key or span.value, next(iter(who), None), number=number))
         return found
 
+    def _stray_numbers(self, part: Part, *, armed: bool) -> Iterator[str]:
+        line, difficulty = self.frame.tagged, self.difficulty()
+        for amount in part.clause.amounts:
+            at = amount.start
+            figure = line.words[at].text.isdigit() and amount.number != difficulty
+            meant = amount.lone or line.has(at - 1, "TERM") or line.has(at + 1, "TERM")
+            if (figure and meant and not amount.unit) or (amount.dice and not armed):
+                yield line.text(max(at - 1, part.clause.start), min(at + 2, part.clause.end))
+
     def ignored(self, used: frozenset[int], *, armed: bool) -> Iterator[str]:
         """With, using and despite phrases that came to nothing."""
         tagged = self.frame.tagged
@@ -284,8 +313,9 @@ class Extras:
                 )
                 if leads and said and (not accounted or any(word.capital for word in said)):
                     yield tagged.text(at, end)
+            yield from self._stray_numbers(part, armed=armed)
             for mention in part.clause.named:
-                if mention.people[0].tag == "STRANGER" and mention.prep in ("with", "despite"):
+                if mention.stranger and mention.prep in ("with", "despite"):
                     yield tagged.text(mention.start, mention.end)
             verb = part.clause.verb
             if (

@@ -97,7 +97,8 @@ class Facts:
             and verb in ("gain", "lose", "raise", "lower")
             and node.span("WORTH", "RATED", "MORE")
         )
-        moved = verb in ("raise", "lower") and "to" not in links and len(numbers) < 2
+        reaches = "to" in links or self.tagged.key(node.start - 1) == "to"
+        moved = verb in ("raise", "lower") and not reaches and len(numbers) < 2
         if "by" in links or counted or moved or not numbers:
             return Change("shift", name, direction * number)
         return Change("number", name, number)

@@ -371,7 +371,9 @@ class _Filling:
 
 def _signed(node: Node) -> Iterator[int]:
     sign = 1
-    for span in node.spans("SIGN", "OPERATOR", "LONE"):
-        if span.tag == "LONE":
-            yield sign * span.value
-        sign = int(span.value) if span.tag != "LONE" else 1
+    for span in node.spans("SIGN", "OPERATOR", "LONE", "FACE", "NUMBER"):
+        if span.tag in ("SIGN", "OPERATOR"):
+            sign = int(span.value)
+        else:
+            yield sign * int(span.value)
+            sign = 1

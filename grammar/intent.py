@@ -85,6 +85,8 @@ class Intent:
             self.sense = Sense(TAUGHT + answer)
         elif any("avoid" in part.clause.moods for part in self.deed.parts):
             self.sense = self._avoiding(steering, rest)
+        elif self._uses_an_ability and not self.hurts:
+            self.sense = None
         elif self.sense:
             self.sense = steering.refined(self.sense, rest, around)
             self.guessed = self.sense.strength == "tries"
@@ -92,6 +94,11 @@ class Intent:
             verb = self.main.verb
             said = [verb] if verb and not self.extras.calls(self.main) else []
             self.sense, self.guessed = steering.suggested([*said, *around]), True
+
+    @property
+    def _uses_an_ability(self) -> bool:
+        named = (span.value for span, _ in self.main.clause.traits if span.value.whole)
+        return self.main.verb_is("use") and any(one.traits[0][1].kind == "ability" for one in named)
 
     def _avoiding(self, steering: Steering, rest: Sequence[Word]) -> Sense:
         """One "tries not to" be seen, or to fall, or else to give in."""
@@ -121,4 +128,8 @@ class Intent:
         attacked = last and last.kind == "attack" and last.target in actors
         plain = not (self.extras.skills or self.main.tried) and self.extras.difficulty() is None
         answers = attacked and self.people.state.talk.just_done and plain
-        return blow or arms or bool(answers and not self.under("body.jump"))
+        return (
+            blow
+            or arms
+            or bool(answers and not (self.under("body.jump") or self.main.verb_is("hide")))
+        )

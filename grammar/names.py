@@ -12,6 +12,7 @@ from rules.core.characters import Character, Trait
 
 SURE, LIKELY, POSSIBLE = 30, 18, 10
 EACH_FURTHER_WORD = 25
+_PICKERS = ("both", "all", "other", "either", "remaining", "surviving")
 _ARTICLES = ("the", "a", "an", "that", "this")
 
 
@@ -65,7 +66,7 @@ class Names:
         if following and word.kind == "number" and at and words[at - 1].key in ("the", "all"):
             group = self._group(words, at + 1)
             return group and replace(group, start=at, weight=group.weight + EACH_FURTHER_WORD)
-        if following and (word.key in ("both", "all", "other", "either") or word.kind != "word"):
+        if following and (word.key in _PICKERS or word.kind != "word"):
             return self._picked(words, at)
         if following and word.key in english.ORDINALS and (span := self._picked(words, at)):
             return span
@@ -240,6 +241,8 @@ def _reach(parts: Sequence[str], words: Sequence[Word], at: int) -> int:
         if (hyphen or key in ("number", "no")) and end > at and parts[-1].isdigit():
             end += 1
             continue
+        if end > at and parts[-1] in words[end].lemmas and place == len(parts) - 1:
+            return end + 1
         if key not in parts[place:]:
             break
         place = parts.index(key, place) + 1

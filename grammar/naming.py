@@ -4,6 +4,7 @@ from grammar.parsing import Node
 from grammar.sheet_lines import SheetLine
 from grammar.words import titled
 from rules.core.actions import Action
+from rules.core.characters import Who
 from rules.core.edits import Change, Edit
 
 _LONGEST_NAME = 6
@@ -11,7 +12,7 @@ _LONGEST_NAME = 6
 
 class Naming(SheetLine):
     def read(self) -> list[Action]:
-        node = self.tree.nodes("renamed", "known_as", "me")[0]
+        node = self.tree.nodes("renamed", "known_as", "me", "played")[0]
         span, said = node.span("NAME", "PRONOUN"), node.node("new_name")
         assert span
         plainly = bool(node.value("RENAME") == "plain" or node.span("NICKNAME"))
@@ -22,6 +23,8 @@ class Naming(SheetLine):
             return []
         if not said:
             return [Edit(who, (Change("me"),)) for who in self.people.all([span], "anyone")[:1]]
+        if node.name == "played":
+            return self._player(said, self.people.all([span], "anyone")[0])
         if not self._names(said, plainly=plainly, by_name=span.tag == "NAME"):
             return []
         name = self.line.text(said.start, said.end).strip("\"'“”‘’ ")
@@ -36,6 +39,12 @@ class Naming(SheetLine):
         if (node.name == "renamed" and not calls) or node.value("NAMED") == "rename":
             return [Edit(who, (Change("rename", titled(name)),))]
         return [Edit(who, (Change("alias", name.removeprefix("the ")),))]
+
+    def _player(self, said: Node, who: Who) -> list[Action]:
+        """The GM will call a PC by the player's name."""
+        word = self.words[said.start]
+        new = word.capital and not self.line.has(said.start, "NAME", "PRONOUN")
+        return [Edit(who, (Change("alias", word.text),))] if new and self.state[who].pc else []
 
     def _proper(self, said: Node) -> bool:
         places = range(said.start, said.end)

@@ -27,6 +27,8 @@ def unlikely(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
         yield "PREP"
     if (trait := cell.get("TRAIT")) and "SKILL" in cell and line.has(trait.end, "CALL"):
         yield "TRAIT"
+    if line.key(at - 1) == "with" and "TRAIT" in cell and not line.has(at - 2, "CALL"):
+        yield "MOVE"
     if _describes(line, at):
         yield from ("VERB", "GERUND", "PARTICIPLE")
     if key == "off" and not (line.breaks(at + 1) or line.key(at + 1) == "for"):
@@ -75,6 +77,8 @@ def _no_auxiliary(line: Tagged, at: int) -> bool:
         return not any("ing" in one.lemmas.values() for one in line.words[at + 1 : at + 2])
     if line.key(aux.end - 1) == "at" and line.has(aux.end + line.has(aux.end, "DET"), "NAME"):
         return True  # to take a shot at someone is no mere try
+    if word.key == "not" and line.ends(at, "NAME") and line.has(at + 1, "NAME"):
+        return True
     if word.among("threaten") and line.says("unless"):
         return True  # a threat with its terms is a deed
     if word.key in ("both", "all", "each"):

@@ -15,18 +15,8 @@ from rules.core.refusal import Refusal
 
 DEEPEST_BRACKETS = 20
 _UNSEARCHED = {
-    "see",
-    "meet",
-    "mention",
-    "hear",
-    "talk",
-    "find",
-    "last",
-    "first",
-    "ever",
-    "happen",
-    "go",
-    "get",
+    *("see", "meet", "mention", "hear", "talk", "find"),
+    *("last", "first", "ever", "happen", "go", "get"),
 }
 
 
@@ -144,7 +134,8 @@ class Orders:
 
     def _gear(self, node: Node) -> Action | None:
         dropped = node.value("CARRY") == "drop"
-        return Keep("drop" if dropped else "carry", self._who(node.span("NAME")), self._thing(node))
+        owner = self._who(node.span("NAME", "OWN", "PRONOUN"))
+        return Keep("drop" if dropped else "carry", owner, self._thing(node))
 
     def _moved(self, node: Node) -> Action | None:
         """Only what is on a sheet already: the rest is narration."""
@@ -194,11 +185,14 @@ class Orders:
         if kind == "history":
             if names and set(map(str.lower, said)) <= {"done", "been", "doing", "again", "lately"}:
                 return Recall("history", about=tuple(names[:1]))
-            if self.scope.solo or words[node.start].key in ("who", "what"):
+            if self.scope.solo or not any(word.key == "happened" for word in words[: rest.start]):
                 return None
         if not (names or said):
             return None
         return Recall(kind if kind in ("last", "first") else "search", tuple(said), tuple(names))
+
+    def _secrets(self, node: Node) -> Action | None:
+        return Recall("secrets")
 
     def _history(self, node: Node) -> Action | None:
         return Recall("history", about=(self._who(node.span("NAME")),))

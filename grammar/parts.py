@@ -130,7 +130,8 @@ class _Sentence:
             part.senses = self._senses(clause, verb)
             part.forms = {form for lemma, form in verb.lemmas.items() if lemma in lexicon().verbs}
             # After "Lucy", "hit" is the past tense.
-            third = clause.subject and clause.subject[0].tag == "NAME" and not clause.moods
+            one = len(clause.subject) == 1 and clause.subject[0].tag == "NAME"
+            third = one and not (clause.moods or clause.subject[0].value.many)
             part.forms |= {"base"} if verb.key in lexicon().verbs and not third else set()
             part.forms = part.forms or set(map(str, verb.lemmas.values())) - {"base"} or {"base"}
         simple_past = part.finite and "s" not in part.forms and not clause.passive

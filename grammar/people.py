@@ -67,10 +67,14 @@ class People:
             found = self._by_pronoun(span, role, besides)
             many = span.value in ("we", "party", "both")
             guessed = span.value not in ("i", "party") or not self.scope.me
+        if self.scope.solo and not many and self.tagged.key(span.start - 1) in ("a", "an"):
+            found, guessed = found[:1], True  # there is no GM to care which
         if len(found) > 1 and not many:
             self.ask(f"{'Which' if span.tag == 'NAME' else 'Who is'} “{said}”?", about, found)
         if not found:
-            self.ask(f"Who is “{said}”?", about, self.around(besides))
+            found, guessed = self.around(besides), True
+            if len(found) != 1 or not besides:
+                self.ask(f"Who is “{said}”?", about, found)
         if guessed and not many:
             self.guess(said, found[0].name)
         return [one.who for one in found]

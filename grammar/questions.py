@@ -8,11 +8,24 @@ from grammar.words import Word
 from rules.core.actions import Action, Rule, Show
 from rules.solo.oracle import Inspire, Oracle
 
-_GAME_TERMS = ("RATED", "TERM", "MOVE", "UNIT", "KIND", "SORT", "TABLE", "SETTING")
+_GAME_TERMS = ("RATED", "TERM", "MOVE", "UNIT", "KIND", "SORT", "TABLE", "SETTING", "TAG")
 _SHOWING = ("sheet", "stats", "statblock", "stat", "status", "show", "pull", "bring", "remind")
 _SHOWING_TOO = ("list", "run", "read")
 _TELL_ME = ("remind", "show", "list", "tell", "explain")
-_MECHANICS = ("happen", "calculate", "roll", "rule", "dice", "die", "skill", "stat", "draw", "mean")
+_MECHANICS = (
+    "happen",
+    "calculate",
+    "roll",
+    "rule",
+    "dice",
+    "die",
+    "skill",
+    "stat",
+    "draw",
+    "mean",
+    "heal",
+    "recover",
+)
 
 
 class Questions:
@@ -68,11 +81,15 @@ class Questions:
         health = len(rest) < len(loose) or bool(ends & {"out", "up", "down"})
         if self.asking.key == "how" and (not loose or ((worded or health) and len(rest) < 3)):
             return True
+        noted = ids and self.people.state.cast[ids[0]].notes
+        if noted and len(line.words) < 8 and line.says("want", "wants", "like"):
+            return True
+        numbers = numbers or (self.asking.key == "what" and bool(line.spans("TERM")))
         if (numbers or shown) and len(rest) < 2 + ("sheet" in worded):
             return True
         alone = len(line.words) <= who.end + 1
         return (
-            who.tag == "NAME"
+            (who.tag == "NAME" or (who.value == "i" and line.says("carrying")))
             and len(rest) <= bool(worded) * health
             and bool(health or worded or alone)
         )
@@ -90,6 +107,7 @@ class Questions:
             return Rule(line.line) if asking.asked and terms and (worded or listed) else None
         lesser = line.spans("SKILL") or (line.says("number") and line.spans("LEVEL"))
         mechanical = worded and any(word.among(*_MECHANICS) for word in line.words)
+        mechanical |= asking.key == "what" and line.says("do") and bool(line.spans("NUMBER"))
         if asking.answered and not (worded and terms):
             return None
         if asking.asked:
@@ -108,7 +126,7 @@ class Questions:
         line, asking, solo = self.line, self.asking, self.scope.solo
         likely, by_name = asking.likelihood, line.marked("oracle")
         consulted = consulted or by_name
-        if asking.opener == "open":
+        if asking.opener == "open" or (asking.key == "describe" and solo):
             return Inspire(line.line) if consulted or solo else None
         either = line.says("or") and not by_name and line.key(len(line.words) - 2) != "not"
         if asking.opener and either and solo and not likely:

@@ -1,8 +1,9 @@
 """A line, in the light of the cast and recent talk, as actions, one question, or narration."""
 
+import re
 from dataclasses import replace
 
-from grammar import fragments, notes, odds, orders, plain, sheets, stories
+from grammar import fragments, newcomers, notes, odds, orders, plain, sheets, stories
 from grammar.asking import Asking
 from grammar.frames import frame
 from grammar.parsing import Node
@@ -18,8 +19,10 @@ from rules.core.edits import Change, Create, Keep
 from rules.core.refusal import Refusal
 from rules.solo.oracle import Inspire, Oracle
 from rules.solo.tables import RollOn
+from rules.solo.threads import ClockMove
 
 NARRATE = "#"
+_SECRET_AT_THE_END = re.compile(r"(?is)([^\s(\[].*?\S) ?[(\[](?:secret|gm only|hidden)[)\]]\.?")
 _BARE_ANSWERS = {"accept": {"yes", "yeah", "yep", "sure", "fine"}, "refuse": {"no", "nope", "nah"}}
 
 
@@ -51,6 +54,10 @@ class _Reader:
         tagged = self.tagged
         if tagged.line.startswith(NARRATE) and tagged.line[1:].strip():
             return Reading([narration(tagged.line[1:].strip(), self.scope)])
+        if marked := _SECRET_AT_THE_END.fullmatch(tagged.line):
+            return replace(
+                self._secret(read(marked[1], self.scope, self.hints), marked[1]), secret=True
+            )
         reading = self._any() if tagged.words else None
         if not reading or not reading.actions:
             reading = replace(
@@ -83,6 +90,8 @@ class _Reader:
             or fragments.read(tagged, people)
         ):
             return self._reading(action)
+        if action := self._closing_order():
+            return self._reading(notes.note(tagged, people), action)
         speaker = notes.labelled(tagged, people)
         if (
             speaker
@@ -96,7 +105,26 @@ class _Reader:
         sheet = None if asking.asked else sheets.read(tagged, people)
         if sheet and sheet.actions:
             return replace(sheet, guesses=people.guesses)
-        return self._talk(asking)
+        if not (band := newcomers.band(tagged)):
+            return self._talk(asking)
+        if band.bare or self.forced or (band.hostile and self.scope.solo):
+            told = [] if band.bare or self.forced else [notes.note(tagged, people)]
+            return self._reading(*told, band.create)
+        return Reading(held=[band.create] * band.hostile)
+
+    def _closing_order(self) -> Action | None:
+        """As in "an hour passes, tick the tide"."""
+        cuts = [
+            span.end
+            for span in self.tagged.spans("JOINT")
+            if span.value in ("pause", "stop", "and")
+        ]
+        cuts = [cut for cut in cuts if self.tagged.has(cut, "PLOT")]
+        if not (cuts and self.scope.state.story.clocks):
+            return None
+        rest = tag(self.tagged.rest(cuts[-1]), self.scope)
+        action = stories.read(rest, People(self.scope, rest, self.hints, ()))
+        return action if isinstance(action, ClockMove) else None
 
     def _talk(self, asking: Asking) -> Reading | None:
         if not (parsed := frame(self.tagged)):
@@ -107,7 +135,8 @@ class _Reader:
         if talk.forces and not self.forced and self.scope.state.talk.narration:
             return self._forced(self.scope.state.talk.narration)
         if not (asking.asked and asking.likelihood):
-            if asking.asked and (actions := talk.commands()):
+            listing = asking.key in ("show", "list")
+            if (asking.asked or listing) and (actions := talk.commands()):
                 return self._reading(*actions)
             if action := questions.sheet() or questions.rule():
                 return self._reading(action)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules.core.actions import Action, Attempt
+from rules.core.actions import Action
 
 Hints = dict[str, str]  # earlier answers about the same line, by each question's `about`
 
@@ -30,6 +30,6 @@ class Reading:
     question: Question | None = None
     guesses: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
-    held: list[Attempt] = field(default_factory=list)  # noted only, and ready to roll on request
+    held: list[Action] = field(default_factory=list)  # noted only, and ready to roll on request
     corrects: bool = False  # the line has a "no" or an "actually"
     secret: bool = False

@@ -100,9 +100,12 @@ class Scope:
     wording: Wording
     names: Names
 
-    @property
+    @cached_property
     def me(self) -> Character | None:
-        return self.state.cast.get(self.state.house.me or "")
+        party = self.state.party() if self.solo else []
+        return self.state.cast.get(self.state.house.me or "") or (
+            party[0] if len(party) == 1 else None
+        )
 
     @property
     def solo(self) -> bool:

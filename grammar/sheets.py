@@ -19,7 +19,7 @@ _READERS: dict[str, type[SheetLine]] = {"creation": Creating, "naming": Naming, 
 _JOINED = re.compile(r"(?i)^(?:and|plus|;)\s*(?:their\s+)?|[\s,]+$")
 _EVIDENCE = (
     *("SKILL", "RATED", "UNIT", "SORT", "TRAIT", "DICE"),
-    *("ROLE", "TEMPLATE", "FLAG", "DC", "CODE", "STATIC"),
+    *("ROLE", "TEMPLATE", "FLAG", "DC", "CODE", "STATIC", "TAG"),
 )
 
 
@@ -74,7 +74,7 @@ def _worth_trying(line: Tagged) -> list[str]:
     known = (line.has(0, "NAME") and "MAKE" not in tags) or (line.has(0, "PRONOUN") and not opens)
     signs = {
         "creation": (opens or evident) and not known,
-        "naming": bool(tags & {"RENAME", "NAMED", "NICKNAME", "ME"}),
+        "naming": bool(tags & {"RENAME", "NAMED", "NICKNAME", "ME", "PLAYS"}),
         "editing": (evident or bool(tags & {"PRONOUNS", "GENDER"})) and _might_edit(line, tags),
     }
     return [start for start, shown in signs.items() if shown]

@@ -70,7 +70,7 @@ class Statement:
 
     def _shifted(self) -> bool:
         for_one_roll = self.line.says("roll", "next", "forward")
-        counted = bool(self.node.span("NUMBER", "ONE"))
+        counted = bool(self.node.span("NUMBER", "ONE", "RATED"))
         return self.owned or (counted and self.verb in _MOVING and not for_one_roll)
 
     def _gauge(self) -> bool:
@@ -116,9 +116,11 @@ class Statement:
     def _weapon(self) -> bool:
         node, named = self.node, self.node.node("heading")
         assert named
-        if node.span("SORT", "TAG") or self.verb == "have":
-            return True
         words = self.line.words[named.start : named.end]
         armed = any(lexicon().is_a(word, *lexicon().ARMS) for word in words)
+        if not node.span("SORT", "DICE"):
+            return armed and self.verb == "have"
+        if node.span("SORT", "TAG") or self.verb == "have":
+            return True
         hurt = self.word in ("takes", "take", "gets", "does", "deals") or node.span("UNIT")
         return bool(self.verb) and (armed or not hurt)

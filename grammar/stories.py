@@ -11,6 +11,7 @@ from grammar.words import Word, split
 from rules.core.actions import Action, Show
 from rules.core.story import Clock, Thread
 from rules.solo.npcs import Conjure
+from rules.solo.oracle import Inspire
 from rules.solo.surprises import Prompt, SetTension
 from rules.solo.tables import RollOn, find
 from rules.solo.threads import ClockMove, ThreadMove
@@ -33,10 +34,11 @@ def read(tagged: Tagged, people: People) -> Action | None:
         return None
     match node.name:
         case "simple":
-            what = node.value("SOLO")
+            if (what := node.value("SOLO")) == "name":
+                return Inspire(tagged.line)
             return Show(view=what) if what in ("story", "tables") else Prompt(what)
         case "conjure":
-            return Conjure(node.value("TEMPLATE"))
+            return _conjure(node, tagged)
         case "tension":
             moves = {span.value for span in node.spans("PLOT", "EDIT")}
             step = 1 if moves & {"raise", "advance"} else -1 if moves & {"lower", "rewind"} else 0
@@ -49,14 +51,23 @@ def read(tagged: Tagged, people: People) -> Action | None:
     return _Plot(node, tagged, people).read()
 
 
+def _conjure(node: Node, tagged: Tagged) -> Action | None:
+    job = node.node("job")
+    if job and not (node.span("SOMEONE") or lexicon().is_a(tagged.words[job.end - 1], "person")):
+        return None
+    return Conjure(node.value("TEMPLATE"), tagged.text(job.start, job.end) if job else "")
+
+
 def _roll_on(node: Node, tagged: Tagged, people: People) -> Action | None:
     start = next(node.spans("REST")).start
     name = tagged.rest(start).strip('"“”.!?: ')
     name = name.removesuffix(" again")
     ours = any(cell.keys() & {"TABLE", "SORT", "SKILL", "NAME"} for cell in tagged.cells[start:])
+    plainly = node.value("ROLL_ON") == "plain" and not ours and len(tagged.words) - start < 5
+    known = next((one for one in (name, f"{name}s") if find(people.state.shelf, one)), None)
     return (
-        RollOn(name)
-        if find(people.state.shelf, name) or not (ours or len(tagged.words) - start > 4)
+        RollOn(known or name)
+        if plainly or (known and not (ours and node.value("ROLL_ON") == "loose"))
         else None
     )
 

@@ -260,7 +260,9 @@ class _Tagger:
         opening = self.line.breaks(at - 1)
         if self.line.key(at - 1) in ("a", "an", "my", "every", "this"):
             return  # "a Western cigarette"
-        if end > at and (not opening or coined or (end > at + 1 and "VERB" not in cell)):
+        if end == at + 1 and self.line.kind(end) == "number" and lexicon().is_a(word, "person"):
+            self.line.add(Span("STRANGER", at, end + 1, weight=40))  # "Deputy 1"
+        elif end > at and (not opening or coined or (end > at + 1 and "VERB" not in cell)):
             self.line.add(Span("STRANGER", at, end, weight=12 * (end - at)))
         elif coined and opening and "WORD" in cell and end + 1 < len(self.words):
             forms = self.words[at + 1].lemmas.items()

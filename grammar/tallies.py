@@ -77,6 +77,10 @@ class Tallies:
             if part.can_mean("tally.heal") and not part.can_mean("tally.take", "tally.deal"):
                 signed.append(Amount(node.start, abs(number), sign=sign, lone=True))
         counting = [a for a in clause.amounts if a.unit or a.points or a.lone or self._more(a)]
+        # "takes 2 damage to Fitness", where each attribute is a track
+        tracks = [s.value for s in (*clause.skills, *clause.loose_skills) if s.value in self.units]
+        if tracks and len(counting) == 1 and part.can_mean("tally.heal", "tally.take"):
+            return [replace(counting[0], unit=tracks[0])]
         bare = [a for a in counting if a.unit and a.number is None and not a.dice]
         figures = [a for a in clause.amounts if a.number and not (a.unit or a.article)]
         if (

@@ -48,8 +48,9 @@ def _nearest(key: str, among: Collection[str]) -> tuple[int, str] | None:
         for word, distance, _ in found
         if word in swapped or (word[0] == key[0] and len(key) > SHORTEST and len(word) > SHORTEST)
     ]
-    # Among equals the longer word, and then the alphabet, so that a reading never varies.
-    return min(near, key=lambda one: (*one[:2], -len(one[2]), one[2]))[::2] if near else None
+    # The last tests only break ties, so that a reading never varies.
+    near.sort(key=lambda one: (*one[:2], not english.is_english(one[2]), -len(one[2]), one[2]))
+    return near[0][::2] if near else None
 
 
 def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iterator[Word]:

@@ -172,6 +172,13 @@ class Log:
             yield from self._entries(rows)
             before = rows[-1][0]
 
+    def secrets(self, most: int) -> list[Entry]:
+        """The newest first."""
+        query = (
+            f"SELECT {_COLUMNS} FROM line WHERE secret AND standing = ? ORDER BY id DESC LIMIT ?"
+        )
+        return list(self._entries(self._rows(query, LIVE, most)))
+
     def index(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             who = " ".join({f"c{who.id}" for step in entry.steps for who in step.concerns()})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
 
@@ -53,5 +54,9 @@ class Unreadable(Exception):
 def decoding() -> Iterator[None]:
     try:
         yield
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join([error.title, *map(str, fault["loc"])])
+        raise Unreadable(f"{field}: {fault['msg']}") from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise Unreadable(f"a record cannot be read: {str(error).splitlines()[0]}") from error

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from assistant import views
 from assistant.text import harmless
-from rules.core.actions import Action, Attempt, Correct, Note, Undo
+from rules.core.actions import Action, Attempt, Correct, Note, Turn, Undo
 from rules.core.characters import Character
-from rules.core.edits import Create, Edit, Keep
-from rules.core.events import Event, Rolled, Said
+from rules.core.edits import Create, Edit, HouseRule, Keep
+from rules.core.events import Event, Rolled, Said, main_roll
 from rules.core.keeping import Kept
 from rules.core.play import Step
 from rules.core.refusal import Refusal
@@ -18,6 +18,7 @@ from rules.core.state import State
 from rules.core.system import System
 from rules.core.telling import Told
 from rules.core.turns import Reordered
+from rules.solo.tables import Shelve
 from saves.ledger import Ledger
 from saves.log import Entry
 
@@ -180,19 +181,14 @@ class Book:
     def _deed(self, text: str, lines: list[Told], secret: bool, step: Step) -> Deed | None:
         if self.options.mechanics:
             return Deed(text, lines, secret, step)
-        rolls = [
-            event
-            for event in step.events
-            if isinstance(event, Rolled) and event.outcome and event.who
-        ]
+        main = main_roll(step.events)
         story = [
             told
             for told in lines
-            if told.role == "text" or (told.role == "roll" and told.verdict and not rolls)
+            if told.role == "text" or (told.role == "roll" and told.verdict and not main)
         ]
-        if not (story or (rolls and isinstance(step.action, Attempt))):
+        if not (story or (main and isinstance(step.action, Attempt))):
             return None
-        main = next((roll for roll in rolls if not roll.label), next(iter(rolls), None))
         outcome = [Told("text", f"{main.who}: {main.outcome}")] if main else []
         told = [Told("text", one.verdict or one.text) for one in story]
         return Deed(text or lines[0].text.partition(" · ")[0], outcome + told, secret, step)
@@ -213,6 +209,8 @@ class Book:
             about and not self.state[about].pc and not moves
         )
         if public and (private or (isinstance(action, Keep) and "note" in action.what)):
+            return []
+        if public and _housekeeping(action):
             return []
         newcomer = any(
             isinstance(event, Joined) and not event.character.pc for event in step.events
@@ -284,6 +282,10 @@ class Book:
             for line in lines
             if not any(name in line for name in self._hidden.values())
         ]
+
+
+def _housekeeping(action: Action | None) -> bool:
+    return isinstance(action, HouseRule | Shelve) or action == Turn("next")
 
 
 def _essence(action: Action | None) -> Action | None:

@@ -14,6 +14,7 @@ from rules.solo.oracle import Divined
 from rules.solo.tables import TableRolled
 from rules.solo.threads import ClockMoved, ThreadMoved
 
+_ROUND = str.maketrans("[]", "()")  # square brackets would open a tag
 _LOOKALIKES = str.maketrans({"|": "¦", "[": "［", "]": "］", "`": "ˋ"})
 
 
@@ -86,7 +87,8 @@ def _roll(deed: Deed, roll: Rolled) -> str:
     )
 
 
-def _notation(book: Book, deed: Deed) -> Iterator[str]:
+def _notation(book: Book, deed: Deed, tagged: dict[str, str]) -> Iterator[str]:
+    """`tagged` holds each character's last tag, which is not written again until it changes."""
     action, shown = deed.step.action, {told.text for told in deed.lines}
     said = text(deed.text or (deed.lines[0].text if deed.lines else ""))
     if deed.retcon:
@@ -109,7 +111,7 @@ def _notation(book: Book, deed: Deed) -> Iterator[str]:
         for told in deed.lines
         if told.text not in own and (told.role != "reading" or not isinstance(action, Attempt))
     ]
-    yield from (f"=> {text(str(told))}" for told in rest)
+    yield from (f"=> {text(str(told).translate(_ROUND))}" for told in rest)
     touched = [
         who
         for event in deed.step.events
@@ -118,10 +120,14 @@ def _notation(book: Book, deed: Deed) -> Iterator[str]:
     ]
     touched += [event.character.who for event in deed.step.events if isinstance(event, Joined)]
     people = [book.state[who] for who in dict.fromkeys(touched)]
-    if tags := [
-        _tag(book, one) for one in people if book.options.gm or not book.final[one.who].hidden
-    ]:
-        yield " ".join(tags)
+    tags = {
+        one.id: _tag(book, one)
+        for one in people
+        if book.options.gm or not book.final[one.who].hidden
+    }
+    if changed := [tag for key, tag in tags.items() if tagged.get(key) != tag]:
+        tagged |= tags
+        yield " ".join(changed)
 
 
 def _event(deed: Deed, event: object) -> Iterator[str]:
@@ -140,13 +146,15 @@ def _event(deed: Deed, event: object) -> Iterator[str]:
             )
             yield f"tbl: {text(event.table)}{die} -> {text(event.text)}"
         case ThreadMoved():
-            yield f"[Thread:{text(event.thread.name)}|{'Open' if event.thread.open else 'Closed'}]"
+            thread = event.thread
+            progress = f"|progress {thread.progress}" if thread.open and thread.progress else ""
+            yield f"[Thread:{text(thread.name)}|{'Open' if thread.open else 'Closed'}{progress}]"
         case ClockMoved():
             yield f"[Clock:{text(event.clock.name)} {event.clock.filled}/{event.clock.size}]"
 
 
 def _speech(prose: Prose) -> str:
-    quoted = re.findall(r'["“]([^"”]+)', prose.text)
+    quoted = re.findall(r'["“]([^"”]+)["”]?', prose.text)
     said = " ".join(quoted) or prose.text.partition(":")[2].strip() or prose.text
     return f'{"PC" if prose.pc else "N"} ({text(prose.speaker or "")}): "{text(said)}"'
 
@@ -170,10 +178,10 @@ def write(book: Book) -> Iterator[str]:
     )
     yield f"start_date: {first.date}\n" if first else ""
     yield f"---\n\n# {_prose(book.title)}\n"
-    fenced = False
+    fenced, tagged = False, dict[str, str]()
     for block in book.blocks(retcons=book.options.mechanics):
         if isinstance(block, Deed):
-            lines = list(_notation(book, block))
+            lines = list(_notation(book, block, tagged))
         elif isinstance(block, Prose) and (block.style == "aside" or block.speaker):
             lines = [f"(note: {text(block.text)})" if block.style == "aside" else _speech(block)]
         else:

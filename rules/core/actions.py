@@ -275,7 +275,7 @@ class Rule(Query, tag="rule"):
 class Recall(Query, tag="recall"):
     """A question for the log."""
 
-    what: Literal["recap", "search", "last", "first", "history", "why"]
+    what: Literal["recap", "search", "last", "first", "history", "why", "secrets"]
     words: tuple[str, ...] = ()
     about: tuple[Who, ...] = ()
     number: str | None = None  # the track or skill to account for

@@ -1,6 +1,6 @@
 """What happened, as recorded results. Applying an event never rolls and never consults a rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -93,6 +93,12 @@ class Rolled(Event, tag="rolled"):
             "dice": dict(self.stated) | {throw.name: throw.dice for throw in self.throws},
             "faces": {throw.name: list(throw.faces) for throw in self.throws if throw.faces},
         }
+
+
+def main_roll(events: Iterable[Event]) -> Rolled | None:
+    """The one that decided a deed, among any lesser rolls."""
+    rolls = [event for event in events if isinstance(event, Rolled) and event.who and event.outcome]
+    return next((roll for roll in rolls if not roll.label), next(iter(rolls), None))
 
 
 class Sequel(Event):

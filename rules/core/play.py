@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from rules.core.actions import Action, Choice
+from rules.core import notation
+from rules.core.actions import Action, Adjust, Choice
 from rules.core.characters import Character, Effect, Who
 from rules.core.dice import Dice, Kept
-from rules.core.events import Event, Offered, Said
+from rules.core.events import Event, Offered, Rolled, Said
 from rules.core.records import Json, dump, load
+from rules.core.refusal import MOST_NUMBER, Refusal
 from rules.core.sheet_events import EffectGained, EffectUsed, Joined
 from rules.core.state import Offer, State
 from rules.core.telling import Role, Told
@@ -107,3 +109,14 @@ class Play:
 
     def finish(self, action: Action) -> Step:
         return Step(self.step, action, tuple(self.events), dict(self.dice.kept))
+
+    def amount(self, order: Adjust) -> int | None:
+        """What a stated count comes to, once any dice in it are thrown."""
+        amount = order.amount
+        if order.dice:
+            amount, written = notation.roll(order.dice, self.dice)
+            self.emit(Rolled(None, amount, written=written))
+            amount = max(amount, 0)
+        if amount is not None and not 0 <= amount <= MOST_NUMBER:
+            raise Refusal(f"An amount runs from 0 to {MOST_NUMBER:,}.")
+        return amount

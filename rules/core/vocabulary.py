@@ -19,6 +19,7 @@ class Use:
     alone: str | None = "check"
     move: str | None = None
     attribute: str | None = None
+    manner: str | None = None  # what the meaning says of the roll, beyond picking it
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Unit:
     track: str | None = None
     points: bool = False
     rides: str | None = None  # the choice that spending one on a roll makes
+    drains: bool = False  # points that can be lost, which buys nothing
     manner: str | None = None  # the type of damage that it names
     rises: bool = False  # damage is counted up, so "+1" hurts
     words: tuple[str, ...] = ()

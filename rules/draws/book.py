@@ -10,6 +10,7 @@ from rules.core.vocabulary import read_data
 
 HEALTH, WILLPOWER, LETHAL = "health", "willpower", "lethal"
 OUTCOMES = ("dramatic failure", "failure", "success", "exceptional")
+ANY_RESISTANCE = "to a Resistance trait"
 RESISTANCES = ("Resolve", "Stamina", "Composure")
 _DERIVED = {
     "Initiative": (0, "Dexterity", "Composure"),

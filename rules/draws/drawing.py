@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rules.core import turns
 from rules.core.actions import Attempt, Choice
-from rules.core.characters import Character, Who
+from rules.core.characters import Character, Effect, Who
 from rules.core.dice import Pool, Throw
 from rules.core.events import Flat, OffersLapsed, Rolled
 from rules.core.odds import Chances
@@ -104,12 +104,16 @@ def _resisted_by(attempt: Attempt) -> str | None:
     )
 
 
+def _steels(effect: Effect, trait: str | None) -> bool:
+    return effect.skill == trait or (effect.skill == book.ANY_RESISTANCE and trait in RESISTANCES)
+
+
 def _resistance(state: State, target: Character, attempt: Attempt) -> Flat:
     if not (name := _resisted_by(attempt)):
         return Flat("", 0)
     value = book.derived(state, target, name) if name == "Defense" else book.dots(target, name)
     value += 2 * bool(
-        attempt.chosen("defense") or any(one.skill == name for one in target.under("steeled"))
+        attempt.chosen("defense") or any(_steels(one, name) for one in target.under("steeled"))
     )
     halved = name == "Defense" and attempt.skill != "Fight"
     return Flat(f"{'half ' * halved}{name}", -(value // 2 if halved else value))
@@ -198,7 +202,7 @@ def _pay(play: Play, attempt: Attempt) -> None:
     if target and attempt.chosen("defense"):
         spend(play, target, "+2 in resisting", anyway=attempt.anyway)
     for steeled in play[target].under("steeled") if target else ():
-        if target and steeled.skill != "Defense" and steeled.skill == _resisted_by(attempt):
+        if target and steeled.skill != "Defense" and _steels(steeled, _resisted_by(attempt)):
             play.use(target, steeled)
 
 

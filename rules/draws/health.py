@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from rules.core import notation
 from rules.core.actions import Adjust
 from rules.core.characters import Character
-from rules.core.events import Rolled
 from rules.core.play import Play
-from rules.core.refusal import MOST_NUMBER, Refusal
+from rules.core.refusal import MOST_NUMBER
 from rules.core.sheet_events import TrackMoved
 from rules.core.state import State
 from rules.core.telling import Told
@@ -70,19 +68,14 @@ class Wounded(TrackMoved, tag="draws.wounded"):
 
 
 def adjust(play: Play, order: Adjust) -> None:
-    who, amount = order.target, order.amount
-    if order.dice:
-        amount, written = notation.roll(order.dice, play.dice)
-        play.emit(Rolled(None, amount, written=written))
-    if amount is not None and not 0 <= amount <= MOST_NUMBER:
-        raise Refusal(f"An amount runs from 0 to {MOST_NUMBER:,}.")
+    who = order.target
+    amount = play.amount(order)
     kind = next((manner for manner in order.manners if manner in (LETHAL, "bruising")), "")
     if order.track == WILLPOWER:
-        play.emit(
-            TrackMoved(
-                who, WILLPOWER, play[who].tracks[WILLPOWER].most if amount is None else amount
-            )
-        )
+        track = play[who].tracks[WILLPOWER]
+        amount = track.most if amount is None else amount
+        lost = order.kind == "damage"
+        play.emit(TrackMoved(who, WILLPOWER, -min(amount, track.left) if lost else amount))
     elif order.kind == "damage":
         play.emit(Wounded(who, HEALTH, -(amount or 0), reason=kind or "bruising"))
     else:

@@ -123,13 +123,24 @@ class Draws(System):
     def attempt(self, play: Play, attempt: Attempt) -> None:
         drawing.resolve(play, attempt, ones_fail=self.setting(play.state, "ones fail") == "on")
 
+    def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
+        """In "Dobbs resists with Composure" the draw just made becomes a resisted one."""
+        offered = [one.choice for one in state.stage.offers if one.choice.key == "resist"]
+        if not offered or attempt.actor != earlier.target or attempt.attribute not in RESISTANCES:
+            return None
+        pair = (attempt.attribute, attempt.skill)
+        return earlier.choosing(
+            offered[0] if offered[0].skill in pair else Choice("resist", skill=pair[0])
+        )
+
     def adjust(self, play: Play, adjust: Adjust) -> None:
         health.adjust(play, adjust)
 
     def offer_for(self, state: State, choose: Choose) -> Offer | None:
         if choose.spend > 1 and not choose.choice:
             forbid("Only one Willpower can be spent on an action.", anyway=choose.anyway)
-        resisting = choose.words in RESISTANCES and not choose.choice
+        named = choose.words in RESISTANCES and not choose.choice
+        resisting = named or (choose.choice and choose.choice.key == "resisting")
         return super().offer_for(
             state, replace(choose, choice=Choice("defense")) if resisting else choose
         )
@@ -157,12 +168,13 @@ class Draws(System):
                 )
             )
         elif choose.spend:
-            self._steel(play, choose, "Defense" if choice.key == "defense" else choose.words)
+            traits = {"defense": "Defense", "resisting": choice.skill or book.ANY_RESISTANCE}
+            self._steel(play, choose, traits.get(choice.key, choose.words))
         else:
             raise Refusal(f"{who} has no such offer open. /offers lists what is open.")
 
     def _steel(self, play: Play, choose: Choose, trait: str) -> None:
-        who, resisting = choose.actor, trait in (*RESISTANCES, "Defense")
+        who, resisting = choose.actor, trait in (*RESISTANCES, "Defense", book.ANY_RESISTANCE)
         last = play.state.talk.deeds[0].action if play.state.talk.just_done else None
         boosted = (
             isinstance(last, Attempt)
@@ -266,6 +278,11 @@ class Draws(System):
             health.boxes(character),
         )
         hurt = f" ({bruising} Bruising, {lethal} Lethal)" if bruising or lethal else ""
+        hurt += (
+            f", {state}"
+            if not track.left and (state := health.condition(bruising, lethal, track.most))
+            else ""
+        )
         return f"health {track}{hurt}, willpower {will.left}/{will.most}"
 
     def summary(self, state: State, character: Character) -> str:

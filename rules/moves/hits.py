@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from rules.core import notation
 from rules.core.actions import Adjust, Choice
 from rules.core.characters import Character, Who
-from rules.core.events import Rolled
 from rules.core.play import Play
 from rules.core.refusal import MOST_NUMBER, Refusal
 from rules.core.sheet_events import NumberSet, TrackMoved, TraitChanged
@@ -97,12 +95,8 @@ def reduction(character: Character, tags: Sequence[str]) -> int:
 
 
 def adjust(play: Play, order: Adjust) -> None:
-    who, amount = order.target, order.amount
-    if order.dice:
-        amount, written = notation.roll(order.dice, play.dice)
-        play.emit(Rolled(None, amount, written=written))
-    if amount is not None and not 0 <= amount <= MOST_NUMBER:
-        raise Refusal(f"An amount runs from 0 to {MOST_NUMBER:,}.")
+    who = order.target
+    amount = play.amount(order)
     if order.kind == "damage":
         play.read_as(f"{who} is hit for {counted(amount or 0, 'hit')}")
         strike(play, who, amount or 0, order.manners)

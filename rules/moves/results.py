@@ -154,7 +154,8 @@ def _brace(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
     play.emit(Answered(blow.step, victim, blow.choice))
     armour = hits.reduction(play[victim], blow.choice.words.split()) if attempt.move == BRACE else 0
     if less := min(blow.choice.number or 1, armour + (rank > 0 and "declined" not in picked)):
-        play.emit(Hits(victim, HITS, less, reason="braced" if attempt.move == BRACE else "blocked"))
+        reasons = ["braced" if attempt.move == BRACE else "blocked"] * (less > armour)
+        play.emit(Hits(victim, HITS, less, reason=", ".join(["armour"] * bool(armour) + reasons)))
     if armour and not rank:
         play.grant(
             victim, "broken armour", "armour damaged: no reduction until repaired", for_scene=False

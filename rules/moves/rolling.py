@@ -105,9 +105,14 @@ def _edges(state: State, actor: Character, attempt: Attempt, setup: Setup) -> No
         and any(e.against == attempt.target for e in actor.under("lock")),
         listed(gifts): not hefting and any(book.BOOK.enhancements[name].house for name in gifts),
     }
+    # A blow that is being answered has not landed yet.
+    answered = (
+        hits.open_blow(state, actor.who) if attempt.move in (BRACE, "Parry", "Block") else None
+    )
+    fresh = (answered.choice.number or 0) if answered else 0
     hinders = {
         "stated": "disadvantage" in attempt.manners,
-        "wounds": actor.pc and actor.tracks[HITS].left <= 1 and book.hits(actor) > 0,
+        "wounds": actor.pc and actor.tracks[HITS].left + fresh <= 1 and book.hits(actor) > fresh,
         "unwieldy": "heavy" in weapon.tags or hefting,
         "piercing": "piercing" in tags,
         "drained": attempt.attribute == "Weird" and bool(actor.under("drained")),
@@ -148,6 +153,8 @@ def _check(play: Play, attempt: Attempt) -> None:
         )
     if name == "Protect Someone" and attempt.attribute == "Weird" and not actor.all_of("power"):
         forbid(f"Protecting with Weird needs a power, which {actor.name} lacks.", anyway=anyway)
+    if name == "Parry" and not attempt.target:
+        forbid(f"Parry is an opposed roll. Say whom {actor.name} parries.", anyway=anyway)
     if name == "Lock On" and not any("guided" in one.tags for one in actor.all_of("weapon")):
         forbid(f"{actor.name} has no Guided weapon.", anyway=anyway)
     for effect in actor.effects:
@@ -170,7 +177,10 @@ def resolve(play: Play, attempt: Attempt) -> None:
     if attempt.move not in _REACTIONS and attempt.kind != "defend":
         play.emit(OffersLapsed(who))
     if attempt.figures and "d20" not in play.dice.kept:
-        play.dice.given["d20"] = attempt.figures[0]
+        if len(attempt.figures) != len(setup.pool.sides) + bool(setup.against):
+            raise Refusal(f"That roll throws {setup.pool}. Give the die that counts, or each die.")
+        play.dice.given["d20"] = setup.pool.total(attempt.figures[: len(setup.pool.sides)])
+        play.dice.given |= {"against": attempt.figures[-1]} if setup.against else {}
     rank, natural = _throw(play, attempt, setup)
     for effect in setup.used:
         play.use(who, effect)

@@ -17,7 +17,7 @@ from rules.core.state import House, Offer, State
 from rules.core.system import GuideStep, System, Topic
 from rules.core.telling import Told, listed, signed
 from rules.core.vocabulary import Option, Use, Vocabulary, read_data
-from rules.moves import book, building, hits, rolling
+from rules.moves import book, building, choosing, hits, rolling
 from rules.moves.book import (
     BOOK,
     BRACE,
@@ -27,8 +27,6 @@ from rules.moves.book import (
     HITS,
     LEVEL,
     OUTCOMES,
-    PRESSURE,
-    SHOOT,
 )
 from rules.moves.results import BOND
 
@@ -40,8 +38,6 @@ class _Moved:
 
 _WORDS = read_data(Vocabulary, "rules.moves", "words.toml")
 _MOVED = read_data(_Moved, "rules.moves", "words.toml").moved
-_BY_STAT = {"Tough": PRESSURE, "Sharp": "Read a Bad Situation", "Cool": PRESSURE}
-_BY_STAT |= {"Charm": "Manipulate Someone", "Heart": "Bond With Someone", "Weird": "Use Magic"}
 _CURES = {name: option.effect for name, option in _WORDS.options.items() if option.effect}
 
 
@@ -83,46 +79,10 @@ class Moves(System):
         )
 
     def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
-        actor, moves, name = state[attempt.actor], book.moves(state.house), attempt.move
-        stat = next(iter(named), None) or attempt.skill
-        name = name or next(
-            (
-                t.name
-                for kind in ("skill", "feat", "power")
-                for t in attempt.invoked(kind)
-                if t.name in moves
-            ),
-            None,
-        )
-        if (
-            not name
-            and stat
-            and attempt.target
-            and (attempt.resist or stat in ("Tough", "Sharp", "Cool"))
-        ):
-            return replace(attempt, skill=None, attribute=stat)
-        if not (name := name or _BY_STAT.get(stat or "")):
-            return None
-        blow = hits.open_blow(state, actor.who) if state.talk.just_done else None
-        if (
-            blow
-            and name == PRESSURE
-            and (attempt.attribute == "Tough" or (attempt.kind == "defend" and not blow.choice.who))
-        ):
-            name, attempt = BRACE, replace(attempt, kind="move", target=None)
-        while (
-            "named" not in attempt.manners
-            and moves[name].kind
-            and not book.can_make(actor, name, moves[name])
-        ):
-            name = moves[name].otherwise
-        kind = "attack" if name in (FIGHT, SHOOT) and attempt.target else attempt.kind
-        usual = (
-            attempt.attribute if attempt.attribute in moves[name].stats else moves[name].stats[0]
-        )
-        if attempt.move == "Barrier" and name == "Protect Someone" and actor.all_of("power"):
-            usual = "Weird"
-        return replace(attempt, kind=kind, move=name, skill=None, attribute=stat or usual)
+        return choosing.complete(state, attempt, named)
+
+    def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
+        return choosing.friendly_fire(state, attempt, earlier)
 
     def reading(self, state: State, action: Action) -> Json:
         if not isinstance(action, Attempt):

@@ -114,6 +114,8 @@ class Learn(Procedure, tag="nodice.learn"):
     who: Who
     names: tuple[str, ...]
     anyway: bool = False
+    attribute: str | None = None
+    steps: int = 1
 
     def reading(self) -> Json:
         return {"kind": "edit", "target": self.who.name}
@@ -129,6 +131,8 @@ class Learn(Procedure, tag="nodice.learn"):
             if not character.trait("ability", name)
         ]
         cost = sum(pack.ability(trait.name).build_points for trait in traits)
+        raised = [Change("shift", self.attribute, self.steps)] if self.attribute else []
+        cost += self.steps * len(raised)
         for trait in traits:
             if pack.ability(trait.name).tag == "Capability":
                 forbid(
@@ -141,5 +145,6 @@ class Learn(Procedure, tag="nodice.learn"):
         changes = (
             Change("number", BUDGET, blocks.budget(character) + cost),
             *(Change("gain", trait=trait) for trait in traits),
+            *raised,
         )
         casting.edit(system, play, Edit(self.who, changes, self.anyway))

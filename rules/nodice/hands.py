@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from rules.core.actions import Attempt, Choice, Invoked
+from rules.core.actions import Attempt, Choice, Correct, Invoked
 from rules.core.characters import Character
 from rules.core.events import Flat, OffersLapsed, Rolled
 from rules.core.odds import Chances
@@ -292,3 +292,25 @@ def armed(state: State, attempt: Attempt) -> Attempt:
     return replace(
         attempt, traits=tuple(Invoked(actor.who, trait) for trait in (methods[0], damage[0]))
     )
+
+
+def answering(state: State, card: Attempt) -> Correct | None:
+    """A lone card from whoever was just played against stands in for the one played for them."""
+    deed = state.talk.deeds[0] if state.talk.just_done and state.talk.deeds else None
+    hand = deed and deed.action
+    if not (deed and isinstance(hand, Attempt) and hand.target == card.actor):
+        return None
+    if (
+        card.target
+        or card.difficulty is not None
+        or hand.resist
+        or hand.invoked("ability", card.actor)
+    ):
+        return None
+    own = tuple(one for one in hand.traits if one.owner == hand.actor)
+    hand = replace(hand, resist=card.skill, traits=own + card.traits)
+    for choice in card.choices:
+        hand = hand.choosing(
+            choice if choice.key == "stakes" else replace(choice, key=f"their_{choice.key}")
+        )
+    return Correct(deed.step, hand)

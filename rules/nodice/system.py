@@ -17,7 +17,7 @@ from rules.core.sheet_events import TrackMoved, TrackSized
 from rules.core.state import House, State
 from rules.core.system import GuideStep, System, Topic
 from rules.core.telling import Told
-from rules.core.vocabulary import Option, Parsed, Unit, Vocabulary, read_data
+from rules.core.vocabulary import Parsed, Unit, Vocabulary, read_data
 from rules.nodice import blocks, building, hands, packs
 from rules.nodice.blocks import ASPECT_OF, ASPECTS, BUDGET, WILDCARDS
 from rules.nodice.building import XP
@@ -27,10 +27,6 @@ from rules.nodice.harm import Harmed
 _WORDS = read_data(Vocabulary, "rules.nodice", "words.toml")
 _TOPICS = read_data(dict[str, tuple[Topic, ...]], "rules.nodice", "topics.toml")["topics"]
 _LEVELS = {"weak": 2, "moderate": 3, "boss": 5}
-_NUMBERED = {
-    "bid": ("bid~ {}", 20),
-    "stakes": ("for? stakes/stake of/at? {}", hands.HIGHEST_STAKES),
-}
 
 
 def _played(pack: packs.Pack, node: Parsed) -> list[str]:
@@ -59,17 +55,11 @@ class NoDice(System):
     def vocabulary(self, house: House) -> Vocabulary:
         pack = packs.in_force(house)
         names = [*pack.abilities, *pack.flavours]
-        numbered = {
-            f"{key} {n}": Option((words.format(n),), riding=True, number=n, key=key)
-            for key, (words, most) in _NUMBERED.items()
-            for n in range(1, most + 1)
-        }
         return replace(
             _WORDS,
             skills=dict.fromkeys(ASPECT_OF, ()),
             units=_WORDS.units
             | {name: Unit(name, words=(f"{name.lower()} damage",)) for name in ASPECT_OF},
-            options=numbered | _WORDS.options,
             catalogue=dict.fromkeys(names, "ability"),
             tags={**_WORDS.tags, "ABILITY": dict.fromkeys(names, ())},
             settings=tuple(self.settings),
@@ -84,7 +74,11 @@ class NoDice(System):
         people: list[Who] = list(dict.fromkeys(node.all("WHO")))
         match node.name:
             case "earned" if node.one("UNIT") == XP:
-                return building.Learn(people[0], tuple(_played(pack, node)), anyway)
+                counted = [part.one("NUMBER") for part in node.parts if part.name == "steps"]
+                steps = next(iter(counted), node.one("NUMBER") or 1)
+                return building.Learn(
+                    people[0], tuple(_played(pack, node)), anyway, node.one("SKILL"), steps
+                )
             case "listing" if people or state.talk.mentioned:
                 return building.listed_abilities(
                     state, state[(people or state.talk.mentioned)[0]], node.one("REST")
@@ -102,7 +96,8 @@ class NoDice(System):
                     )
                 )
             case "hand":
-                return replace(self._hand(pack, node, people), anyway=anyway)
+                hand = replace(self._hand(pack, node, people), anyway=anyway)
+                return hands.answering(state, hand) or hand
         return None
 
     def _hand(self, pack: packs.Pack, node: Parsed, people: list[Who]) -> Attempt:
@@ -339,6 +334,7 @@ class NoDice(System):
             found.append(Topic(name, (one.description, facts), house=one.mechanic))
         return [
             *_TOPICS,
+            Topic("Abilities", (", ".join(pack.abilities),), ("ability",)),
             *found,
             *(Topic(name, (" + ".join(parts),)) for name, parts in pack.flavours.items()),
         ]

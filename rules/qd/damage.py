@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from rules.core import notation
 from rules.core.actions import Adjust, Choice, Revisable
 from rules.core.characters import Trait, Who
 from rules.core.dice import Pool, Throw
 from rules.core.events import Flat, Rolled, Sequel, arithmetic
 from rules.core.play import Play
 from rules.core.records import Json
-from rules.core.refusal import MOST_NUMBER, Refusal
+from rules.core.refusal import Refusal
 from rules.core.sheet_events import Damaged, Described, EffectUsed, TrackMoved
 from rules.core.telling import Told, counted
 from rules.qd import abilities, banked, book, points
@@ -174,15 +173,10 @@ def _complicate(play: Play, action: Revisable, who: Who, number: int) -> None:
 
 
 def adjust(play: Play, order: Adjust) -> None:
-    who, amount = order.target, order.amount
+    who = order.target
     verb = {"damage": "Damage to", "heal": "Healing for", "award": "AP for"}[order.kind]
     play.read_as(f"{verb} {who}")
-    if order.dice:
-        amount, written = notation.roll(order.dice, play.dice)
-        play.emit(Rolled(None, amount, written=written))
-        amount = max(amount, 0)
-    if amount is not None and not 0 <= amount <= MOST_NUMBER:
-        raise Refusal(f"An amount runs from 0 to {MOST_NUMBER:,}.")
+    amount = play.amount(order)
     if order.kind == "award" or order.track == AP:
         points.earn(play, who, amount=1 if amount is None else amount)
     elif order.kind == "heal":

@@ -11,6 +11,7 @@ from rules.qd.maneuvers import ADVANTAGE
 from rules.qd.matching import usual_skill
 
 _RATINGS = {"weak": (1, 1), "moderate": (2, 2, 1, 1), "boss": (3, 3, 2, 2, 1)}
+_WEAPONS = {"Melee": "blade", "Ranged": "sidearm"}
 _WEAPON_DIE = {"weak": 4, "moderate": 6, "boss": 8}
 
 
@@ -23,7 +24,7 @@ def sheet(state: State, strength: str, dice: Dice) -> list[Change]:
         skills.append(others.pop(dice.face(len(others)) - 1))
     weapon = Trait(
         "weapon",
-        f"{reach.lower()} weapon",
+        _WEAPONS[reach],
         dice=Pool.of(1, _WEAPON_DIE[strength]),
         tags=(reach.lower(),),
     )

@@ -64,7 +64,7 @@ def reading(contest: Contest) -> str:
     extras += [manner for manner in ("improvised", "nonlethal") if manner in attempt.manners]
     used = _used(doer, extras)
     if foe and contest.defending:
-        return f"{doer.who} {deed} · {used} · defends: {_used(foe, [])}"
+        return f"{doer.who} {deed} · {used} · defence roll: {_used(foe, [])}"
     unusual = foe and (foe.merit or foe.flaws or foe.notes or foe.skill != doer.skill)
     against = f" · against {_used(foe, [])}" if foe and unusual and foe.static is None else ""
     return f"{doer.who} {deed} · {used}{against}"
@@ -96,7 +96,7 @@ def _take_effect(play: Play, contest: Contest, verdict: Verdict, total: int) -> 
     attempt, doer, foe = contest.attempt, contest.doer, contest.foe
     if (verdict.outcome in SUCCESSES) == contest.defending:
         if contest.defending:
-            play.remark(f"{doer.who} {'misses' if attempt.kind == 'attack' else 'fails'}.")
+            play.say("change", f"{doer.who} {'misses' if attempt.kind == 'attack' else 'fails'}.")
         return
     owned = abilities.of(play.state, doer.character)
     plain = replace(contest, attempt=replace(attempt, choices=()))
@@ -112,12 +112,12 @@ def _take_effect(play: Play, contest: Contest, verdict: Verdict, total: int) -> 
     elif attempt.kind == "maneuver":
         maneuvers.perform(play, attempt, doer.who, attempt.target, attempt.move)
     elif contest.defending:
-        play.remark(f"{doer.who} succeeds.")
+        play.say("change", f"{doer.who} succeeds.")
     if "fierce_maneuver" in taken:
         maneuvers.perform(play, attempt, doer.who, attempt.target, taken["fierce_maneuver"].move)
     if "hurt" in taken and foe:
         damage.hurt(play, attempt, foe.who, Pool.of(1, 4))
-    for ability in owned:
+    for ability in () if foe and play[foe.who].out else owned:
         for key, label, cost in ability.offers(contest):
             if doer.character.pc or not cost:
                 play.offer(doer.who, Choice(key, words=ability.name), label, cost=cost)

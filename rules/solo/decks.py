@@ -1,5 +1,7 @@
 """Dealing ideas from shuffled decks, so that none comes again until the rest have had a turn."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import blake2b
@@ -10,6 +12,8 @@ from rules.core.events import Event
 from rules.core.play import Play
 from rules.core.state import State
 from rules.core.vocabulary import read_data
+
+_NPCS_IN_MIND = 8
 
 
 @cache
@@ -56,44 +60,33 @@ def blanks(card: str) -> list[str]:
     return [name for _, name, _, _ in Formatter().parse(card) if name]
 
 
-def _choices(state: State) -> dict[str, list[str]]:
+def _choices(state: State, involved: Sequence[Who]) -> dict[str, list[str]]:
     """What the campaign has to fill a blank with. The newest NPCs are the ones in mind."""
-    npcs = [
-        one.name
-        for one in state.cast.values()
-        if not (one.pc or one.out or one.retired or one.hidden)
-    ]
+    cast = (one for one in state.cast.values() if one.who not in involved)
+    npcs = [one.name for one in cast if not (one.pc or one.out or one.retired or one.hidden)]
     named = [name for name in npcs if not name[-1].isdigit()]
-    return {
-        "npc": (named or npcs)[-8:],
-        "thread": [thread.name for thread in state.story.threads if thread.open],
-    }
+    threads = [thread.name for thread in state.story.threads if thread.open]
+    return {"npc": (named or npcs)[-_NPCS_IN_MIND:], "thread": threads}
 
 
-def idea(play: Play, deck: str, you: Who | None = None, **given: str) -> str:
-    """The next card that this campaign can fill in, filled in."""
-    choices = _choices(play.state)
+def idea(play: Play, deck: str, *involved: Who, **given: str) -> str:
+    """The next card that this campaign can fill in. The first one involved is its {you}."""
+    choices = _choices(play.state, involved)
     for _ in decks()[deck]:
         card = deal(play, deck)
         if all(name in given or choices.get(name, True) for name in blanks(card)):
             break
-    someone = you or ((one := hero(play.state)) and one.who)
+    someone = next(iter(involved), None) or ((one := hero(play.state)) and one.who)
     values = {"you": str(someone or "the party"), "place": _place(play.state), **given}
-    for name in dict.fromkeys(blanks(card)):
-        if name in choices and name not in values:
-            values[name] = choices[name][play.dice.face(len(choices[name])) - 1]
-        elif name not in values:
-            values[name] = deal(play, name)
-    for name, value in values.items():
-        if (
-            name in ("thing", "quality")
-            and value[0] in "aeiou"
-            and not value.startswith(("uni", "use"))
-        ):
-            card = card.replace(f"a {{{name}}}", f"an {{{name}}}").replace(
-                f"A {{{name}}}", f"An {{{name}}}"
-            )
+    for name in (name for name in dict.fromkeys(blanks(card)) if name not in values):
+        among = choices.get(name)
+        values[name] = among[play.dice.face(len(among)) - 1] if among else deal(play, name)
+        card = re.sub(rf"\b([Aa]) (?={{{name}}})", rf"\g<1>{article(values[name])[1:]} ", card)
     return card.format_map(values)
+
+
+def article(word: str) -> str:
+    return "an" if word[0] in "aeiou" and not word.startswith(("uni", "use")) else "a"
 
 
 def _place(state: State) -> str:

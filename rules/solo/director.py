@@ -1,18 +1,22 @@
 """The GM's chair: what the assistant adds to each action, and the turns that it takes itself."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
+from rules.core import casting
 from rules.core.actions import Action, Adjust, Attempt, Choose, Compel, Correct, Scene, Turn
 from rules.core.characters import Character, Who
 from rules.core.dice import Dice
-from rules.core.edits import Edit
-from rules.core.events import Rolled
+from rules.core.edits import Change, Create, Edit
+from rules.core.events import main_roll
 from rules.core.play import Play
 from rules.core.scenes import Marked
+from rules.core.sheet_events import Described
 from rules.core.state import State
 from rules.core.system import System
 from rules.solo import surprises
 from rules.solo.decks import hero, idea
+from rules.solo.threads import ClockMoved
 
 MOST_TURNS = 60
 COMPELLED = "compelled"
@@ -25,29 +29,55 @@ def seated(system: System, state: State) -> bool:
 def resolve(system: System, play: Play, action: Action) -> None:
     """As the system resolves it, and in solo play with what a GM would say to the result."""
     if not seated(system, play.state):
-        return system.resolve(play, action)
-    if isinstance(action, Scene) and action.what in ("start", "end"):
+        system.resolve(play, action)
+    elif isinstance(action, Scene):
+        _scene(system, play, action)
+    else:
+        system.resolve(play, _armed(system, play, action) if isinstance(action, Create) else action)
+        _respond(system, play, action)
+
+
+def _armed(system: System, play: Play, band: Create) -> Create:
+    """A band that comes without numbers would be no opposition, and no GM will add them."""
+    if band.pc or band.count == 1 or any(change.op != "template" for change in band.changes):
+        return band
+    strength = (
+        band.changes[0].name
+        if band.changes
+        else next(iter(system.vocabulary(play.state.house).templates))
+    )
+    return replace(band, changes=tuple(system.npc_sheet(play.state, strength, play.dice)))
+
+
+def _scene(system: System, play: Play, scene: Scene) -> None:
+    companions = [one.who for one in play.state.here() if one.ally and not one.pc and not one.out]
+    if scene.what in ("start", "end"):
         surprises.settle_tension(play)
-    system.resolve(play, action)
-    if isinstance(action, Scene) and action.what == "start" and play.state.stage.scene > 1:
-        surprises.open_scene(play)
-    elif isinstance(action, Compel) and action.trait:
+    if scene.what == "start":
+        for fallen in (one for one in play.state.party() if one.out):
+            casting.edit(system, play, Edit(fallen.who, (Change("flag", "out", 0),)))
+    system.resolve(play, scene)
+    if scene.what == "end_fight":
+        surprises.after_a_fight(play)
+    elif scene.what == "start":
+        for who in (who for who in companions if not play[who].present):
+            play.emit(Described(who, flags={"present": True, "played": True}))
+        if play.state.stage.scene > 1:
+            surprises.open_scene(play)
+
+
+def _respond(system: System, play: Play, action: Action) -> None:
+    if isinstance(action, Compel) and action.trait:
         play.emit(Marked(COMPELLED))
         surprises.suggest(
             play, f"Because of {action.trait.name}", idea(play, "tempt", action.target)
         )
     elif isinstance(action, Attempt):
-        rolls = [
-            event
-            for event in play.events
-            if isinstance(event, Rolled) and event.who and event.outcome
-        ]
-        main = next((roll for roll in rolls if not roll.label), next(iter(rolls), None))
+        main = main_roll(play.events)
         if main and main.who and play[main.who].pc:
-            fighting = action.kind in ("attack", "defend", "maneuver")
-            own = main.who == action.actor and action.kind != "defend"
-            surprises.after_roll(play, main.who, main.tone, fighting=fighting, own=own)
-    return None
+            surprises.after_roll(system, play, action, main.who, main.tone)
+    elif any(isinstance(event, ClockMoved) and event.full for event in play.events):
+        play.remark("What it counted towards happens now. Play that, or say “random event”.")
 
 
 class Director:

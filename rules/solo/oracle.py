@@ -13,7 +13,7 @@ from rules.core.telling import Told
 from rules.solo.decks import deal
 
 YES_IN_100 = {"very unlikely": 10, "unlikely": 25, "even": 50, "likely": 75, "very likely": 90}
-_UNTELLING = {"the", "a", "an", "oracle", "so", "ok", "and", "really", "again"}
+_UNTELLING = {"the", "a", "an", "oracle", "so", "ok", "and", "really", "again", "any", "some"}
 _DECKS = {
     "where": ("quality", "place"),
     "who": ("manner", "deed", "theme"),
@@ -33,6 +33,15 @@ def answer(face: int, chance: int) -> str:
 def _gist(question: str) -> str:
     words = re.findall(r"\w+", question.casefold().replace("'s", " is").replace("’s", " is"))
     return " ".join(word for word in words if word not in _UNTELLING)
+
+
+def _either(words: list[str]) -> tuple[str, str]:
+    """The two sides of "is he alive or dead"."""
+    at = words.index("or")
+    second = words[at + 1 :]
+    if len(second) != 1 or not at:
+        return "the first", "the second"
+    return words[at - 1], second[0]
 
 
 def _recalled(state: State, question: str) -> str | None:
@@ -74,9 +83,11 @@ class Oracle(Procedure, tag="oracle"):
             play.emit(Divined(self.question, known, likelihood, recalled=True))
             return
         throw = play.dice.throw("oracle", Pool.of(1, 100))
-        play.emit(
-            Divined(self.question, answer(throw.total, YES_IN_100[likelihood]), likelihood, throw)
-        )
+        said = answer(throw.total, YES_IN_100[likelihood])
+        play.emit(Divined(self.question, said, likelihood, throw))
+        if "," in said:
+            words = f"{deal(play, 'deed')} · {deal(play, 'theme')}"
+            play.remark(f"For the “{said.partition(' ')[2]}”, try: {words}")
 
 
 @dataclass(frozen=True)
@@ -87,8 +98,13 @@ class Inspire(Procedure, tag="inspire"):
         return {"kind": "oracle", "open": True}
 
     def run(self, system: System, play: Play) -> None:
-        known = _recalled(play.state, self.question)
         words = _gist(self.question).split()
+        # A bare call for a name wants a new one each time.
+        recalled = known = (
+            None
+            if words[-1:] == ["name"] and "what" not in words
+            else _recalled(play.state, self.question)
+        )
         decks = next(
             (_DECKS[word] for word in words[:2] if word in _DECKS), ("quality", "thing", "theme")
         )
@@ -99,8 +115,6 @@ class Inspire(Procedure, tag="inspire"):
         elif words[:2] in (["how", "many"], ["how", "much"], ["how", "far"], ["how", "long"]):
             known = known or deal(play, "amount")
         elif "or" in words:
-            known = known or ("the first", "the second")[play.dice.face(2) - 1]
+            known = known or _either(words)[play.dice.face(2) - 1]
         drawn = known or " · ".join(deal(play, deck) for deck in decks)
-        play.emit(
-            Divined(self.question, drawn, recalled=_recalled(play.state, self.question) is not None)
-        )
+        play.emit(Divined(self.question, drawn, recalled=recalled is not None))

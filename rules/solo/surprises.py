@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from rules.core.actions import Attempt
 from rules.core.characters import Who
 from rules.core.dice import Pool
 from rules.core.events import Event, Flat, Rolled, Said
@@ -13,12 +14,19 @@ from rules.core.state import State
 from rules.core.story import Thread
 from rules.core.system import Procedure, System
 from rules.core.telling import Told, Tone
-from rules.solo.decks import deal, idea
+from rules.solo.decks import deal, decks, idea
 from rules.solo.npcs import conjure
 from rules.solo.threads import ThreadMoved
 
 CALMEST, TENSEST = 1, 6
 ALTERED_FROM, INTERRUPTED_FROM = 11, 14
+# Each pair of decks, and the families of meanings that it suits.
+_KINDS = {
+    "talk": ("coax", "press", "lie"),
+    "body": ("body", "drive"),
+    "mind": ("notice", "know"),
+    "sly": ("sneak", "steal"),
+}
 
 
 @dataclass(frozen=True)
@@ -45,17 +53,50 @@ class TensionSet(Event, tag="solo.tension"):
 
 
 def suggest(play: Play, label: str, text: str) -> None:
-    text = text if text.endswith((".", "?")) else f"{text}."
-    play.emit(Said("text", f"{label}: {text}"))
+    stop = "" if text.endswith((".", "?")) else "."
+    play.emit(Said("text", f"{label}: {text[0].upper()}{text[1:]}{stop}"))
 
 
-def after_roll(play: Play, who: Who, tone: Tone, *, fighting: bool, own: bool) -> None:
-    """`own` is false for a defence, whose failure is already its own consequence."""
+def after_roll(system: System, play: Play, attempt: Attempt, who: Who, tone: Tone) -> None:
     play.emit(Fared({"good": 1, "bad": -1}.get(tone, 0)))
+    # A failed defence is already its own consequence.
+    own = who == attempt.actor and attempt.kind != "defend"
     if tone == "mixed" or (tone == "bad" and own):
-        deck = "fight" if fighting else "complication" if tone == "mixed" else "setback"
-        text = f"{idea(play, deck, who)}; {idea(play, 'tie', who)}"
-        suggest(play, "The catch" if tone == "mixed" else "It goes wrong", text)
+        deck = _deck(system, play.state, attempt, "complication" if tone == "mixed" else "setback")
+        involved = (who, *attempt.people())
+        label = "The catch" if tone == "mixed" else "It goes wrong"
+        suggest(play, label, f"{idea(play, deck, *involved)}. {idea(play, 'tie', *involved)}")
+
+
+def _deck(system: System, state: State, attempt: Attempt, general: str) -> str:
+    """The one that suits the deed, and the general one while that is ahead of it."""
+    if attempt.kind in ("attack", "defend", "maneuver"):
+        return "fight"
+    meanings = system.vocabulary(state.house).meanings.items()
+    rolled = (attempt.move, None) if attempt.move else (None, attempt.skill)
+    families = {
+        m.partition(".")[0]
+        for m, use in meanings
+        if rolled in ((use.move, None), (None, use.skill))
+    }
+    fitting = [kind for kind, members in _KINDS.items() if families & set(members)]
+    if attempt.target and "talk" in fitting:
+        fitting = ["talk"]
+    elif len(fitting) > 1:
+        fitting = [kind for kind in fitting if kind != "talk"]
+    if len(fitting) != 1:
+        return general
+    own, drawn = f"{fitting[0]} {general}", state.story.drawn
+    rounds = [drawn.get(deck, 0) // len(decks()[deck]) for deck in (own, general)]
+    return own if rounds[0] <= rounds[1] else general
+
+
+def after_a_fight(play: Play) -> None:
+    """With nobody else at the table, defeat must lead somewhere."""
+    party = play.state.party()
+    if party and all(one.out for one in party):
+        suggest(play, "Defeat", idea(play, "defeat"))
+        play.remark("Say “new scene” to go on from there.")
 
 
 def settle_tension(play: Play) -> None:
@@ -108,7 +149,7 @@ class Prompt(Procedure, tag="prompt"):
             suggest(play, "An idea", idea(play, "prompt"))
         else:
             play.emit(SceneEnded(system.refilled_by_a_scene))
-            play.emit(SceneStarted(f"The {deal(play, 'quality')} {deal(play, 'place')}"))
+            play.emit(SceneStarted(f"The {deal(play, 'mood')} {deal(play, 'place')}"))
             who = conjure(system, play, None)
             situation, _, goal = idea(play, "opening", npc=who.name).partition(" > ")
             suggest(play, "It begins", situation)

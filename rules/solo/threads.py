@@ -78,9 +78,12 @@ class ClockMoved(Event, tag="solo.clock"):
         clocks = _put(state.story.clocks, self.clock)
         return replace(state, story=replace(state.story, clocks=clocks))
 
+    @property
+    def full(self) -> bool:
+        return self.clock.open and self.clock.filled == self.clock.size
+
     def tell(self) -> Iterator[Told]:
-        full = self.clock.open and self.clock.filled == self.clock.size
-        yield Told("change", f"Clock: {self.clock}", "it is full" if full else "", "bad")
+        yield Told("change", f"Clock: {self.clock}", "it is full" if self.full else "", "bad")
 
 
 @dataclass(frozen=True)
