@@ -125,7 +125,8 @@ class Count:
     def _unitless(self) -> Kind | None:
         """As in "takes 4", "recovers 2", "earns a point"."""
         part, amount = self.part, self.amount
-        if not (self.named or part.doers) or self.extras.skills_in(part):
+        healed = part.verb_is("heal") and self.clause.named
+        if not (self.named or part.doers or healed) or self.extras.skills_in(part):
             return None
         following = [self.line.key(amount.start + step) for step in (1, 2)]
         purse = any(unit.points for unit in self.units.values())

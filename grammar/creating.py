@@ -139,7 +139,9 @@ class Creating(SheetLine):
     def _acts(self, title: Node) -> bool:
         """Whether whoever it is does anything but arrive."""
         words = lexicon()
-        strays = [word for word in self.strays if word.key not in ("got", "has")]
+        strays = [
+            word for word in self.strays if word.key not in ("got", "has") and not word.mended
+        ]
         verbs = any(
             word.among(*words.verbs) and not words.is_a(word, "arriving") for word in strays
         )

@@ -142,6 +142,9 @@ class Doers:
             at = self.frame.words.index(main.thing[-1])
             somebody = self.struck and lexicon().is_a(main.thing[-1], "person")
             return [people.stranger(at, at + 1)] if somebody else []
+        last = people.last if people.state.talk.just_done else None
+        if self.intent.under("defend") and main.finite and last and last.kind == "attack":
+            return [last.target] if last.target else []  # "blocks it"
         if not (self.intent.forced or self._ordered()):
             return []
         struck = [span for m in self.aimed[:1] for span in m.people] if self.struck else []

@@ -72,9 +72,18 @@ class Editing(SheetLine):
         return bool(sized or self._off_the_sheet(0)) or any(
             node.span("SORT", "GENDERS", "MORE")
             or (node.span("TRAIT") and (node.span("DICE") or node.node("worth")) and self._verbs)
-            or (node.span("DICE") and node.span("TAG"))
+            or (node.span("DICE") and (node.span("TAG") or self._arms(node)))
+            or (
+                node.name == "rating"
+                and self.line.key(node.start - 1) == "'s"
+                and node.span("LINK")
+            )
             for node in tree.nodes(*FACTS, "gender")
         )
+
+    def _arms(self, node: Node) -> bool:
+        words = self.words[node.start : node.end]
+        return any(lexicon().is_a(word, "blade", "club", "gun") for word in words)
 
     def _other_talk(self, named: Sequence[Node]) -> bool:
         """A reason may follow the change, but any other verb makes the line talk."""
@@ -180,6 +189,10 @@ class Editing(SheetLine):
             and before[-2].value in ("lose", "raise", "lower", "swap")
         ):
             verb = before[-2].value
+        if verb in ("raise", "lower") and any(
+            self.line.key(at) == ":" for at in range(said.end, node.start)
+        ):
+            verb = "set"  # "level up: Ranged 2"
         if node.name == "known" and not (node.node("worth") or node.span("DICE")):
             # "Magpie is gone", "take Magpie off"
             gone = any(v.value == "lose" and node.end <= v.start < v.end - 1 for v in self._verbs)

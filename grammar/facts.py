@@ -72,6 +72,8 @@ class Facts:
                 yield self._known(node, verb, owner)
             case "weapon":
                 yield Change("gain", trait=self._weapon(node))
+            case "filed" if node.span("DICE"):
+                yield Change("gain", trait=self._weapon(node))
             case "swapped":
                 yield from self._swapped(node, owner)
             case "trait" | "trait_after" | "unsorted" | "filed" if node.value("SORT") or self.kind:
@@ -140,6 +142,7 @@ class Facts:
         ):
             return str(same[0].name)
         text = heading(self.tagged, named)
+        text = text.partition(" from the ")[0] if kind == "weapon" else text
         listed = (name for name in self.words.catalogue if name.casefold() == text.casefold())
         return next(listed, text if kind == "weapon" else titled(text))
 

@@ -186,7 +186,9 @@ def frame(tagged: Tagged) -> Frame | None:
         marks = (
             span for span in tagged.spans("MARK") if span.end > node.start and span.start < node.end
         )
-        clause.marks |= {span.value for span in marks if span.start not in titled}
+        # To be knocked "into next week" is to be hit now.
+        meant = (s for s in marks if s.start not in titled and tagged.key(s.start - 1) != "into")
+        clause.marks |= {span.value for span in meant}
         clauses.append(clause)
         joint = "run-on"
     for clause, later in pairwise(clauses):

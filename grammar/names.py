@@ -199,7 +199,9 @@ class Names:
             return None
         if common and at and (ids := self._described(word, words[at - 1].key)):
             return Span("NAME", at, at + 1, Named(ids, guess=True), SURE)
-        if common and (at or word.key in lexicon().verbs) and not (at and word.capital):
+        number = next((one.key for one in words[at + 1 : at + 2] if one.kind == "number"), None)
+        plain = common and (at or word.key in lexicon().verbs) and not (at and word.capital)
+        if plain and not number:
             return None
         stems = {word.key}
         if not common or not at:
@@ -212,9 +214,10 @@ class Names:
             for name in names
         ]
         end = at + 1
-        number = words[end].key if end < len(words) and words[end].kind == "number" else None
         if picked := [name for name in found if name[1][-1] == number]:
             found, end = picked, end + 1
+        elif plain:
+            return None
         ids = tuple(dict.fromkeys(who for who, _ in found))
         weight = (POSSIBLE if common else LIKELY) + EACH_FURTHER_WORD * (end - at - 1)
         return Span("NAME", at, end, Named(ids, guess=True), weight) if ids else None

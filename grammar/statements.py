@@ -80,10 +80,11 @@ class Statement:
         dealt = word in ("does", "do", "deals") or (
             word == "put" and not (self._to or line.says("at"))
         )
+        reaches = self._to or line.key(node.start - 1) == "to" or (self.several and line.says("to"))
         points = self.vocabulary.units[node.value("UNIT")].points
         return (
             (verb in ("set", "have") and not dealt)
-            or (verb in ("raise", "lower") and (self._to or line.key(node.start - 1) == "to"))
+            or (verb in ("raise", "lower") and reaches)
             or bool(node.span("MOST", "SLASH"))
             or (self.several and (not verb or (word == "give" and not points)))
             or (self.owned and not verb and not node.span("SIGN"))

@@ -224,7 +224,7 @@ class Talk:
         """Beside a count, "tumbling down the stairs" and "keeps running" only tell of it."""
         strong = deed.sense is not None and deed.sense.strength != "tries"
         told = "ing" in deed.main.forms and not (deed.main.clause.subject or deed.main.tried)
-        return bool(deed.main.doers) and strong and not told
+        return bool(deed.main.doers) and strong and not (told or deed.main.past)
 
     def _settled(
         self, attempt: Attempt, deed: Deed, free: list[Part], counted: list[Action]

@@ -51,6 +51,7 @@ def test_a_bad_sheet_names_its_place_and_imports_nothing(demo, tmp_path):
     [
         ("| d6 | Sky |\n|---|---|\n| 1–4 | clear |\n| 5+ | rain |", "1d6", [(1, 4), (5, 10_000)]),
         ("clear\n\nrain, heavy\nfog", "1d3", [(1, 1), (2, 2), (3, 3)]),
+        ("Sky,d6\nclear,1-4\nrain,5-6", "1d6", [(1, 4), (5, 6)]),
         ("1. clear\n2. rain", "1d2", [(1, 1), (2, 2)]),
         ("Weather\nd100;Result\n01-50;clear\n51-00;rain\n;", "1d100", [(1, 50), (51, 100)]),
         ('2-6,"clear, cold"\n7-12,rain', "2d6", [(2, 6), (7, 12)]),

@@ -84,3 +84,28 @@ def test_word_tables_have_a_hundred_entries():
         min(len(set(decks()[name])) for name in ("quality", "thing", "deed", "theme", "place"))
         >= 100
     )
+
+
+def test_defeat_leads_on_to_another_scene(demo):
+    table = demo(solo=True)
+    table.say("Ines leaves the campaign", "Lucy punches Billingsley")
+    assert "Defeat:" in table.say("Billingsley takes 99 damage").text
+    table.say("new scene: The brig")
+    assert not table.sheet("Billingsley")["out"]
+
+
+def test_an_ally_comes_along_to_the_next_scene(demo):
+    table = demo(solo=True)
+    table.say("Lucy is an ally", "Lucy climbs the mast, hard", "new scene: The shore")
+    assert table.sheet("Lucy")["present"]
+
+
+def test_a_band_without_numbers_can_fight(demo):
+    table = demo(solo=True)
+    table.say("Three bog hounds burst out of the reeds!")
+    assert table.sheet("Bog Hound 3")["skills"]["Melee"] == 1
+
+
+def test_a_suggestion_suits_the_deed(demo):
+    said = demo(solo=True).say("Ines charms Lucy, got a total of 11").text
+    assert any(card.format(you="Ines Calloway") in said for card in decks()["talk complication"])

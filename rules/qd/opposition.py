@@ -16,7 +16,7 @@ _WEAPON_DIE = {"weak": 4, "moderate": 6, "boss": 8}
 
 
 def sheet(state: State, strength: str, dice: Dice) -> list[Change]:
-    reach = "Ranged" if dice.face(3) == 1 else "Melee"
+    reach = "Ranged" if dice.face(3) == 1 and strength != "weak" else "Melee"
     fighting = book.in_campaign(state.house, reach)
     others = [skill for skill in book.skills(state.house) if skill != fighting]
     skills = [fighting] if fighting else []

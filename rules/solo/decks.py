@@ -76,6 +76,20 @@ def idea(play: Play, deck: str, *involved: Who, **given: str) -> str:
         card = deal(play, deck)
         if all(name in given or choices.get(name, True) for name in blanks(card)):
             break
+    return _filled(play, card, involved, given)
+
+
+def tied_idea(play: Play, deck: str, *involved: Who) -> str:
+    """An idea, and a question that ties it to the story: another each time the card comes round."""
+    lap, place = divmod(play.state.story.drawn.get(deck, 0), len(decks()[deck]))
+    choices = _choices(play.state, involved)
+    ties = [one for one in decks()["tie"] if all(choices.get(name, True) for name in blanks(one))]
+    tie = ties[(place + lap + len(deck)) % len(ties)]
+    return f"{idea(play, deck, *involved)}. {_filled(play, tie, involved, {})}"
+
+
+def _filled(play: Play, card: str, involved: Sequence[Who], given: dict[str, str]) -> str:
+    choices = _choices(play.state, involved)
     someone = next(iter(involved), None) or ((one := hero(play.state)) and one.who)
     values = {"you": str(someone or "the party"), "place": _place(play.state), **given}
     for name in (name for name in dict.fromkeys(blanks(card)) if name not in values):

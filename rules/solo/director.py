@@ -46,7 +46,8 @@ def _armed(system: System, play: Play, band: Create) -> Create:
         if band.changes
         else next(iter(system.vocabulary(play.state.house).templates))
     )
-    return replace(band, changes=tuple(system.npc_sheet(play.state, strength, play.dice)))
+    sheet = system.npc_sheet(play.state, strength, play.dice)
+    return replace(band, changes=tuple(change for change in sheet if not change.trait))
 
 
 def _scene(system: System, play: Play, scene: Scene) -> None:

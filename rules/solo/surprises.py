@@ -14,7 +14,7 @@ from rules.core.state import State
 from rules.core.story import Thread
 from rules.core.system import Procedure, System
 from rules.core.telling import Told, Tone
-from rules.solo.decks import deal, decks, idea
+from rules.solo.decks import deal, decks, idea, tied_idea
 from rules.solo.npcs import conjure
 from rules.solo.threads import ThreadMoved
 
@@ -65,7 +65,7 @@ def after_roll(system: System, play: Play, attempt: Attempt, who: Who, tone: Ton
         deck = _deck(system, play.state, attempt, "complication" if tone == "mixed" else "setback")
         involved = (who, *attempt.people())
         label = "The catch" if tone == "mixed" else "It goes wrong"
-        suggest(play, label, f"{idea(play, deck, *involved)}. {idea(play, 'tie', *involved)}")
+        suggest(play, label, tied_idea(play, deck, *involved))
 
 
 def _deck(system: System, state: State, attempt: Attempt, general: str) -> str:
