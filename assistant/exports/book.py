@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from assistant import views
 from assistant.text import harmless
-from rules.core.actions import Action, Attempt, Correct, Note, Turn, Undo
+from rules.core.actions import Action, Adjust, Attempt, Choose, Compel, Correct, Note, Turn, Undo
 from rules.core.characters import Character
 from rules.core.edits import Create, Edit, HouseRule, Keep
 from rules.core.events import Event, Rolled, Said, main_roll
@@ -23,6 +23,8 @@ from saves.ledger import Ledger
 from saves.log import Entry
 
 MOST_POINTS = 400
+# The words typed for these are story; those for the rest only repeat the result.
+_STORY = Attempt | Adjust | Choose | Compel | Correct
 
 
 @dataclass(frozen=True)
@@ -157,9 +159,8 @@ class Book:
                 yield from self._retcons(entry, step.action) if retcons else ()
             elif step.action and (lines := self._told(original if retcons else step)):
                 changed = _essence(step.action) != _essence(original.action) and not retcons
-                if deed := self._deed(
-                    "" if changed else text, lines, entry.secret, original if retcons else step
-                ):
+                said = text if isinstance(step.action, _STORY) and not changed else ""
+                if deed := self._deed(said, lines, entry.secret, original if retcons else step):
                     yield deed
                 text = ""
 
@@ -210,7 +211,9 @@ class Book:
         )
         if public and (private or (isinstance(action, Keep) and "note" in action.what)):
             return []
-        if public and _housekeeping(action):
+        # The closing sheets show what a character was built with.
+        building = isinstance(action, Edit) and not self.state[action.target].played
+        if public and (building or _housekeeping(action)):
             return []
         newcomer = any(
             isinstance(event, Joined) and not event.character.pc for event in step.events

@@ -37,54 +37,31 @@ def _tag(book: Book, one: Character) -> str:
 
 def _roll(deed: Deed, roll: Rolled) -> str:
     action = deed.step.action
-    attempt = action if isinstance(action, Attempt) and not roll.label else None
-    label = (
-        roll.label.rstrip(":")
-        or (
-            attempt and (attempt.move or "+".join(filter(None, [attempt.attribute, attempt.skill])))
-        )
-        or ""
-    )
-    factors = "".join(
-        f"{'-' if (one.trait.kind == 'flaw') == (one.owner == roll.who) else '+'}"
-        f"[{text(one.trait.name)}] "
-        for one in (attempt.traits if attempt else ())
-    )
+    parts = ["d:", text(roll.label.rstrip(":")), f"{_dice(roll)}={roll.total}"]
+    if isinstance(action, Attempt) and not roll.label:
+        pair = "+".join(filter(None, [action.attribute, action.skill]))
+        label = "Defence" if roll.who != action.actor else action.move or pair
+        factors = [
+            f"{'-' if (one.trait.kind == 'flaw') == (one.owner == roll.who) else '+'}"
+            f"[{text(one.trait.name)}]"
+            for one in action.traits
+            if one.trait.kind != "weapon"
+        ]
+        parts[1:2] = [text(label), *factors]
+        parts += [f"vs {text(who.name)}" for who in action.people() if who != roll.who]
+    return " ".join([*filter(None, parts), "->", (roll.outcome or str(roll.total)).capitalize()])
+
+
+def _dice(roll: Rolled) -> str:
+    if roll.written and not roll.throws:
+        commas = roll.written.rpartition(": ")[2].replace(" ", ",")
+        return commas.replace(",+,", "+").replace(",−,", "-")
     terms = [
         f"{'+-'[throw.sign < 0]}{throw.dice}[{','.join(map(str, throw.faces or (throw.total,)))}]"
         for throw in roll.throws
     ]
-    dice = (
-        "".join([*terms, *(f"{flat.amount:+}" for flat in roll.flats)]).removeprefix("+") or "total"
-    )
-    dice = (
-        re.sub(
-            r"\s",
-            "",
-            roll.written.rpartition(": ")[2]
-            .replace(" ", ",")
-            .replace(",+,", "+")
-            .replace(",−,", "-"),
-        )
-        if roll.written and not roll.throws
-        else dice
-    )
-    versus = (
-        f" vs {text(attempt.target.name)}"
-        if attempt and attempt.target and attempt.target != roll.who
-        else ""
-    )
-    return " ".join(
-        filter(
-            None,
-            [
-                "d:",
-                text(label),
-                f"{factors}{dice}={roll.total}{versus} ->",
-                (roll.outcome or str(roll.total)).capitalize(),
-            ],
-        )
-    )
+    terms += [f"{flat.amount:+}" for flat in roll.flats]
+    return "".join(terms).removeprefix("+") or "total"
 
 
 def _notation(book: Book, deed: Deed, tagged: dict[str, str]) -> Iterator[str]:
