@@ -160,7 +160,7 @@ class Hearing:
     def _ask_for_dice(self, heard: Heard, asking: Pending) -> Reply:
         reply = self.preview(heard) if not asking.throws else Reply()
         either = ", or the final total" if len(asking.pools) > 1 and not asking.throws else ""
-        what = "each number" if len(asking.pools) > 1 else "the result"
+        what = "their totals on one line" if len(asking.pools) > 1 else "the result"
         text = f"Throw {', '.join(asking.pools)}. Type {what}{either}; “r” rolls for you."
         return replace(reply, status="asked", lines=[*reply.lines, Told("question", text)])
 

@@ -172,8 +172,9 @@ def _weight(entry: Entry, state: State) -> int:
         note, size = entry.note, len(entry.note.text.split())
         if note.style == "aside" or size < 3:
             return 0
-        # A line in lower case may be an order gone astray.
-        return 1 if note.text[0].islower() else 2 + (size > 7) + bool(note.about)
+        # A brief line in lower case, or one with figures, may be an order gone astray.
+        stray = (note.text[0].islower() and size < 8) or any(map(str.isdigit, note.text))
+        return 1 if stray else 2 + (size > 7) + bool(note.about)
     opened = any(isinstance(one, ThreadMoved) and one.what != "advance" for one in events)
     if opened or any(isinstance(one, Damaged) and one.drops for one in events):
         return 5

@@ -35,7 +35,10 @@ def answer(question: Question, line: str, scope: Scope) -> Answer | None:
         span.start for span in tagged.spans("FILLER") if tagged.key(span.start) not in _YES | _NO
     }
     said = [w.key for at, w in enumerate(tagged.words) if w.kind != "mark" and at not in idle]
-    if not said or question.wants == "nothing":
+    ordered = any(
+        span.end - span.start > 1 and span.value != "undo" for span in tagged.spans("ORDER")
+    )
+    if not said or ordered or question.wants == "nothing":
         return None
     numbers = [key for key in said if key not in ("number", "option", "the", "please")]
     if len(numbers) == 1 and numbers[0].isdigit() and question.options:

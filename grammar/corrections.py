@@ -93,7 +93,7 @@ class Corrections:
         ):
             return None
         if ("again" in extras.marks and not self.reroll) or (
-            "same" in extras.marks and not self.marked
+            "same" in extras.marks and not (self.marked or extras.invokes)
         ):
             return None
         if (not self.marked and any(map(self._acts, self.parts))) or not (

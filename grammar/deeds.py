@@ -118,7 +118,9 @@ class Deeds:
         fresh = people.last and (people.state.talk.just_done or "again" in clause.marks)
         named = any(span.tag == "NAME" or span.value == "other" for span in clause.people)
         onward = "onward" in clause.marks and named
-        again = "repeat" in clause.marks or ("again" in clause.marks and extras.calls(part))
+        again = "repeat" in clause.marks or (
+            bool(clause.marks & {"again", "same"}) and extras.calls(part)
+        )
         return bool(fresh and (onward or again)) and not (
             [w for w in extras.spare(part) if w is not part.verb or not extras.calls(part)]
             or extras.skills_in(part)

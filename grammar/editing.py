@@ -32,6 +32,12 @@ class Editing(SheetLine):
         tree = self.tree
         inner = [who for fact in tree.nodes(*FACTS) for who in fact.nodes("who")]
         named = [node for node in [*tree.nodes("who"), *inner] if node.value("PRONOUN") != "it"]
+        if (
+            not named
+            and tree.span("SORT")
+            and any(one.pronoun == "it" for one in self.people.around())
+        ):
+            named = tree.nodes("who")[:1]
         named.sort(key=lambda node: (not node.span("NAME"), not self._outright(node)))
         if not named:
             return self._edits(self._owner_of_trait())

@@ -160,7 +160,10 @@ class Extras:
 
     @property
     def total(self) -> int | None:
-        return next((p.clause.total for p in self.parts if p.clause.total is not None), None)
+        total = next((p.clause.total for p in self.parts if p.clause.total is not None), None)
+        if "lone die" in self.marks:
+            self.people.guess(str(total), f"the final total, not “{total} on the die”")
+        return total
 
     @property
     def figures(self) -> tuple[int, ...]:

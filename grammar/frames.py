@@ -171,6 +171,7 @@ def frame(tagged: Tagged) -> Frame | None:
                 corrects |= word.value == "correct" and not any(c.headed for c in clauses)
                 joint = "pause" if joint == "run-on" else joint
             else:
+                corrects |= word.value == "retract" and not clauses
                 sentence += word.value == "stop"
                 joint = joint if word.value == "pause" and joint != "run-on" else word.value
             continue
@@ -367,6 +368,7 @@ class _Filling:
             self.clause.dice[self.tagged.lone_die] = figures[0]
         elif len(figures) == 1:
             self.clause.total = figures[0]
+            self.clause.marks |= {"lone die"} if node.value("ROLLED") == "dice" else set()
         else:
             self.clause.figures = figures
 

@@ -284,6 +284,8 @@ class Traits:
         weight = (SURE if whole else POSSIBLE) + EACH_FURTHER_WORD * (end - at - 1)
         if end == at + 1 and not words[at].capital:
             weight = min(weight, LIKELY)
+        if end > at + 1 and words[end - 1].key not in self.by_part:
+            weight = 0  # "sneak attacks" is the verb
         return Span("TRAIT", at, end, Owned(traits, whole), weight)
 
     def _matches(

@@ -121,6 +121,8 @@ def _ordinary(line: Tagged, at: int) -> bool:
     if (move and move.end > at + 1) or line.capital(at) or not english.is_english(line.key(at)):
         return False
     used = at and line.words[at - 1].among("use", "with", "invoke", "buy", "learn", "does", "work")
+    listed = line.breaks(at + 1) or line.key(at + 1) == "and"
+    used = used or (listed and line.key(at - 1) in ("has", "have", "gains", "and"))
     led = line.has(at - 1 - line.has(at - 1, "DET"), "CALL", "SORT")
     alone = at and line.breaks(at - 1) and line.breaks(at + 1)
     # "vey barrier on imani"

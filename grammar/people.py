@@ -127,7 +127,9 @@ class People:
         lately = [
             state[who] for who in dict.fromkeys(self._lately(span.start)) if who.id in state.cast
         ]
-        lately = [one for one in lately if one.who not in besides and one.present]
+        # Someone just spoken of may not have acted in this scene yet.
+        near = [one for one in lately[:1] if not (one.retired or one.out)]
+        lately = [one for one in lately if one.who not in besides and (one.present or one in near)]
         if role == "friend" and besides:
             lately = [one for one in lately if not self.hostile(one.who, besides[0])] or lately
         if self.players_only:

@@ -73,6 +73,8 @@ class Targets:
             anyone = not intent.sense or intent.hurts or intent.under(*_PERSONAL)
             if not (anyone or mention in beside or mention.prep == "against"):
                 found = [who for who in found if people.hostile(actor, who)]
+            if found and intent.hurts and mention.pronoun in ("he", "she", "they"):
+                self._doubt_betrayal(mention, actor, found[0])
             if found:
                 return found if intent.hurts else found[:1]
         together = len(self.main.doers) > 1 and intent.hurts  # "Ada and the ogre trade blows"
@@ -81,6 +83,17 @@ class Targets:
             if len(foes := {who for who in named if people.hostile(actor, who)}) == 1:
                 return list(foes)
         return self._unnamed(actor)
+
+    def _doubt_betrayal(self, mention: Mention, actor: Who, target: Who) -> None:
+        """No guess should set one PC on another while there is an enemy to be meant."""
+        people = self.people
+        friends = people.state[actor].pc and people.state[target].pc
+        for span in (
+            (*self.doers[:1], mention.people[0]) if friends and people.facing(actor) else ()
+        ):
+            about, said = f"word {span.start}", self.frame.tagged.text(span.start, span.end)
+            if span.value in ("he", "she", "they") and about not in people.hints:
+                people.ask(f"Who is “{said}”?", about, people.around())
 
     def _meant(self, mention: Mention, actor: Who) -> list[Who]:
         intent, people, pronoun = self.intent, self.people, mention.pronoun

@@ -158,7 +158,7 @@ class Book:
             elif step.action and not step.events:
                 yield from self._retcons(entry, step.action) if retcons else ()
             elif step.action and (lines := self._told(original if retcons else step)):
-                changed = _essence(step.action) != _essence(original.action) and not retcons
+                changed = not (retcons or _still_true(original.action, step.action))
                 said = text if isinstance(step.action, _STORY) and not changed else ""
                 if deed := self._deed(said, lines, entry.secret, original if retcons else step):
                     yield deed
@@ -291,6 +291,19 @@ def _housekeeping(action: Action | None) -> bool:
     return isinstance(action, HouseRule | Shelve) or action == Turn("next")
 
 
-def _essence(action: Action | None) -> Action | None:
-    """Taking up an offer leaves the typed words true; a correction does not."""
-    return replace(action, choices=()) if isinstance(action, Attempt) else action
+def _still_true(typed: Action | None, now: Action | None) -> bool:
+    """Whether a line's words hold after a revision. Adding to a roll leaves them true."""
+    if not (isinstance(typed, Attempt) and isinstance(now, Attempt)):
+        return typed == now
+    said = replace(
+        now,
+        traits=tuple(one for one in typed.traits if one in now.traits),
+        difficulty=typed.difficulty and now.difficulty,
+        modifier=typed.modifier and now.modifier,
+        total=typed.total and now.total,
+        figures=typed.figures and now.figures,
+        thrown=typed.thrown and now.thrown,
+        manners=typed.manners,
+        choices=typed.choices,
+    )
+    return said == typed

@@ -98,7 +98,7 @@ class System(ABC):
                 play.emit(Described(who, flags=flags))
         match action:
             case Attempt():
-                down = action.kind == "attack" and action.target and play[action.target].out
+                down = action.target and play[action.target].out and not play[action.target].ally
                 self.attempt(play, action)
                 if down:
                     play.remark(f"{action.target} was already out.")

@@ -76,7 +76,8 @@ def offer_remedies(play: Play, contest: Contest, verdict: Verdict) -> None:
     """These come first, so that they are what a bare "spends an AP" takes."""
     who = contest.roller.who
     if verdict.can_rescue:
-        verb = "dodge" if contest.defending else "succeed"
+        resisting = "dodge" if contest.attempt.kind == "attack" else "resist"
+        verb = resisting if contest.defending else "succeed"
         play.offer(who, "rescue", f"{verb} with a complication", cost=1, urgent=True)
     elif verdict.table == "complication" and verdict.outcome == "complication":
         play.offer(who, "buy_off", "buy it off", cost=1)

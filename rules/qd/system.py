@@ -30,6 +30,7 @@ from rules.qd import (
 )
 from rules.qd.book import AP, BOOK, HARM, STRESS
 from rules.qd.matching import as_acted, match, usual_skill
+from rules.qd.preludes import SNEAK
 
 _WORDS = read_data(Vocabulary, "rules.qd", "words.toml")
 
@@ -76,6 +77,12 @@ class QuickAndDirty(System):
         if attempt.kind == "chance":
             return replace(attempt, target=None, skill=None)
         skill = named[-1] if named else attempt.skill
+        if (
+            attempt.target
+            and not skill
+            and any(one.name == SNEAK for one in attempt.invoked("ability"))
+        ):
+            attempt = replace(attempt, kind="attack")
         if attempt.kind == "attack":
             skill = skill or usual_skill(state, attempt)
         listed = [one.trait.applies for one in attempt.traits if one.trait.kind == "merit"]
