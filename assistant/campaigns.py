@@ -17,10 +17,15 @@ def folder() -> Path:
     return Path(os.environ.get("GMTALK_HOME") or user_data_path("gmtalk", appauthor=False))
 
 
+def expanded(path: str | Path) -> Path:
+    """Unlike pathlib's, this leaves an unknown "~name" as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def path_of(campaign: str | os.PathLike[str]) -> Path:
     name = os.fspath(campaign)
-    if "\0" not in name and name.lower().endswith(".db"):
-        return Path(name).expanduser()
+    if name.isprintable() and name.lower().endswith(".db"):
+        return expanded(name)
     unfit = any(char in '/\\:*?"<>|' or not char.isprintable() for char in name)
     if unfit or not name.strip() or name.startswith(".") or len(name.encode()) > LONGEST_NAME:
         raise Failure(

@@ -3,12 +3,11 @@
 import re
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assistant import hearing, queries, views
+from assistant import campaigns, hearing, queries, views
 from assistant.reply import Reply
 from grammar.people import People
 from grammar.reading import Unclear
@@ -18,6 +17,7 @@ from rules.core.actions import Recall
 from rules.core.refusal import Refusal
 from rules.core.telling import Told, columns, listed
 from rules.solo.decks import examples
+from saves.ledger import Ledger
 
 if TYPE_CHECKING:
     from assistant.table import Table
@@ -165,14 +165,25 @@ for _name, _view, _about in (
     command(_name, _about)(_viewer(_view))
 
 
-@command("/undo", "Take back the last line")
+def _times(table: "Table", count: str, once: Callable[[Ledger], Reply]) -> Reply:
+    if count and not (count.isdecimal() and len(count) < 3 and int(count)):
+        raise Refusal("Give a number of lines from 1 to 99, or nothing for one line.")
+
+    def repeat(ledger: Ledger) -> Reply:
+        replies = [once(ledger) for _ in range(int(count or 1))]
+        return replace(replies[0], lines=[told for reply in replies for told in reply.lines])
+
+    return table.write(repeat, looks_back=True)
+
+
+@command("/undo [N]", "Take back the last line, or the last N")
 def _undo(table: "Table", rest: str) -> Reply:
-    return table.write(hearing.undo, looks_back=True)
+    return _times(table, rest, hearing.undo)
 
 
-@command("/redo", "Restore what was undone")
+@command("/redo [N]", "Restore what was undone")
 def _redo(table: "Table", rest: str) -> Reply:
-    return table.write(hearing.redo, looks_back=True)
+    return _times(table, rest, hearing.redo)
 
 
 @command("/read LINE", "Show how a line would be read, and change nothing")
@@ -249,7 +260,7 @@ def _import(table: "Table", rest: str) -> Reply:
     if not names:
         raise Refusal("Name the file, as in “/import weather.csv”.")
     return importing.into(
-        table, Path(" ".join(names)).expanduser(), force="--force" in rest.split()
+        table, campaigns.expanded(" ".join(names)), force="--force" in rest.split()
     )
 
 

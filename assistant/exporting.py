@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from assistant import cli, progress, sheet_files, upkeep
-from assistant.campaigns import Failure
+from assistant.campaigns import Failure, expanded
 from assistant.exports import lonelog, page, texts
 from assistant.exports.book import Book, Options
 from assistant.text import harmless
@@ -115,6 +115,6 @@ def from_prompt(store: Store, arguments: list[str]) -> Path:
         ).params
     except click.UsageError as error:
         raise Failure(f"{error.format_message()} Try “/export night.html --session 2”.") from error
-    output = Path(choices["output"] or store.path.stem + ENDINGS[_form(choices, None)]).expanduser()
+    output = expanded(choices["output"] or store.path.stem + ENDINGS[_form(choices, None)])
     _save(_export(store, choices, output), output, force=choices["force"])
     return output.absolute()

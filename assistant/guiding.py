@@ -38,6 +38,8 @@ def understand(
     plain, reading = reader.read(line, scope), reader.read(meant, scope)
     # A bare "Vehicle 2" is an answer, though elsewhere it would be a roll for whoever is meant.
     guessed = any(guess.startswith("who =") for guess in plain.guesses)
+    if plain.secret:
+        return None
     plays = not guessed and any(
         not isinstance(action, Note | Edit | Create) for action in plain.actions
     )

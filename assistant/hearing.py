@@ -6,13 +6,25 @@ from assistant import guiding, queries, telling
 from assistant.pending import Pending
 from assistant.playing import Playing
 from assistant.reply import Reply
+from assistant.secrecy import Veil
 from grammar import answers, reader
 from grammar.reading import Reading
 from grammar.scope import Scopes
-from rules.core.actions import Action, Attempt, Choose, Correct, Note, Query, Redo, Undo, Unroll
+from rules.core.actions import (
+    Action,
+    Attempt,
+    Choose,
+    Conceal,
+    Correct,
+    Note,
+    Query,
+    Redo,
+    Undo,
+    Unroll,
+)
 from rules.core.dice import Dice, ThrowNeeded
 from rules.core.edits import Guide
-from rules.core.play import Play
+from rules.core.play import Play, line_of
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.system import System
@@ -45,7 +57,7 @@ class Heard:
     @property
     def looks_back(self) -> bool:
         """Whether it depends on what this terminal saw last."""
-        backward = Correct | Choose | Undo | Redo | Unroll
+        backward = Correct | Choose | Undo | Redo | Unroll | Conceal
         return self.answers or any(isinstance(action, backward) for action in self.reading.actions)
 
 
@@ -70,12 +82,9 @@ class Hearing:
                 )
                 pending = replace(pending, preludes=preludes)
                 if answer.value is None:
-                    return Heard(
-                        Reading([reader.narration(pending.line, scope)]),
-                        pending,
-                        state,
-                        answers=True,
-                    )
+                    note = reader.narration(pending.line, scope)
+                    secret = reader.is_jotting(pending.line, scope)
+                    return Heard(Reading([note], secret=secret), pending, state, answers=True)
                 hints = {**pending.hints, asked.about: answer.value}
                 return self._again(state, replace(pending, hints=hints))
         return Heard(
@@ -167,16 +176,18 @@ class Hearing:
     def _let_go(self, ledger: Ledger, waiting: Pending) -> None:
         """A line whose question was ignored stays in the log as narration."""
         playing = Playing(self.system, ledger, Dice(self.seed, ledger.state.talk.dice_position))
-        note = replace(reader.narration(waiting.line, self.scopes.of(ledger.state)), about=())
-        playing.play([note])
-        playing.commit(waiting.line, "noted", secret=self._hidden(ledger.state, waiting.line))
+        scope = self.scopes.of(ledger.state)
+        playing.play([replace(reader.narration(waiting.line, scope), about=())])
+        secret = Veil(ledger.state).names(waiting.line) or reader.is_jotting(waiting.line, scope)
+        playing.commit(waiting.line, "noted", secret=secret)
 
-    def _hidden(self, state: State, line: str) -> bool:
-        if not any(one.hidden for one in state.cast.values()):
-            return False
-        return any(
-            state[who].hidden for who in reader.narration(line, self.scopes.of(state)).mentions()
-        )
+    def _for_the_gm(self, ledger: Ledger, heard: Heard, playing: Playing) -> bool:
+        if heard.reading.repeats and (deeds := ledger.state.talk.deeds):
+            earlier = ledger.log.entry(line_of(deeds[0].step))
+            if earlier and earlier.secret:
+                return True
+        veil = Veil(playing.state)
+        return veil.names(heard.about.line) or any(veil.involves(one.step) for one in playing.done)
 
     def _play(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
         reading, about, before = heard.reading, heard.about, ledger.state
@@ -191,12 +202,7 @@ class Hearing:
         ]
         playing.play([*map(Action.from_json, about.preludes), *actions])
         state = playing.state
-        touched = {
-            who for one in playing.done for who in one.step.mentions() if who.id in state.cast
-        }
-        reading.secret |= any(state[who].hidden for who in touched) or self._hidden(
-            state, about.line
-        )
+        reading.secret |= self._for_the_gm(ledger, heard, playing)
         noted = heard.only_noted and not about.preludes
         text = next((a.text for a in actions if isinstance(a, Note) and a.style == "narration"), "")
         playing.commit(

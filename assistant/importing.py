@@ -85,9 +85,8 @@ def from_command_line(file: Path, campaign: str, *, force: bool) -> str:
     fresh = not campaigns.path_of(campaign).exists()
     with Table(campaign, system=named[1].lower() if named and fresh else None) as table:
         try:
-            return "\n".join(
-                text.harmless(str(told)) for told in into(table, file, force=force).lines
-            )
+            lines = [text.harmless(str(told)) for told in into(table, file, force=force).lines]
+            return "\n".join([f"Started a new campaign: {table.store.path}."] * fresh + lines)
         except Failure:
             if fresh:
                 table.close()

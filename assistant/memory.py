@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from assistant import telling, views
+from assistant.secrecy import Veil
 from rules.core.actions import Attempt, Compel, Recall
 from rules.core.characters import Who
 from rules.core.edits import Edit
 from rules.core.events import Event, Said, main_roll
+from rules.core.play import line_of
 from rules.core.refusal import Refusal
 from rules.core.scenes import SceneEnded, SceneStarted
 from rules.core.sheet_events import Damaged, Joined, NumberSet, TrackMoved, TrackSized
@@ -121,8 +123,9 @@ def _account(ledger: Ledger, who: Who, name: str | None) -> list[Told]:
     return [Told("heading", f"{one.name}: {name or 'now'} {now}"), *reversed(found)]
 
 
-def _open_matters(system: System, state: State) -> list[Told]:
+def _open_matters(system: System, ledger: Ledger, veil: Veil) -> list[Told]:
     """For the players' ears: enemies' numbers and hidden NPCs are left out."""
+    state = ledger.state
     hurt = [
         one
         for one in state.party()
@@ -140,16 +143,17 @@ def _open_matters(system: System, state: State) -> list[Told]:
     lines += views.story(system, state)
     if (turns := state.stage.turns) and not state[turns.whose].hidden:
         lines.append(Told("text", f"{state[turns.whose].name} is up."))
-    return lines + telling.offers(
-        system, state, [offer.step for offer in state.stage.offers if state[offer.owner].pc]
-    )
+    steps = {offer.step for offer in state.stage.offers if state[offer.owner].pc}
+    told = [s for s in steps if (entry := ledger.log.entry(line_of(s))) and not veil.covers(entry)]
+    lines += telling.offers(system, state, told)
+    return [line for line in lines if not veil.names(line.text)]
 
 
 def welcome(system: System, ledger: Ledger) -> list[Told]:
     """The short recap on reopening."""
-    state = ledger.state
+    state, veil = ledger.state, Veil(ledger.state)
     here = [one.name for one in state.here() if not one.hidden]
-    lines = [Told("heading", views.where(state))]
+    lines = [Told("heading", _titled(*views.where(state).partition(": ")[::2], veil))]
     lines += (
         [Told("text", f"Here: {listed(here[:SHOWN] + ['others'] * (len(here) > SHOWN))}")]
         if here
@@ -158,10 +162,14 @@ def welcome(system: System, ledger: Ledger) -> list[Told]:
     told = (
         entry
         for entry in islice(ledger.log.newest(), 50)
-        if not entry.secret and not entry.struck and entry.steps
+        if not veil.covers(entry) and not entry.struck and entry.steps
     )
     lines += [Told("text", f"Last: {gist(entry)}") for entry in islice(told, 1)]
-    return lines + _open_matters(system, state)
+    return lines + _open_matters(system, ledger, veil)
+
+
+def _titled(part: str, title: str | None, veil: Veil) -> str:
+    return f"{part}: {title}" if title and not veil.names(title) else part
 
 
 def _weight(entry: Entry, state: State) -> int:
@@ -191,24 +199,24 @@ def _weight(entry: Entry, state: State) -> int:
 
 
 def recap(system: System, ledger: Ledger, session: int | None) -> list[Told]:
-    state = ledger.state
+    state, veil = ledger.state, Veil(ledger.state)
     now = state.stage.session
     if session is not None and not 1 <= session <= now:
         raise Refusal(f"There is no session {session}; this is session {now}.")
     span = ledger.log.span(session or now)
     if not session and now > 1 and (not span or span[1] - span[0] < 3):
-        return recap(system, ledger, now - 1) + _open_matters(system, state)
+        return recap(system, ledger, now - 1) + _open_matters(system, ledger, veil)
     entries = (
         list(islice(ledger.log.entries(*span, backwards=True), LONGEST_RECAP))[::-1] if span else []
     )
     title = state.titles.given.get(f"session {session or now}")
-    lines = [Told("heading", f"Session {session or now}" + (f": {title}" if title else ""))]
+    lines = [Told("heading", _titled(f"Session {session or now}", title, veil))]
     for scene in dict.fromkeys(entry.scene for entry in entries):
-        within = [entry for entry in entries if entry.scene == scene and not entry.secret]
+        within = [entry for entry in entries if entry.scene == scene and not veil.covers(entry)]
         for event in (e for entry in within for step in entry.steps for e in step.events):
             if isinstance(event, SceneStarted):
                 named = state.titles.given.get(f"scene {scene}", event.title)
-                lines.append(Told("reading", f"Scene {scene}" + (f": {named}" if named else "")))
+                lines.append(Told("reading", _titled(f"Scene {scene}", named, veil)))
         weights = {entry.id: _weight(entry, state) for entry in within}
         ranked = sorted((e for e in within if weights[e.id]), key=lambda e: -weights[e.id])
         lines += [
@@ -217,4 +225,4 @@ def recap(system: System, ledger: Ledger, session: int | None) -> list[Told]:
         ]
     if len(lines) == 1:
         lines.append(Told("remark", "Nothing has happened yet."))
-    return lines + (_open_matters(system, state) if session in (None, now) else [])
+    return lines + (_open_matters(system, ledger, veil) if session in (None, now) else [])

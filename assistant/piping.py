@@ -25,7 +25,8 @@ def _lines() -> Iterator[str]:
         text = (line if wide else decoded(line.encode("latin-1").replace(b"\0", b""))).rstrip(
             "\r\n"
         )
-        yield from text.split("\r")
+        # Carriage returns end lines only in a file that has no line feeds.
+        yield from [text] if line.endswith("\n") else text.split("\r")
 
 
 def serve(table: Table, *, as_json: bool) -> None:

@@ -10,6 +10,7 @@ from rules.core.actions import (
     Attempt,
     Choice,
     Choose,
+    Conceal,
     Correct,
     Mend,
     Note,
@@ -79,6 +80,8 @@ class Playing:
             done = self._revise(action, offer.step, self._taken(offer, action))
         elif isinstance(action, Undo):
             own, done = self._scratch(own)
+        elif isinstance(action, Conceal):
+            done = self._conceal(action)
         elif isinstance(action, Mend | Unroll):
             done = self._mend(action) if isinstance(action, Mend) else self._unroll(action)
         else:
@@ -202,6 +205,14 @@ class Playing:
         for step in reversed(entry.steps):
             done = self._revise(order, step.id, Note(entry.text) if step.position == 0 else None)
         return replace(done, preface=[Told("reading", f"Now only narration: {entry.text}")])
+
+    def _conceal(self, order: Conceal) -> Done:
+        if not (entry := next(self.ledger.log.newest(), None)):
+            raise Refusal("Nothing has been typed yet.")
+        for step in entry.steps:
+            self._written[step.id] = replace(step, concealed=True)
+        told = Told("reading", f"Now a secret: {entry.words}")
+        return Done(order, Step(f"{entry.id}.0", order), [told])
 
     def _mend(self, order: Mend) -> Done:
         entry = self._to_mend(order)

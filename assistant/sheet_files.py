@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from assistant import toml
+from assistant.secrecy import Veil
 from assistant.text import harmless
 from rules.core import casting
 from rules.core.actions import Action
@@ -55,7 +56,7 @@ def _chosen(state: State, names: Sequence[str], *, gm: bool) -> list[Character]:
 
 
 def write(system: System, state: State, names: Sequence[str], *, gm: bool) -> Iterator[str]:
-    chosen = _chosen(state, names, gm=gm)
+    chosen, veil = _chosen(state, names, gm=gm), Veil(state, gm=gm)
     yield f'system = "{system.name}"\n'
     for one in chosen:
         about = {
@@ -64,7 +65,8 @@ def write(system: System, state: State, names: Sequence[str], *, gm: bool) -> It
             "hidden": one.hidden,
             "aliases": one.aliases,
         }
-        about |= {"belongings": one.belongings, "notes": one.notes if gm else ()}
+        carried = tuple(thing for thing in one.belongings if not veil.names(thing))
+        about |= {"belongings": carried, "notes": one.notes if gm else ()}
         yield "\n[[character]]\n" + toml.pairs(
             {"name": one.name, "pc": one.pc} | {k: v for k, v in about.items() if v}
         )
@@ -100,6 +102,10 @@ def _match(said: str, known: Sequence[str], what: str) -> str:
         f"“{said}” is not {what}. "
         + (f"Did you mean {spelled[near[0]]}?" if near else f"Use {listed(known, 'or')}.")
     )
+
+
+def _resembles(said: str, known: Sequence[str]) -> bool:
+    return bool(get_close_matches(said.casefold(), [one.casefold() for one in known], 1, 0.8))
 
 
 def _text(value: object, field: str) -> str:
@@ -185,9 +191,7 @@ class _Sheet:
             if name.lower().startswith("max "):
                 yield Change("most", _match(name[4:], tracks, "a track"), _number(value, key))
             else:
-                fresh = words.open_skills and not get_close_matches(
-                    name.casefold(), [one.casefold() for one in known], 1, 0.8
-                )
+                fresh = words.open_skills and not _resembles(name, known)
                 yield Change(
                     "number",
                     name if fresh else _match(name, known, "a number of this system"),
@@ -222,7 +226,9 @@ class _Sheet:
             next((known for known in words.catalogue if known.casefold() == name.casefold()), name),
             _number(facts["value"], f"The value of {name}") if "value" in facts else None,
             tuple(
-                _match(one, skills[::-1], f"a skill that {name} can apply to")
+                one
+                if words.situations and not _resembles(one, skills)
+                else _match(one, skills[::-1], f"a skill that {name} can apply to")
                 for one in _texts(facts.get("applies", []), "applies")
             ),
             pool,

@@ -42,7 +42,9 @@ class Table:
         path = campaigns.path_of(campaign)
         try:
             wanted = systems.find(system) if system else None
-            self.is_new = not path.exists() or (path.is_file() and not path.stat().st_size)
+            # An empty file is a new campaign's, unless backups show that it once held one.
+            empty = path.is_file() and not path.stat().st_size and not backups.of(path)
+            self.is_new = empty or not path.exists()
             if self.is_new:
                 seed = secrets.randbits(63) if seed is None else seed
                 self.store = Store.create(

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from assistant.text import harmless
 from rules.core.refusal import LONGEST_NAME, Refusal
@@ -19,7 +19,27 @@ _LABELS = {
     *("roll", "result", "results", "entry", "outcome", "description"),
     *("#", "no", "no.", "number", "range", "die", "dice"),
 }
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_CELL = r"(?im)(?:^|(?<=[|,;\t]))[ \"*]*{}[ \"*]*(?=[|,;\t])"
+_MONTH = f"({_MONTHS.replace(' ', '|')})"
 Cells = list[str]
+
+
+def _dated(found: re.Match[str]) -> str:
+    """A spreadsheet takes "1-2" for a date, and saves it as "2-Jan" or "01-Feb"."""
+    day, month = int(found[1] or found[4]), _MONTHS.index((found[2] or found[3]).lower()) // 4 + 1
+    return f"{min(day, month)}-{max(day, month)}"
+
+
+def _plain_ranges(text: str) -> str:
+    dates = _CELL.format(rf"(?:(\d\d?)-{_MONTH}|{_MONTH}-(\d\d?))")
+    if re.search(r"(?im)^\W*(\d*d\d+|roll|range)\b", text):
+        text = re.sub(dates, _dated, text)
+    text = re.sub(_CELL.format(r"(?:(\d+)[-–−]|(?:≤|<=) ?(\d+))"), r"\1\2 or less", text)
+    text = re.sub(_CELL.format(r"(?:≥|>=) ?(\d+)"), r"\1+", text)
+    # In a list, one "6-" is a range, and several are only its punctuation.
+    dashed = re.compile(r"(?m)^((?:[-*] )?\d+)[-–−]:? +(?=[^\d\s])")
+    return dashed.sub(r"\1 or less: " if len(dashed.findall(text)) == 1 else r"\1. ", text)
 
 
 def _bare(cell: str) -> str:
@@ -64,6 +84,14 @@ def _delimiter(lines: Sequence[str]) -> str | None:
     return None
 
 
+def _quantities(found: Sequence[re.Match[str] | None]) -> bool:
+    """ "3 rats" and "2 goblins" have bare numbers that do not run on."""
+    items = [one for one in found if one]
+    bare = all(one.string[one.end(1) : one.start(4)].isspace() for one in items)
+    steps = [int(b[1]) - int(a[1]) == 1 for a, b in pairwise(items)]
+    return bare and sum(steps) * 2 < len(steps)
+
+
 def _cells(lines: Sequence[str], *, comma_file: bool) -> list[Cells]:
     mark = _delimiter(lines) or ("," if comma_file else None)
     if mark == "|":
@@ -81,7 +109,7 @@ def _cells(lines: Sequence[str], *, comma_file: bool) -> list[Cells]:
     else:
         items = [_BULLET.sub("", line.strip()) for line in lines]
         found = [_NUMBERED.fullmatch(item) for item in items]
-        numbered = sum(map(bool, found)) * 2 > len(items)
+        numbered = sum(map(bool, found)) * 2 > len(items) and not _quantities(found)
         rows = [
             [item[: one.start(4)].strip(" .):-–—"), one[4]] if one and numbered else [item]
             for item, one in zip(items, found, strict=True)
@@ -90,13 +118,12 @@ def _cells(lines: Sequence[str], *, comma_file: bool) -> list[Cells]:
     return [row for row in kept if row]
 
 
-def _row(cells: Cells, *, percent: bool) -> Row | None:
+def _row(cells: Cells) -> Row | None:
     if len(cells) < 2 or not (found := re.fullmatch(_RANGE, cells[0])):
         return None
-    low, high = (
-        100 if text == "00" or (text == "0" and percent) else int(text)
-        for text in (found[1], found[2] or found[1])
-    )
+    low, high = (100 if text == "00" else int(text) for text in (found[1], found[2] or found[1]))
+    if found[2] == "0" and low < 10:
+        high = 10
     if low == 100 and found[2] and high < 100:
         low = 0
     if found[3]:
@@ -134,11 +161,19 @@ def _numbers_first(rows: list[Cells]) -> list[Cells]:
     return [[cells[-1], *cells[:-1]] for cells in rows]
 
 
+def _unfolded(rows: list[Cells]) -> list[Cells]:
+    """Books print a long table in several columns, each under the same header."""
+    if not (rows and len(rows[0]) > 3 and rows[0][:2] == rows[0][2:4]):
+        return rows
+    columns = range(0, len(rows[0]), 2)
+    return [rows[0][:2], *(row[at : at + 2] for at in columns for row in rows[1:] if row[at:])]
+
+
 def _table(
     lines: Sequence[str], title: str, *, comma_file: bool, ruled: bool
 ) -> RandomTable | None:
-    rows = _numbers_first(_cells(lines, comma_file=comma_file))
-    ranged = [_row(cells, percent=False) for cells in rows]
+    rows = _numbers_first(_unfolded(_cells(lines, comma_file=comma_file)))
+    ranged = [_row(cells) for cells in rows]
     first = next((place for place, row in enumerate(ranged) if row), None)
     listed = sum(bool(_BULLET.match(line.strip())) for line in lines)
     if first is None:
@@ -163,6 +198,9 @@ def _table(
                 f"The row “{', '.join(stray)[:60]}” needs both a number or range, and an entry."
             )
         entries = [row for row in ranged if row]
+        if len(entries) > 1 and entries[-1].high == 0 and entries[-2].high in (9, 99):
+            top = entries[-2].high + 1  # the 0 of a d10 is its highest face
+            entries[-1] = Row(top, top, entries[-1].text)
         if len(entries) > 1 and all(row.high == 1 for row in entries):
             entries = [Row(number, number, row.text) for number, row in enumerate(entries, 1)]
     else:
@@ -195,7 +233,7 @@ def _sections(text: str, stem: str) -> Iterator[tuple[str, list[str]]]:
 
 def read(text: str, stem: str) -> list[RandomTable]:
     tables = []
-    for title, lines in _sections(text, stem):
+    for title, lines in _sections(_plain_ranges(text), stem):
         rules = [
             place
             for place, line in enumerate(lines)

@@ -10,6 +10,7 @@ from rules.core.refusal import Refusal
 _QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "\xa0": " ", "\u200b": "", "−": "-"})
 _PAIR = re.compile(r"\s*([^\s#\[=:][^=:]*?)\s*[=:]\s*(.*?)\s*")
 _FENCED = re.compile(r"\s*```\w*\r?\n(.*)```\s*", re.S)
+_SHEET_HEADER = re.compile(r"(?im)^[ \t]*\[\[?[ \t]*character[\w.]*(?=[ \t]*\])")
 _TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 
 
@@ -40,6 +41,7 @@ def _mended(line: str) -> str:
 def read(text: str) -> dict[str, Any]:
     if fenced := _FENCED.fullmatch(text):  # pasted from a chat or a notes page
         text = "\n" + fenced[1]
+    text = _SHEET_HEADER.sub(lambda header: header[0].lower(), text)
     try:
         return tomllib.loads(text if _parses(text) else "\n".join(map(_mended, text.split("\n"))))
     except tomllib.TOMLDecodeError as error:

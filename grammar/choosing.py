@@ -9,9 +9,12 @@ from grammar.names import Owned
 from grammar.parsing import Span
 from grammar.parts import Part
 from grammar.people import People
+from grammar.words import Word
 from rules.core.actions import Action, Choice, Choose, Compel
 from rules.core.characters import Trait, Who
 from rules.core.state import Offer
+
+ANSWERS = ("accept", "refuse")
 
 
 class Choices:
@@ -60,6 +63,10 @@ class Choices:
                     return replace(
                         spend, choice=choice, words=words if choice.key == "declare" else ""
                     ), told
+        moves = self.extras.phrases("MOVE")
+        bought = [key for key, one in self.options.items() if one.adds_move and self._offers(key)]
+        if moves and bought:
+            return replace(spend, choice=Choice(bought[0], move=moves[0].value)), later
         if ability := self._ability(later, spend.actor):
             skills = [
                 s.value for one in later for s in [*one.clause.skills, *one.clause.loose_skills]
@@ -93,6 +100,8 @@ class Choices:
             spare = self.extras.spare(part)
             if len(spare) > (1 if option.unprompted else 3) and span.end == span.start + 1:
                 continue
+            if span.value in ANSWERS and self._of_something_else(span, offers, spare):
+                continue
             actors = self._choosers(
                 part, offers, everyone=option.unprompted and span.value == "milestone"
             )
@@ -114,6 +123,13 @@ class Choices:
                     for who in actors
                 ]
         return []
+
+    def _of_something_else(self, span: Span, offers: Sequence[Offer], spare: list[Word]) -> bool:
+        """To "resist the poison" is a roll, and no answer to a bargain."""
+        bargain = all(offer.revises for offer in offers)
+        aimed = spare or any(part.clause.named and not part.fragment for part in self.parts)
+        deed = self.frame.words[span.start].among("resist", "bite", "pass")
+        return self.extras.called or bool(bargain and deed and aimed and span.end == span.start + 1)
 
     def _choosers(self, part: Part, offers: Sequence[Offer], *, everyone: bool) -> list[Who]:
         named = [

@@ -192,6 +192,8 @@ class Commands:
         ]
         if group == "flees":
             group, people = "present", [one for one in people if not one.pc]
+        if group == "hidden" and span.end - span.start == 2:
+            people = [one for one in people if not (on and one.pc)]  # a PC hides in the story
         changed = [one for one in people if getattr(one, group) != on]
         return [Edit(one.who, (Change("flag", group, int(on)),)) for one in changed]
 

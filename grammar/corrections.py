@@ -293,7 +293,11 @@ class Corrections:
                 and (m == "no merit") == ("merit" in replaced)
             )
         ]
-        difficulty, modifier, thrown = self._difficulty(), extras.modifier, extras.thrown
+        difficulty, modifier, thrown = (
+            self._difficulty(),
+            extras.modifier_against(target),
+            extras.thrown,
+        )
         if (die := self.frame.tagged.lone_die) and difficulty is not None and not thrown:
             # Where there are no difficulties, "that was a 4" is the die.
             thrown = ((die, difficulty),)

@@ -64,10 +64,14 @@ class Editing(SheetLine):
         return [self.state.cast[one].who for one in owners if one and stated and len(owners) == 1]
 
     def _edits(self, targets: Sequence[Who]) -> list[Action]:
-        unread = [at for at in self.unread if self.line.key(at - 1) == "for"]
-        if unread and self.tree.span("SORT") and not self.tree.span("SKILL"):
-            self.ignored.append(self.line.rest(unread[0] - 1))
         edits = [Edit(who, tuple(self._changes(who.id)), self.anyway) for who in targets]
+        unread = [at for at in self.unread if self.line.key(at - 1) == "for"]
+        if (
+            unread
+            and self.tree.span("SORT")
+            and not (self.tree.span("SKILL") or self.facts.situations)
+        ):
+            self.ignored.append(self.line.rest(unread[0] - 1))
         return [edit for edit in edits if edit.changes]
 
     @cached_property

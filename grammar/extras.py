@@ -158,6 +158,25 @@ class Extras:
         found = [number for part in self.counted for number, _ in part.clause.modifiers]
         return sum(found) if found else None
 
+    def modifier_against(self, target: Who | None) -> int | None:
+        """What the other side "gets" or "has" counts the other way."""
+        theirs = [part for part in self.counted if target and self._receiver(part) == [target]]
+        turned = sum(number for part in theirs for number, _ in part.clause.modifiers)
+        return None if self.modifier is None else self.modifier - 2 * turned
+
+    def _receiver(self, part: Part) -> list[Who]:
+        clause = part.clause
+        if not clause.modifiers or clause.passive:
+            return []
+        given = [m for m in clause.named if m.prep in (None, "to", "for") and m.proper]
+        if given and (part.verb_is("give") or (part.fragment and given[0].prep)):
+            return self.people.known(given[0].people, "doer")
+        line, spans = self.frame.tagged, list(clause.subject)
+        if line.key(clause.start - 1) == "who":
+            spans = [span for span in line.spans("NAME") if 0 < clause.start - span.end < 3]
+        gets = not part.verb or part.verb_is("get", "have", "take", "be", "add", "suffer")
+        return self.people.known([s for s in spans if s.tag == "NAME" and gets], "doer")
+
     @property
     def total(self) -> int | None:
         total = next((p.clause.total for p in self.parts if p.clause.total is not None), None)

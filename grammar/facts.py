@@ -13,6 +13,7 @@ from rules.core.characters import Trait
 from rules.core.dice import Pool
 from rules.core.edits import Change
 
+_LONGEST_SITUATION = 4
 FACTS = (
     *("rating", "ratings", "moved", "backward", "shifted", "gauge", "static"),
     *("trait", "trait_after", "unsorted", "filed", "swapped", "weapon", "known"),
@@ -48,6 +49,7 @@ class Facts:
     def __init__(self, tagged: Tagged, scope: Scope) -> None:
         self.tagged, self.words = tagged, scope.wording.vocabulary
         self.kind: str | None = None  # of the last trait, for the rest of a list
+        self.situations: list[str] = []
 
     def of(self, node: Node, verb: str, owner: str | None = None) -> Iterator[Change]:
         """`verb` is the EDIT in force; one inside the node overrides it."""
@@ -125,8 +127,38 @@ class Facts:
             yield Change("size" if whole else "track", track, number)
 
     def _applies(self, node: Node) -> tuple[str, ...]:
+        if self.words.situations and (listed_all := self._situations(node)):
+            return listed_all
         listed = node.node("applies")
         return tuple(span.value for span in listed.spans("SKILL", "MOVE")) if listed else ()
+
+    def _situations(self, node: Node) -> tuple[str, ...]:
+        """A list that closes the line may hold a few words, such as "at sea", beside skills."""
+        line, named = self.tagged, node.node("heading", "worth")
+        after = range(named.end if named else node.end, min(node.end + 1, len(line.words)))
+        start = next((at + 1 for at in after if line.key(at) == "for"), None)
+        if start is None:
+            return ()
+        last = len(line.words) - (line.key(len(line.words) - 1) == ".")
+        cuts = [at for at in range(start, last) if line.key(at) in (",", "and", "or", "/")]
+        found = []
+        for first, end in zip([start, *(at + 1 for at in cuts)], [*cuts, last], strict=True):
+            skill = line.cells[first].get("SKILL") if first < end else None
+            if skill and skill.end == end:
+                found.append(skill.value)
+            elif end - first > _LONGEST_SITUATION or any(
+                map(self._no_situation, range(first, end))
+            ):
+                return ()
+            elif first < end:
+                found.append(line.text(first, end))
+        self.situations = [one for one in found if one not in self.words.skills]
+        return tuple(found)
+
+    def _no_situation(self, at: int) -> bool:
+        line = self.tagged
+        tags = ("SKILL", "NAME", "PRONOUN", "SORT", "NUMBER", "DICE", "FILLER", "MARK", "GENDER")
+        return line.breaks(at) or line.has(at, *tags) or line.key(at) in ("is", "'s")
 
     def _worth(self, node: Node) -> int | None:
         worth = node.node("worth")

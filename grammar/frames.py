@@ -345,6 +345,7 @@ class _Filling:
         spans = list(node.spans())
         sign = int(spans[0].value) if spans[0].tag == "SIGN" else 0
         units = [span.value for span in node.spans("UNIT")]
+        self.clause.phrases += node.spans("MANNER")
         rolled = node.span("DICE")
         pieces = dice.term(rolled.value) if rolled else ()
         if rolled and (extra := node.span("NUMBER")):

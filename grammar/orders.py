@@ -8,7 +8,18 @@ from grammar.lexicon import lexicon
 from grammar.parsing import Node, Span, parser
 from grammar.people import People
 from grammar.tagged import Tagged
-from rules.core.actions import Action, BareDice, Choice, Choose, Correct, Mend, Recall, Scene, Turn
+from rules.core.actions import (
+    Action,
+    BareDice,
+    Choice,
+    Choose,
+    Conceal,
+    Correct,
+    Mend,
+    Recall,
+    Scene,
+    Turn,
+)
 from rules.core.characters import Who
 from rules.core.edits import Keep
 from rules.core.refusal import Refusal
@@ -42,6 +53,9 @@ class Orders:
         if node.name in house.RULES:
             rule = house.RULES[node.name](node, self.tagged, self.scope)
             return [rule] if rule else []
+        if node.name == "jot":
+            owners = self.people.all(node.spans("NAME"), "anyone")
+            return [Keep(node.value("JOT"), who, self._rest(node)) for who in owners]
         read: Callable[[Node], Action | None] = getattr(self, f"_{node.name}")
         action = read(node)
         return [action] if action else []
@@ -121,9 +135,6 @@ class Orders:
         deed = next(deed for deed in self.state.talk.deeds if deed.action is self.people.last)
         return Correct(deed.step, deed.action.choosing(choice))
 
-    def _jot(self, node: Node) -> Action | None:
-        return Keep(node.value("JOT"), self._who(node.span("NAME")), self._rest(node))
-
     def _thing(self, node: Node) -> str:
         thing = node.node("thing")
         assert thing
@@ -193,6 +204,9 @@ class Orders:
 
     def _secrets(self, node: Node) -> Action | None:
         return Recall("secrets")
+
+    def _conceal(self, node: Node) -> Action | None:
+        return Conceal()
 
     def _history(self, node: Node) -> Action | None:
         return Recall("history", about=(self._who(node.span("NAME")),))

@@ -151,6 +151,10 @@ class _Sentence:
             return True
         if not last or clause.joint not in ("purpose", "run-on"):
             return False
+        if last.can_mean("notice") and "ing" in part.forms and not clause.subject:
+            seen = any(one.end == clause.start and not one.owns for one in last.clause.named)
+            if seen:  # "spots Ada sneaking"
+                return True
         begins = part.own_subject and not self.main
         if last.denied and clause.joint == "run-on":
             return not (begins and last.clause.joint == "instead")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from grammar import fragments, newcomers, notes, odds, orders, plain, sheets, stories
+from grammar import banking, fragments, newcomers, notes, odds, orders, plain, sheets, stories
 from grammar.asking import Asking
 from grammar.frames import frame
 from grammar.parsing import Node
@@ -23,6 +23,10 @@ from rules.solo.threads import ClockMove
 
 NARRATE = "#"
 _SECRET_AT_THE_END = re.compile(r"(?is)([^\s(\[].*?\S) ?[(\[](?:secret|gm only|hidden)[)\]]\.?")
+_SECRET_WITHIN = re.compile(
+    r"(?is)(?:[(\[](?:secret|gm only)[)\]]:?|(?:secret|gm only) +[-–—]+"
+    r"|(?!secret)(.*?[.!?;,] *[(\[]?|.*? [(\[])(?:secret|gm only|gm note):) *(?=\S)"
+)
 _BARE_ANSWERS = {"accept": {"yes", "yeah", "yep", "sure", "fine"}, "refuse": {"no", "nope", "nah"}}
 
 
@@ -42,6 +46,15 @@ def narration(line: str, scope: Scope) -> Note:
     return notes.note(tagged, People(scope, tagged, {}, ()))
 
 
+def is_jotting(line: str, scope: Scope) -> bool:
+    """Whether it opens like a note on a character, which stays private whoever is meant."""
+    return _jots(tag(line, scope))
+
+
+def _jots(tagged: Tagged) -> bool:
+    return tagged.has(0, "JOT") and (tagged.says(":") or bool(tagged.spans("NAME")))
+
+
 class _Reader:
     def __init__(self, tagged: Tagged, scope: Scope, hints: Hints, *, forced: bool) -> None:
         self.tagged, self.scope, self.hints, self.forced = tagged, scope, hints, forced
@@ -58,6 +71,10 @@ class _Reader:
             return replace(
                 self._secret(read(marked[1], self.scope, self.hints), marked[1]), secret=True
             )
+        if marked := _SECRET_WITHIN.match(tagged.line):
+            rest = tagged.line[marked.end() :]
+            inner = Reading() if marked[1] else read(rest, self.scope, self.hints)
+            return replace(self._secret(inner, tagged.line if marked[1] else rest), secret=True)
         reading = self._any() if tagged.words else None
         if not reading or not reading.actions:
             reading = replace(
@@ -82,6 +99,8 @@ class _Reader:
                 return self._prefixed(order)
             if actions := orders.Orders(tagged, people).of(order):
                 return self._reading(*actions)
+        if _jots(tagged):
+            return Reading([notes.note(tagged, people)], secret=True)
         if tagged.long:
             return None
         if (
@@ -102,6 +121,8 @@ class _Reader:
         asking = Asking(tagged)
         if action := odds.read(asking, people):
             return self._reading(action)
+        if not asking.asked and (banked := banking.read(tagged, people)):
+            return self._reading(*banked)
         sheet = None if asking.asked else sheets.read(tagged, people)
         if sheet and sheet.actions:
             return replace(sheet, guesses=people.guesses)

@@ -32,4 +32,5 @@ class Reading:
     ignored: list[str] = field(default_factory=list)
     held: list[Action] = field(default_factory=list)  # noted only, and ready to roll on request
     corrects: bool = False  # the line has a "no" or an "actually"
+    repeats: bool = False  # it takes its deed from the last roll
     secret: bool = False

@@ -87,7 +87,14 @@ def _might_edit(line: Tagged, tags: set[str]) -> bool:
         line.has(at, "CALL") and not word.capital for at, word in enumerate(line.words)
     )
     edits = tags & {"GENDERS", "EDIT", "POSS", "SORT", "PRONOUNS"} or line.says("->")
+    edits = edits or any(span.value.startswith("ally") for span in line.spans("FLAG"))
     somebody = tags & {"NAME", "PRONOUN", "OWN", "STRANGER", "TRAIT"}
-    if counts or rolls or not somebody or line.marked("compel", "odds"):
+    # "is no longer the center of attention" ends an ability's effect, and keeps the ability.
+    switches = "SORT" not in tags and any(
+        option.start < trait.start and option.end >= trait.end > trait.start + 1
+        for option in line.spans("OPTION")
+        for trait in line.spans("TRAIT")
+    )
+    if counts or rolls or switches or not somebody or line.marked("compel", "odds"):
         return False
     return bool(edits) or len(line.spans("SKILL")) > 1

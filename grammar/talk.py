@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from grammar.attempts import Attempts
-from grammar.choosing import Choices
+from grammar.choosing import ANSWERS, Choices
 from grammar.commands import Commands
 from grammar.corrections import Corrections
 from grammar.deeds import STATED, Deed, Deeds
@@ -16,8 +16,6 @@ from grammar.reading import Reading
 from grammar.tallies import Tallies
 from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Undo
 from rules.core.refusal import Refusal
-
-_ANSWERS = ("accept", "refuse")
 
 
 class Talk:
@@ -104,7 +102,7 @@ class Talk:
         compels = choices.compel_marks() and self.scope.wording.vocabulary.compels
         free, spends, answered = [], [], False
         for part in self.parts:
-            answers = any(s.tag == "OPTION" and s.value in _ANSWERS for s in part.clause.phrases)
+            answers = any(s.tag == "OPTION" and s.value in ANSWERS for s in part.clause.phrases)
             actions = (
                 [] if answers and choices.alone(part) else commands.of(part) or tallies.of(part)
             )
@@ -145,7 +143,7 @@ class Talk:
                 found += [(part.clause.start, action) for action in chosen]
                 free.remove(part)
                 if any(
-                    isinstance(one, Choose) and one.choice and one.choice.key in _ANSWERS
+                    isinstance(one, Choose) and one.choice and one.choice.key in ANSWERS
                     for one in chosen
                 ):
                     # What follows is the price being paid, or the reason for not paying it.
@@ -212,6 +210,7 @@ class Talk:
                 else:
                     found.append((deed.main.clause.start, attempt))
             self.reading.ignored += maker.ignored
+            self.reading.repeats |= deed.repeats
         met = {(one.target, one.actor) for _, one in found if one.kind == "defend"}
         return [
             (at, self._with_blow(one, found))

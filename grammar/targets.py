@@ -50,6 +50,8 @@ class Targets:
         subjects += [part.clause.owner for part in self.others if part.clause.owner]
         if sense.under("defend", "trick", "ranged.aim"):
             return [m for m in aimed if not m.bare_owner or sense.under("trick")] + named + subjects
+        if sense.under("notice") and self._hunts():
+            return against + [m for m in named if m.prep in (None, "for") and not m.owns]
         if sense.under(*_PERSONAL):
             own = [m for m in aimed if not m.bare_owner or sense.aimed]
             near = [m for m in named if self.frame.words[m.start].key not in ("about", "as")]
@@ -57,6 +59,12 @@ class Targets:
             return against + own + near + (subjects if spoken_of else [])
         opposed = [m for m in named if m.prep not in ("with", "for") and sense.under(*_OPPOSED)]
         return against + opposed
+
+    def _hunts(self) -> bool:
+        """An enemy who looks for a PC is met by that PC's roll."""
+        doers = self.people.known(self.doers, "doer")
+        enemy = bool(doers) and not self.people.state[doers[0]].ally
+        return enemy and self.main.tried and not self.intent.under(*_PERSONAL)
 
     def _struck(self, aimed: list[Mention]) -> list[Mention]:
         mended = [m for p in self.others if p.clause.joint == "retract" for m in p.clause.named]

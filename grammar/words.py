@@ -13,7 +13,7 @@ from grammar.english import Form
 from rules.core.refusal import Refusal
 
 LONGEST_NUMBER = 15
-_LOOKALIKES = str.maketrans("‘’ʼ`´“”„«»−–‒×✕÷→", "'''''\"\"\"\"\"---**/>")
+_LOOKALIKES = str.maketrans("‘’ʼ`´“”„«»−–‒×✕÷→：，？！", "'''''\"\"\"\"\"---**/>:,?!")
 DIE = (
     r"(?P<count>\d*)d(?P<sides>\d+|%|f\b)(?P<explode>!(?!!))?"
     r"(?:(?P<keep>k[hl]?|d[hl])(?P<kept>\d*))?"
@@ -23,8 +23,8 @@ _TOKENS = rf"""
     (?P<quote>"[^"]*"|(?<![^\s(])"[^"]+$|(?<![^\s(:])'{_LETTER}[^"]{{0,300}}?\S'(?!\w))
   | (?P<dice>(?<![^\W\d]){DIE}(?!{_LETTER}))
   | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
-  | (?P<figure>(?<!\S)\.\d+|[$£€']\d[\d,.]*|\d+[.:]\d+|\d{{1,3}}(?:,\d{{3}})+\b|\d+%)
-  | (?P<number>\d+)
+  | (?P<figure>(?<!\S)\.\d+|[$£€']\d[\d,.]*|\d+[.:]\d+|\d+%)
+  | (?P<number>\d{{1,3}}(?:,\d{{3}})+\b|\d+)
   | (?P<word>(?<=\d)'?s\b|w/o\b|w/|b/c\b|{_LETTER}+(?:'{_LETTER}+)*|[&@])
   | (?P<mark>->|=>|>|\.{{2,}}|…|--+|—|(?<=s)'(?!\w)|[-+*/=%.,;:!?()\[\]])
 """
@@ -91,7 +91,9 @@ def split(line: str, code: str | None = None, most: int | None = None) -> list[W
                 words += _mark(word, plain, words[-1] if words else None)
             case "ordinal":
                 words.append(replace(word, key=word.key[:-2], kind="ordinal"))
-            case "number" | "figure" | "dice" | "quote" | "code" as kind:
+            case "number":
+                words.append(replace(word, key=word.key.replace(",", ""), kind="number"))
+            case "figure" | "dice" | "quote" | "code" as kind:
                 words.append(replace(word, kind=kind))
     return words[:most]
 

@@ -98,7 +98,8 @@ class _Stream:
                     return value
             except json.JSONDecodeError as error:
                 if not self._more():
-                    raise ValueError(f"it is cut short or malformed: {error.msg}") from None
+                    why = error.msg.removesuffix(" at").removesuffix(" starting")
+                    raise ValueError(f"it is cut short or malformed: {why}") from None
                 continue
             if not self._more():
                 raise ValueError("it is cut short")
@@ -142,7 +143,7 @@ def _check_head(head: Json) -> None:
     if head.get("format", FORMAT) != FORMAT:
         raise ValueError("it is some other kind of JSON")
     if isinstance(version := head.get("version"), int) and version > VERSION:
-        raise ValueError(f"a newer gmtalk wrote it, as version {version}; upgrade to read it")
+        raise StoreError(f"a newer gmtalk wrote it, as version {version}; upgrade to read it")
 
 
 def read(

@@ -85,7 +85,7 @@ class Log:
                 session,
                 scene,
                 time,
-                bool(secret),
+                bool(secret) or any(step.concealed for step in steps[number]),
                 revises,
                 tuple(steps[number]),
                 tuple(originals[number]),

@@ -33,6 +33,44 @@ def test_secrets_reach_only_the_gm(demo, form):
 
 
 @pytest.mark.parametrize(
+    ("lines", "secret"),
+    [
+        (["roll initiative", "rename Zorvath to Pell"], "Zorvath"),
+        (["call this session Zorvath strikes", "start a 4-segment clock: zorvath"], "orvath"),
+        (["Billingsley punches Lucy", "no, that was Zorvath"], "punches Lucy ("),
+        (["add Zorvath's ring to Ines's gear"], "Zorvath"),
+        (["Rain falls on the docks.", 'fix "Rain" to "Zorvath"'], "Zorvath"),
+        (["secret: Ines rolls Perception against 13", "Lucy waves."], "add Light Fingers"),
+        (["secret: Ines rolls Occult against 13", "same for Billingsley"], "difficulty"),
+        (["note on the deckhand: is a mole", "Lucy waves."], "mole"),
+        (["note on the deckhand: is a mole", "no"], "mole"),
+        (["note on Nobody: is a mole"], "mole"),
+        (["Secret - there is a mole"], "mole"),
+        (["(secret) there is a mole"], "mole"),
+        (["secret：there is a mole"], "mole"),
+        (["Lucy grins. secret: there is a mole"], "mole"),
+        (["There is a mole here.", "that was secret"], "mole"),
+        (["Ines rolls Occult against 13", "make that secret", "actually +2"], "against 13"),
+        (["new pc", "secret: Quill"], "Quill"),
+    ],
+)
+def test_a_secret_has_no_back_door(demo, lines, secret):
+    table = demo()
+    table.say("secret: new npc Zorvath")
+    for line in lines:
+        assert table.hear(line).status != "refused"
+    for form in ("txt", "lonelog", "sheets"):
+        assert secret not in export(table, form)
+    assert secret not in table.say("/recap").text
+
+
+def test_an_everyday_word_of_a_hidden_name_hides_nothing(demo):
+    table = demo()
+    table.say("secret: new npc The Fog Beast", "The fog thickens.", "The fog beast stirs.")
+    assert "thickens" in export(table, "txt") and "stirs" not in export(table, "txt")
+
+
+@pytest.mark.parametrize(
     ("form", "live"),
     [
         ("md", ["<script>", "**z**", "[[w]]", "```q"]),

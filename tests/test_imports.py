@@ -26,7 +26,7 @@ def test_sheets_travel_between_campaigns(demo, tmp_path, system):
 def test_a_sheet_as_people_type_it(demo, tmp_path):
     table = demo()
     text = (
-        "[Character]\r\nName = “Zoë”\r\nPC: Yes\r\n[Character.Skills]\r\nmelee = 3\r\n"
+        "[Character]\r\nName = “Zoë”\r\nPC: Yes\r\n[character.Skills]\r\nmelee = 3\r\n"
         '[[Character.Merits]]\r\nname = Bold\r\nvalue = "2"\r\napplies = melee, charm\r\n'
     )
     assert bring(table, tmp_path, "zoe.toml", text, "utf-16").status == "done"
@@ -55,6 +55,13 @@ def test_a_bad_sheet_names_its_place_and_imports_nothing(demo, tmp_path):
         ("1. clear\n2. rain", "1d2", [(1, 1), (2, 2)]),
         ("Weather\nd100;Result\n01-50;clear\n51-00;rain\n;", "1d100", [(1, 50), (51, 100)]),
         ('2-6,"clear, cold"\n7-12,rain', "2d6", [(2, 6), (7, 12)]),
+        ("| 2d6 | x |\n|-|-|\n| 6- | a |\n| 7-9 | b |", "2d6", [(0, 6), (7, 9)]),
+        ("2d6\n6- miss\n7-9 weak\n10+ hit", "2d6", [(0, 6), (7, 9), (10, 10_000)]),
+        ("1- clear\n2- rain", "1d2", [(1, 1), (2, 2)]),
+        ("3 rats\n2 goblins\n10 coins\nA dragon", "1d4", [(1, 1), (2, 2), (3, 3), (4, 4)]),
+        ("|d3|x|d3|x|\n|-|-|-|-|\n|1|a|3|c|\n|2|b|||", "1d3", [(1, 1), (2, 2), (3, 3)]),
+        ("d10,x\n1-9,a\n0,b", "1d10", [(1, 9), (10, 10)]),
+        ("d6,x\n2-Jan,a\n03-Apr,b\n6-May,c", "1d6", [(1, 2), (3, 4), (5, 6)]),
         ("d66\tSky\n11-36\tclear\n41-66\train", "d66", [(11, 36), (41, 66)]),
     ],
 )

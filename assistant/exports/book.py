@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from assistant import views
+from assistant.secrecy import Veil
 from assistant.text import harmless
 from rules.core.actions import Action, Adjust, Attempt, Choose, Compel, Correct, Note, Turn, Undo
 from rules.core.characters import Character
@@ -95,14 +96,11 @@ class Book:
         if session and session > self.final.stage.session:
             raise Refusal(f"There is no session {session}; the last is {self.final.stage.session}.")
         self.span = self.ledger.log.span(session) or (1, 0)
-        hidden = (one for one in self.final.cast.values() if one.hidden and not self.options.gm)
-        self._hidden = {one.id: one.name for one in hidden}
+        self.veil = Veil(self.final, gm=self.options.gm)
 
     def _heading(self, part: str, number: int, title: str, entry: Entry) -> Heading:
         title = self.final.titles.given.get(f"{part.lower()} {number}", title)
-        withheld = (entry.secret and not self.options.gm) or any(
-            name in title for name in self._hidden.values()
-        )
+        withheld = (entry.secret and not self.options.gm) or self.veil.names(title)
         return Heading(part, number, "" if withheld else harmless(title), entry.time[:10])
 
     def _headings(self, entry: Entry, *, first: bool) -> Iterator[Heading]:
@@ -137,11 +135,8 @@ class Book:
                 self.progress(self.lines)
                 self._chart(entry)
                 yield from self._headings(entry, first=entry.id == first)
-                if self.options.gm or not (entry.secret or self._names_hidden(entry)):
+                if not self.veil.covers(entry):
                     yield from self._entry(entry, retcons=retcons)
-
-    def _names_hidden(self, entry: Entry) -> bool:
-        return any(who.id in self._hidden for step in entry.steps for who in step.mentions())
 
     def _entry(self, entry: Entry, *, retcons: bool) -> Iterator[Block]:
         text = harmless(entry.text)
@@ -171,12 +166,7 @@ class Book:
             None,
         )
         earlier = self.ledger.log.entry(about.line) if about and about.events else None
-        if (
-            about
-            and earlier
-            and not isinstance(action, Undo)
-            and (self.options.gm or not earlier.secret)
-        ):
+        if about and earlier and not isinstance(action, Undo) and not self.veil.covers(earlier):
             yield Deed(harmless(entry.text), self._told(about), entry.secret, about, retcon=True)
 
     def _deed(self, text: str, lines: list[Told], secret: bool, step: Step) -> Deed | None:
@@ -219,9 +209,7 @@ class Book:
             isinstance(event, Joined) and not event.character.pc for event in step.events
         )
         lines = [told for event in step.events for told in self._event(event, newcomer=newcomer)]
-        lines = [
-            told for told in lines if not any(name in str(told) for name in self._hidden.values())
-        ]
+        lines = [told for told in lines if not self.veil.names(str(told))]
         return [
             replace(told, text=harmless(told.text), verdict=harmless(told.verdict))
             for told in lines
@@ -262,13 +250,9 @@ class Book:
     def sheets(self) -> Iterator[tuple[Character, list[Told]]]:
         """Ask once the blocks have been read."""
         for one in self.state.cast.values() if self.options.mechanics else ():
-            if not one.retired and (self.options.gm or (one.pc and one.id not in self._hidden)):
+            if not one.retired and (self.options.gm or (one.pc and not self.veil.hides(one))):
                 lines = views.sheet_lines(self.system, self.state, one, notes=self.options.gm)
-                public = [
-                    told
-                    for told in lines
-                    if not any(name in told.text for name in self._hidden.values())
-                ]
+                public = [told for told in lines if not self.veil.names(told.text)]
                 yield (
                     replace(one, name=harmless(one.name)),
                     [replace(told, text=harmless(told.text)) for told in public],
@@ -280,11 +264,7 @@ class Book:
             *(f"Thread: {one}" for one in story.threads),
             *(f"Clock: {one}" for one in story.clocks),
         ]
-        return [
-            harmless(line)
-            for line in lines
-            if not any(name in line for name in self._hidden.values())
-        ]
+        return [harmless(line) for line in lines if not self.veil.names(line)]
 
 
 def _housekeeping(action: Action | None) -> bool:

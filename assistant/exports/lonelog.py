@@ -15,6 +15,8 @@ from rules.solo.tables import TableRolled
 from rules.solo.threads import ClockMoved, ThreadMoved
 
 _ROUND = str.maketrans("[]", "()")  # square brackets would open a tag
+_NOTATION = re.compile(r"(?i)^(?:[@?]|(?:d|tbl|gen|\((?:note|retcon)|(?:PC|N)(?: ?\(.*?\))?):)")
+_WIDE = str.maketrans("@?:", "＠？：")
 _LOOKALIKES = str.maketrans({"|": "¦", "[": "［", "]": "］", "`": "ˋ"})
 
 
@@ -24,7 +26,7 @@ def text(words: str) -> str:
 
 
 def _prose(words: str) -> str:
-    return markdown_text(text(words))
+    return markdown_text(_NOTATION.sub(lambda found: found[0].translate(_WIDE), text(words)))
 
 
 def _tag(book: Book, one: Character) -> str:

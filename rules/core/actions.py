@@ -138,6 +138,21 @@ class Adjust(Revisable, tag="adjust"):
 
 
 @dataclass(frozen=True)
+class Bank(Action, tag="bank"):
+    """A bonus or penalty for someone's next roll: flat, or a temporary trait of that `sort`."""
+
+    target: Who
+    amount: int | None
+    sort: str = "flat"
+
+    def reading(self) -> Json:
+        return {"kind": "bank", "target": self.target.name, "amount": self.amount}
+
+    def people(self) -> list[Who]:
+        return [self.target]
+
+
+@dataclass(frozen=True)
 class Choose(Action, tag="choose"):
     """Spend points, take up an offer or answer one. With no choice, the newest offer that fits."""
 
@@ -243,6 +258,11 @@ class Mend(Action, tag="mend"):
 @dataclass(frozen=True)
 class Unroll(Action, tag="unroll"):
     """The last roll was only narration."""
+
+
+@dataclass(frozen=True)
+class Conceal(Action, tag="conceal"):
+    """The last line was for the GM only."""
 
 
 class Query(Action):

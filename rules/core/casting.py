@@ -189,6 +189,8 @@ def _flag(system: "System", play: Play, who: Who, flag: str, *, on: bool) -> Non
     if flag == "out" and not on:
         system.help_up(play, who)
     play.emit(Described(who, f"{who} {_FLAGS[flag][on]}", flags=flags))
+    if on and flag == "hidden" and play[who].played:
+        play.remark(f"Recaps and exports drop every line that names {who}, until “reveal {who}”.")
     order = play.state.stage.turns.order if play.state.stage.turns else ()
     if "present" in flags and flags["present"] != (who in order):
         turns.reorder(play, "join" if flags["present"] else "leave", who)

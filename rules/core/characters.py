@@ -70,6 +70,7 @@ class Character:
     ally: bool = False  # on the PCs' side
     pronoun: str | None = None
     aliases: tuple[str, ...] = ()
+    former: tuple[str, ...] = ()  # old names, which old lines still have
     numbers: dict[str, int] = field(default_factory=dict)
     tracks: dict[str, Track] = field(default_factory=dict)
     traits: tuple[Trait, ...] = ()

@@ -25,6 +25,7 @@ class Step:
     action: Action | None
     events: tuple[Event, ...] = ()
     kept: dict[str, Kept] = field(default_factory=dict)
+    concealed: bool = False  # made a secret after it was typed
 
     @property
     def line(self) -> int:
@@ -51,6 +52,7 @@ class Step:
             "action": self.action and self.action.to_json(),
             "events": [event.to_json() for event in self.events],
             "kept": {name: dump(kept) for name, kept in self.kept.items()},
+            **({"concealed": True} if self.concealed else {}),
         }
 
     @classmethod
@@ -60,6 +62,7 @@ class Step:
             data["action"] and Action.from_json(data["action"]),
             tuple(Event.from_json(event) for event in data["events"]),
             {name: load(Kept, kept) for name, kept in data["kept"].items()},
+            bool(data.get("concealed")),
         )
 
 
@@ -115,7 +118,8 @@ class Play:
         amount = order.amount
         if order.dice:
             amount, written = notation.roll(order.dice, self.dice)
-            self.emit(Rolled(None, amount, written=written))
+            thrown = "+".join(f"{one.count}d{one.sides}" for one in order.dice if one.op == "d")
+            self.emit(Rolled(order.target, amount, written=written, stated=((order.kind, thrown),)))
             amount = max(amount, 0)
         if amount is not None and not 0 <= amount <= MOST_NUMBER:
             raise Refusal(f"An amount runs from 0 to {MOST_NUMBER:,}.")

@@ -49,6 +49,7 @@ def revise(
     if action:
         resolve(play, action)
     step = play.finish(action) if action else Step(step_id, None)
+    step = replace(step, concealed=steps[place].concealed)
     used = {event.effect.id for event in step.events if isinstance(event, EffectUsed)}
     was, state = replay(was, [steps[place]]), play.state
     restated, misfits = [], []
@@ -58,11 +59,29 @@ def revise(
             _refuse_double_spending(event, was, state, used)
             if (why := event.misfit(state)) and why != event.misfit(was):
                 misfits.append((later, why))
-            events.append(event.settle(state))
+            moved = _beyond_a_set(event, was, state)
+            if moved is event and _overruled(event, was, state):
+                misfits.append((later, "its number overrules this change"))
+            events.append(moved.settle(state))
             was, state = event.apply(was), events[-1].apply(state)
         if tuple(events) != later.events:
             restated.append(replace(later, events=tuple(events)))
     return Revised(state, step, tuple(restated), tuple(misfits))
+
+
+def _overruled(event: Event, was: State, now: State) -> int:
+    """By how much a revision has moved a track that a later line sets outright."""
+    if not (isinstance(event, TrackMoved) and event.how == "set"):
+        return 0
+    return now[event.who].tracks[event.name].left - was[event.who].tracks[event.name].left
+
+
+def _beyond_a_set(event: Event, was: State, now: State) -> Event:
+    """A point that is spent late comes out of what the GM has set since, or it would be free."""
+    if not (isinstance(event, TrackMoved) and (moved := _overruled(event, was, now))):
+        return event
+    vital = now[event.who].tracks[event.name].vital
+    return event if vital else replace(event, amount=event.amount + moved)
 
 
 def _refuse_double_spending(event: Event, was: State, now: State, used: set[str]) -> None:

@@ -46,7 +46,9 @@ class Described(Event, tag="described"):
     def apply(self, state: State) -> State:
         fields = {"name": self.name, "pronoun": self.pronoun, "aliases": self.aliases}
         stated = {key: value for key, value in fields.items() if value is not None}
-        return state.changing(self.who, **stated, **self.flags)
+        one = state[self.who]
+        former = (*one.former, one.name) if self.name else one.former
+        return state.changing(self.who, **stated, **self.flags, former=former)
 
     def tell(self) -> Iterator[Told]:
         if self.text:

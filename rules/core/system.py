@@ -12,6 +12,7 @@ from rules.core.actions import (
     Action,
     Adjust,
     Attempt,
+    Bank,
     BareDice,
     Choose,
     Compel,
@@ -32,6 +33,8 @@ from rules.core.sheet_events import Described
 from rules.core.state import House, Offer, State
 from rules.core.telling import Told
 from rules.core.vocabulary import Parsed, Vocabulary, read_data
+
+MOST_BANKED = 100
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,10 @@ class System(ABC):
                     play.remark(f"{action.target} was already out.")
             case Adjust():
                 self.adjust(play, action)
+            case Bank():
+                if abs(action.amount or 0) > MOST_BANKED:
+                    raise Refusal(f"At most {MOST_BANKED} points can wait for a roll.")
+                self.bank(play, action)
             case Choose():
                 self.choose(play, action)
             case Compel():
@@ -197,6 +204,9 @@ class System(ABC):
 
     @abstractmethod
     def adjust(self, play: Play, adjust: Adjust) -> None: ...
+
+    def bank(self, play: Play, order: Bank) -> None:
+        raise Refusal(f"In {self.title}, say a bonus or penalty with the roll that it is for.")
 
     def offer_for(self, state: State, choose: Choose) -> Offer | None:
         """The open offer that this takes up, if any. It may refuse one that cannot be paid for."""

@@ -43,6 +43,7 @@ class Option:
     riding: bool = False
     paid: bool = False
     number: int | None = None
+    adds_move: bool = False  # spending on any move by name picks it
     counted: bool = False  # its words are followed by the number
     key: str | None = None  # when several options fill in the same choice
     unprompted: bool = False  # it needs no open offer
@@ -57,6 +58,7 @@ class Vocabulary:
     calls: tuple[str, ...] = ()  # words for rolling, beyond the general ones
     skills: dict[str, tuple[str, ...]] = field(default_factory=dict)
     open_skills: bool = False  # whether a sheet may bring in a skill of its own
+    situations: bool = False  # whether a trait may list more than skills
     static: str | None = None  # the sheet number that "difficulty 12" sets
     numbers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # others on a sheet
     specialities: bool = False  # whether "Craft (carpentry)" is a trait of its own

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.core.actions import Action, Adjust, Attempt, Choose
+from rules.core.actions import Action, Adjust, Attempt, Bank, Choose
 from rules.core.characters import Character, Track, Trait, Who
 from rules.core.dice import Dice, Pool
 from rules.core.edits import Change, HouseRule
@@ -105,6 +105,10 @@ class Moves(System):
 
     def is_rolled(self, state: State, attempt: Attempt) -> bool:
         return state[attempt.actor].pc or attempt.kind == "attack" or "called" in attempt.manners
+
+    def bank(self, play: Play, order: Bank) -> None:
+        label = f"{order.amount:+} forward".replace("-", "−")
+        play.grant(order.target, "forward", label, value=order.amount)
 
     def adjust(self, play: Play, adjust: Adjust) -> None:
         hits.adjust(play, adjust)

@@ -1,5 +1,6 @@
 """Banked effects: what lingers on a sheet until a roll that it fits."""
 
+from rules.core.actions import Bank
 from rules.core.characters import Effect, Who
 from rules.core.dice import Pool
 from rules.core.events import Flat
@@ -16,9 +17,17 @@ def give_flaw(play: Play, who: Who, points: int = TEMPORARY_POINTS) -> None:
     play.grant(who, "flaw", label, value=points, for_scene=False)
 
 
-def give_merit(play: Play, who: Who) -> None:
-    label = f"a {TEMPORARY_POINTS}-point merit on the next roll"
-    play.grant(who, "merit", label, value=TEMPORARY_POINTS)
+def give_merit(play: Play, who: Who, points: int = TEMPORARY_POINTS) -> None:
+    play.grant(who, "merit", f"a {points}-point merit on the next roll", value=points)
+
+
+def give(play: Play, order: Bank) -> None:
+    if order.sort == "flat":
+        label = f"{order.amount:+} on the next roll".replace("-", "−")
+        play.grant(order.target, "flat", label, value=order.amount)
+    else:
+        bank = give_merit if order.sort == "merit" else give_flaw
+        bank(play, order.target, abs(order.amount or TEMPORARY_POINTS))
 
 
 def give_doom(play: Play, who: Who, points: int) -> None:

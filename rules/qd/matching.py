@@ -71,6 +71,13 @@ def usual_skill(state: State, attempt: Attempt) -> str | None:
     return max(usual, key=lambda skill: actor.numbers.get(skill, 0), default=None)
 
 
+def blow_behind(state: State, defence: Attempt) -> str | None:
+    """One who defends with Melee, or with a merit for it alone, is up against Melee."""
+    melee = book.in_campaign(state.house, "Melee")
+    lists = [merit.applies for merit in defence.invoked("merit", defence.actor)]
+    return melee if defence.resist == melee or (melee,) in lists else None
+
+
 def _foe(state: State, attempt: Attempt, doer: Side) -> Side | None:
     if not attempt.target:
         return None

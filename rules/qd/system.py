@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.core.actions import Adjust, Attempt, Choice, Choose, Compel
+from rules.core.actions import Adjust, Attempt, Bank, Choice, Choose, Compel
 from rules.core.characters import Character, Trait, Who
 from rules.core.dice import Dice, Pool, Wanted
 from rules.core.edits import Change, HouseRule
@@ -17,6 +17,7 @@ from rules.core.telling import Told
 from rules.core.vocabulary import Option, Vocabulary, read_data
 from rules.qd import (
     abilities,
+    banked,
     book,
     building,
     chances,
@@ -29,7 +30,7 @@ from rules.qd import (
     sheets,
 )
 from rules.qd.book import AP, BOOK, HARM, STRESS
-from rules.qd.matching import as_acted, match, usual_skill
+from rules.qd.matching import as_acted, blow_behind, match, usual_skill
 from rules.qd.preludes import SNEAK
 
 _WORDS = read_data(Vocabulary, "rules.qd", "words.toml")
@@ -73,7 +74,8 @@ class QuickAndDirty(System):
 
     def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
         if attempt.kind == "defend":
-            return replace(attempt, resist=named[0] if named else attempt.resist)
+            attempt = replace(attempt, resist=named[0] if named else attempt.resist)
+            return replace(attempt, skill=attempt.skill or blow_behind(state, attempt))
         if attempt.kind == "chance":
             return replace(attempt, target=None, skill=None)
         skill = named[-1] if named else attempt.skill
@@ -86,8 +88,9 @@ class QuickAndDirty(System):
         if attempt.kind == "attack":
             skill = skill or usual_skill(state, attempt)
         listed = [one.trait.applies for one in attempt.traits if one.trait.kind == "merit"]
-        if not skill and listed and len(listed[0]) == 1:
-            skill = listed[0][0]
+        skills = [one for one in next(iter(listed), ()) if one in self.skills(state.house)]
+        if not skill and len(skills) == 1:
+            skill = skills[0]
         return replace(attempt, skill=skill) if skill or attempt.kind != "check" else None
 
     def attempt(self, play: Play, attempt: Attempt) -> None:
@@ -112,6 +115,9 @@ class QuickAndDirty(System):
 
     def adjust(self, play: Play, adjust: Adjust) -> None:
         damage.adjust(play, adjust)
+
+    def bank(self, play: Play, order: Bank) -> None:
+        banked.give(play, order)
 
     def offer_for(self, state: State, choose: Choose) -> Offer | None:
         return choices.offer_for(state, choose)

@@ -86,7 +86,7 @@ def flaws(table: RandomTable) -> Iterator[str]:
         yield f"{table.name} has rows that {table.dice} cannot reach: {_ranges(beyond)}."
 
 
-def loops(shelf: Shelf) -> Iterator[str]:
+def loops(shelf: Shelf, starts: Sequence[str]) -> Iterator[str]:
     pattern = _nested(shelf)
     leads = {
         table.name: {
@@ -98,7 +98,7 @@ def loops(shelf: Shelf) -> Iterator[str]:
         for table in shelf.tables
     }
     told: set[str] = set()
-    for start in leads:
+    for start in starts:
         paths, seen = [[start]], set[str]()
         while paths and start not in told:
             path = paths.pop(0)
@@ -149,7 +149,7 @@ class Shelve(Procedure, tag="tables"):
             play.emit(Shelved(table))
             for flaw in flaws(table):
                 play.remark(flaw)
-        for loop in loops(play.state.shelf):
+        for loop in loops(play.state.shelf, [table.name for table in self.tables]):
             play.remark(loop)
 
 
