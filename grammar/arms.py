@@ -26,7 +26,11 @@ class Armed:
 
 def by_weapon(sense: Sense, reach: str | None, words: list[Word]) -> Sense:
     """A plain "attacks" or "hits" takes its meaning from the weapon."""
-    if sense.meaning == "melee" and sense.strength == "does" and reach == "ranged":
+    if (
+        sense.meaning == "melee"
+        and (sense.strength == "does" or sense.fit < 2)
+        and reach == "ranged"
+    ):
         return replace(sense, meaning="ranged")
     if sense.meaning not in ("attack", "melee.hit"):
         return sense

@@ -77,7 +77,12 @@ class Asking:
         """Whether it asks for a roll, as "can I climb it?" does."""
         line, first = self.line, self.first
         later = range(self.marks[0], len(line.words)) if self.marks and not self.likelihood else ()
-        if self.answered or any(line.has(at, "CALL") for at in later):
+        tagged_on = line.key(len(line.words) - 2) == "you" and line.key(len(line.words) - 4) == ","
+        if (
+            self.answered
+            or (tagged_on and line.spans("CALL"))
+            or any(line.has(at, "CALL") for at in later)
+        ):
             return True
         asking = line.cells[first].get("REQUEST") if line.key(first) else None
         if not asking or (self.opener and self.key == "have" and line.has(first + 1, "NOMINATIVE")):

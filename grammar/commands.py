@@ -121,7 +121,7 @@ class Commands:
             else 8
         ):
             return []
-        if group == "undo" and part.thing:
+        if (group == "undo" and part.thing) or self.frame.tagged.key(span.end) == "to":
             return []
         if short and (
             (clause.verb not in (None, span.start) or part.tried)

@@ -24,6 +24,7 @@ class Corrections:
         self.extras = Extras(frame, people, parts)
         self.reroll = frame.tagged.marked("reroll")
         self.marked = frame.corrects or self.reroll or frame.tagged.marked("correct")
+        self.marked |= [word.key for word in frame.words[-2:]] == [",", "actually"]
         # "not Lucy, the thug"
         self.marked |= any(
             word.key == "not"

@@ -67,13 +67,18 @@ class Count:
         spent = self._can_be("spend") and not (self._can_be("gain") or self.back)
         if self.unit.drains and part.verb_is(*_LOSING):
             return "damage"
-        if sign < 0 or part.verb_is(*_LOSING) or spent:
+        if sign < 0 or part.verb_is(*_LOSING) or spent or self._pays():
             return "spend"
         if part.verb_is("have") and self.clause.subject and "unreal" not in self.clause.moods:
             return None
         given = self._can_be("take", "deal") and (not self.bare or self.spare < 2)
-        stated = not part.verb and not self.bare
+        handed = self.next in ("to", "for") and self.named and not self.spare
+        stated = not part.verb and (handed or not self.bare)
         return "award" if sign > 0 or self._can_be("gain", "heal") or given or stated else None
+
+    def _pays(self) -> bool:
+        """As in "gets rid of the complication with an AP"."""
+        return self.lead in ("with", "using") and self.clause.phrase("OPTION") is not None
 
     def _of_a_track(self, before: Kind | None) -> Kind | None:
         part, amount = self.part, self.amount
@@ -83,10 +88,14 @@ class Count:
         healed = any(
             word.key in _HEALED or (word.among(*_HEALING) and not part.verb) for word in said
         )
+        healed |= (
+            self.unit.rises and part.verb_is("take") and self.line.key(amount.start + 2) == "off"
+        )
         if self.means[:1] == ["heal"] or healed or (self.back and not self._strikes):
             return "heal"
         if not part.verb and amount.sign:
-            return "damage" if (amount.sign > 0) == self.unit.rises else "heal"
+            worse = (amount.sign > 0) == self.unit.rises or self.line.says("damage", "dmg")
+            return "damage" if worse else "heal"
         if not part.verb or self.lead == "be":
             brief = self.spare < 4 + 2 * bool(self.clause.named)
             return "damage" if brief and not amount.article else None

@@ -100,6 +100,9 @@ class Creating(SheetLine):
             same = not longer or (known.value.exact and not tree.span("ROLE", "MAKE"))
             if same and not (self._before(title, "ROLE") or "new" in made):
                 return True
+        named = self.words[title.start : title.end]
+        if all(lexicon().is_a(word, "clerical", "small") and not word.capital for word in named):
+            return True
         units = [self.vocabulary.units[node.value("UNIT")] for node in tree.nodes("gauge")]
         hurts = line.says("damage", "dmg") and any(not unit.track for unit in units)
         rolls = any(line.has(at, "CALL") for at in (title.start, *self.unread))

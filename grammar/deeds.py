@@ -12,6 +12,7 @@ from grammar.parts import Part
 from grammar.people import People
 
 STATED, STRONG, WEAK, NOTHING = 3, 2, 1, 0
+_WHETHER = ("if", "whether", "what", "who", "how", "why", "where")
 _LEADS_UP = (
     "ranged.aim",
     "body.run",
@@ -81,8 +82,10 @@ class Deeds:
         sense = self.meanings.of(part)
         named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.calls(part)
         skills = extras.skills_in(part)
-        if clause.passive and "whether" in part.requested:
+        if clause.passive and ("whether" in part.requested or "avoid" in clause.moods):
             return Deed(part, None, WEAK)
+        if part.past and part.verb_is("have"):
+            return None
         if clause.passive and not clause.agent:
             return None
         owned = clause.owner and (named or skills or not sense)
@@ -92,8 +95,10 @@ class Deeds:
             return Deed(part, None, STRONG, repeats=True)
         if sense and sense.meaning == NO_DEED:
             return Deed(part, None, STATED) if extras.calls(part) and skills else None
-        if named or (skills and (clause.verb is not None or len(extras.spare(part)) < 2)):
-            firm = named or sense or not extras.spare(part) or clause.skills
+        if named or (
+            skills and (clause.verb is not None or len(extras.spare(part)) < 2 * len(skills))
+        ):
+            firm = named or sense or not extras.spare(part) or clause.skills or part.verb_is("need")
             return Deed(part, sense, STATED) if firm else None
         if (
             sense
@@ -169,6 +174,7 @@ class Deeds:
     def _same_doer(self, last: Deed, found: Deed) -> bool:
         if not found.doers or not last.doers or found.doers == last.doers:
             mentioned = [m for m in found.main.clause.named if m.prep in (None, "for")]
+            mentioned = [mention for mention in mentioned if mention.pronoun != "it"]
             return not (
                 found.main.fragment and mentioned and self._other(last, mentioned[0].people)
             )
@@ -213,7 +219,10 @@ class Deeds:
             return True
         if found.rank == STATED and (not found.sense or found.sense.strength == "tries"):
             return not (joint == "then" and self._names_roll(found)) and not (
-                self._names_roll(found) and self._names_roll(last) and joint in ("and", "stop")
+                self._names_roll(found)
+                and self._names_roll(last)
+                and joint in ("and", "stop")
+                and not any(m.pronoun == "it" for m in found.main.clause.named)
             )
         if not last.sense or last.sense.strength == "tries" or not found.sense:
             return joint != "then"
@@ -236,12 +245,20 @@ class Deeds:
             return True
         if last.sense.under("defend"):
             return not hurts(found.sense)
+        if self._finds_out(found) and last.sense.under("notice", "know"):
+            return True
         if hurts(last.sense) or found.main.tried:
             return not (hurts(last.sense) and found.sense.under("body.run") and not targets[1])
         slight = last.sense.fit < 2 and not self.frame.content(last.main.clause) and not targets[0]
         return slight or (
             last.sense.under(*_LEADS_UP) and (hurts(found.sense) or found.sense.under("trick"))
         )
+
+    def _finds_out(self, deed: Deed) -> bool:
+        """In "reads it and sees if…", the second verb is only the aim of the first."""
+        clause, line = deed.main.clause, self.frame.tagged
+        asks = any(line.key(at) in _WHETHER for at in range(clause.start, clause.end + 1))
+        return asks and deed.sense is not None and deed.sense.under("notice", "know")
 
     @staticmethod
     def _family(sense: Sense) -> str:
@@ -270,7 +287,7 @@ class Deeds:
                     and not last.main.tried
                 )
             )
-        if not strong:
+        if not strong or (last.sense.under("drive") and found.sense.under("body.run", "body.jump")):
             return False
         if found.main.clause.joint == "purpose" and not found.main.tried:
             return self._purpose_outranks(found.sense, last.sense, found.main)

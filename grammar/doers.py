@@ -42,7 +42,7 @@ class Doers:
 
     def _spans(self) -> tuple[Span, ...]:
         main, addressed = self.main, self.people.addressed
-        if main.clause.passive and "whether" not in main.requested:
+        if (main.clause.passive and not main.tried) or main.clause.agent:
             by = [m for part in self.deed.parts for m in part.clause.named if m.prep == "by"]
             return by[0].people if by else ()
         if defender := self._told_to_defend():
@@ -141,6 +141,10 @@ class Doers:
         if main.thing:
             at = self.frame.words.index(main.thing[-1])
             somebody = self.struck and lexicon().is_a(main.thing[-1], "person")
+            if self.struck and lexicon().is_a(main.thing[-1], *lexicon().ARMS):
+                hit = people.known([span for m in self.aimed[:1] for span in m.people], "other")
+                wielders = people.facing(hit[0]) if hit else []
+                return [wielders[0].who] if len(wielders) == 1 and not main.past else []
             return [people.stranger(at, at + 1)] if somebody else []
         last = people.last if people.state.talk.just_done else None
         if self.intent.under("defend") and main.finite and last and last.kind == "attack":
@@ -173,6 +177,9 @@ class Doers:
             return False
         if intent.stated:
             return True
+        literal = self.frame.tagged.says("try", "tries", "trying", "attempt", "attempts")
+        if intent.guessed and not (main.senses or literal or self.scope.solo or main.requested):
+            return False
         off_table = any(lexicon().is_a(word, "everyday") for word in self.frame.words)
         if off_table and pronoun in ("i", "you", "we") and not self.struck:
             return False

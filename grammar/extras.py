@@ -93,6 +93,10 @@ class Extras:
         clause = part.clause
         verb = None if clause.verb is None else self.frame.words[clause.verb]
         light = verb is not None and lexicon().is_a(verb, "light") and len(self.spare(part)) < 2
+        light |= part.verb_is("need", "use") and any(
+            span.start - 1 == clause.verb and self.frame.tagged.key(span.end) in ("to", "for")
+            for span in clause.loose_skills
+        )
         bare = verb is None and len(self.spare(part)) < 1 + bool(clause.named)
         bare &= not clause.headed or bool(clause.amounts or clause.marks & {"again", "same"})
         line = self.frame.tagged

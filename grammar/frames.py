@@ -150,6 +150,8 @@ class Frame:
                 break
             end = later.end
         words, before = self._untitled(clause.verb + 1, end), self.words[clause.start : clause.verb]
+        if (agent := clause.agent) and self.tagged.key(agent.end) in ("into", "out"):
+            words = [w for w in words if w not in self.words[agent.start : agent.end]]
         # "is shot at by Lucy", "it's Lucy that he goes for"
         keys = [word.key for word in words[:2]] + [""]
         stranded = keys[0] in ("at", "to", "on", "for", "after") and keys[1] in ("by", "", "next")

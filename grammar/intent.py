@@ -85,6 +85,10 @@ class Intent:
             self.sense = Sense(TAUGHT + answer)
         elif any("avoid" in part.clause.moods for part in self.deed.parts):
             self.sense = self._avoiding(steering, rest)
+        elif (
+            self.extras.called and self.main.verb_is("hit") and not self.extras.spare(self.main)[1:]
+        ):
+            self.sense = self.sense if self.extras.skills else Sense("attack")
         elif self._uses_an_ability and not self.hurts:
             self.sense = None
         elif self.sense:

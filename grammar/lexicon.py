@@ -25,6 +25,7 @@ from grammar.words import Word
 Strength = Literal["does", "at", "tries"]
 NO_DEED = "idle"
 _DESCRIBERS = 4
+_EMPHASIS = ("right", "straight", "clean", "square", "squarely", "directly")
 _UNSUGGESTED = (NO_DEED, "tell", "tally", "attack", "trick", "defend", "protect", "help", "brace")
 _CLASS_MEANINGS = {"vehicle": "drive", "gun": "ranged", "blade": "melee"}
 _OWN = "his/her/their/my/its/your/our"
@@ -163,7 +164,11 @@ class Lexicon:
                     if "$" not in written or s == word.key or form == "s" or s == word.like
                 ]
                 named = noun and not wanted.inflected.isdisjoint(stems)
-                if named or (place == at and word.key in wanted.exact):
+                # A "fire axe" is no fire.
+                armed = place + 1 < size and self.is_a(words[place + 1], "blade", "club", "gun")
+                named = named and not (armed and "$blast" in written)
+                next_up = place == at or (at > 0 and place == at + 1 and words[at].key in _EMPHASIS)
+                if named or (next_up and word.key in wanted.exact):
                     yield [word.start], place + 1
                 article = word.key == "of" or (word.key == "that" and place == at)
                 if word.key in self.classes["preposition"] and not article:

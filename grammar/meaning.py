@@ -33,7 +33,13 @@ def _rank(frame: Frame, part: Part, sense: Sense | None, mention: Mention) -> in
     idiom = words[first.start].start in used
     if mention.bare_owner:
         means = mention.prep in ("with", "by", "from")
-        return 4 if (idiom and aimed) or (bodily and not means) else None
+        doer = part.doers[0].value if part.doers else None
+        if doer == first.value and doer in ("i", "you"):
+            return None
+        # "on my helmet", when someone else is swinging
+        another = first.value in ("i", "you") or doer in ("i", "you")
+        landing = another and mention.prep in ("at", "past") and sense and sense.fit > 2
+        return 4 if (idiom and aimed) or (bodily and not means) or landing else None
     somebody_else = any(is_a(word, "person") for word in frame.owned(mention)[:1])
     # "throws the Citroën"
     a_thing = mention.stranger and frame.tagged.key(first.start - 1) in _BEFORE_THINGS
@@ -102,6 +108,8 @@ class Meanings:
         if clause.passive:
             return bool((clause.subject or clause.owner) and clause.agent)
         aimed = aimed_at(self.frame, part, sense)
+        if aimed and all(mention.pronoun == "it" for mention in aimed) and sense.under("trick"):
+            return any(one.pronoun == "it" for one in self.scope.here)
         answers = (
             hurts(sense)
             and bool(clause.marks & {"back", "again"})
@@ -161,6 +169,8 @@ class Meanings:
             return Sense("melee", fit=2.1)
         if verb and bodily and any(is_a(word, "missile") for word in held):
             return Sense("ranged", fit=2.1)
+        if verb and not part.senses and any(self._wounds(part, mention) for mention in placed):
+            return Sense("attack", fit=2.1)
         struck = [m for m in clause.named if m.prep in (None, "at", "against")]
         if not struck or not (verb or any(mention.prep for mention in struck)):
             return None
@@ -172,6 +182,13 @@ class Meanings:
         where = any(word.key in _LANDS for word in after[:2])
         hit = where and verb and not part.senses and any(is_a(word, "part") for word in after)
         return Sense("melee.hit") if hit else None
+
+    def _wounds(self, part: Part, mention: Mention) -> bool:
+        """Whatever goes into an enemy's chest or thigh is an attack."""
+        names = [span for span in (*part.doers[:1], mention.people[0]) if span.tag == "NAME"]
+        sides = {self.scope.state.cast[span.value.ids[0]].ally for span in names}
+        vital = any(lexicon().is_a(word, "vitals") for word in self.frame.owned(mention))
+        return vital and len(sides) == 2 and mention.prep == "at"
 
     def _wields(self, part: Part, *, at: bool) -> bool:
         """`at` says that someone is aimed at, and not merely named."""

@@ -59,6 +59,8 @@ class Naming(SheetLine):
         if len(words) > _LONGEST_NAME or any(w.key in ("and", "but", "because") for w in words):
             return False
         worded = any(word.among("call", "name", "rename") for word in self.words[: said.start])
+        if self.line.key(said.start - 1) == "me":
+            return False  # as any NPC may say
         if not (by_name or worded or (plainly and proper)):
             return False
         return plainly or proper or (worded and len(words) < 4)

@@ -77,6 +77,10 @@ def _no_auxiliary(line: Tagged, at: int) -> bool:
         return not any("ing" in one.lemmas.values() for one in line.words[at + 1 : at + 2])
     if line.key(aux.end - 1) == "at" and line.has(aux.end + line.has(aux.end, "DET"), "NAME"):
         return True  # to take a shot at someone is no mere try
+    if word.among("keep") and aux.end == at + 1:
+        return not any(line.key(at + step).endswith(("ing", "in")) for step in (1, 2))
+    if word.key in ("have", "has") and aux.end == at + 1 and line.has(at + 1, "ONE"):
+        return not (word.key == "have" and line.ends(at, "NAME"))
     if word.key == "not" and line.ends(at, "NAME") and line.has(at + 1, "NAME"):
         return True
     if word.among("threaten") and line.says("unless"):

@@ -88,7 +88,11 @@ class _Sentence:
         before = [one for one in self.parts[: place + 1] if one.clause.headed and one.live]
         now = any(not one.past for one in before) and "past" in part.clause.marks
         now |= bool(part.clause.marks & {"nobody", "shown"}) and any(p is not part for p in before)
-        return now or (part.aside and bool(before)) or any(one.tried for one in before)
+        return (
+            now
+            or (part.aside and any(not one.past for one in before))
+            or any(one.tried for one in before)
+        )
 
     def _supposed(self) -> bool:
         """As in "if he moves, she shoots", but not "she checks if he moves"."""
@@ -125,6 +129,9 @@ class _Sentence:
     def _alone(self, clause: Clause) -> Part:
         """What a clause says of itself, whatever stands around it."""
         part = Part(clause, doers=clause.subject, thing=clause.thing)
+        said = {self.line.key(at) for at in range(clause.start, clause.verb or 0)}
+        if clause.called and clause.skills and said & {"can", "may"}:
+            clause.moods.discard("unreal")  # the GM's "you can make a Melee check" is a call
         if clause.verb is not None:
             verb = part.verb = self.frame.words[clause.verb]
             part.senses = self._senses(clause, verb)
@@ -211,4 +218,5 @@ class _Sentence:
         if clause.joint in ("run-on", "purpose"):
             return True
         bare = not (self.frame.content(said) or "quote" in said.marks or said.named)
-        return bare and clause.joint == "pause" and bool(clause.subject) and not telling.denied
+        apart = telling.denied or said.joint == "while" or "request.cause" in clause.moods
+        return bare and clause.joint == "pause" and bool(clause.subject) and not apart

@@ -50,6 +50,8 @@ class Questions:
 
     def sheet(self) -> Action | None:
         line, asking = self.line, self.asking
+        if asking.request and any(line.has(span.end, "SKILL") for span in line.spans("CALL")):
+            return None
         of_rules = line.marked("rule")
         party = any(span.value in ("party", "we") for span in line.spans("PRONOUN"))
         if asking.asked and party and line.spans("UNIT") and not of_rules:
@@ -99,6 +101,13 @@ class Questions:
         traits = [span for span in line.spans("TRAIT") if span.value.whole]
         listed = [span for span in traits if any(owner is None for owner, _ in span.value.traits)]
         terms = [*line.spans(*_GAME_TERMS), *listed]
+        if asking.request and line.has(asking.first, "REQUEST"):
+            # "Can I look under the table?" has a word of the rules only by chance.
+            terms = [
+                span for span in terms if span.tag != "TAG" and line.key(span.start) != "table"
+            ]
+            if line.spans("CALL") and line.spans("SKILL") and asking.key == "why":
+                return None
         names = [
             s for s in line.spans("NAME") if not any(t.start <= s.start < t.end for t in terms)
         ]

@@ -24,7 +24,16 @@ _EVIDENCE = (
 
 
 def read(line: Tagged, people: People) -> Reading | None:
-    return _several(line, people) or _one(line, people)
+    return _after_a_remark(line, people) or _several(line, people) or _one(line, people)
+
+
+def _after_a_remark(line: Tagged, people: People) -> Reading | None:
+    """As in "boss time. npc Grim, Melee 3"."""
+    stop = next((at for at in range(1, 6) if line.key(at) in (".", "!")), None)
+    if stop is None or not line.has(stop + 1, "MAKE", "ROLE"):
+        return None
+    rest = tag(line.rest(stop + 1), people.scope)
+    return _one(rest, People(people.scope, rest, people.hints, ()))
 
 
 def _several(line: Tagged, people: People) -> Reading | None:

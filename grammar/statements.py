@@ -71,6 +71,8 @@ class Statement:
     def _shifted(self) -> bool:
         for_one_roll = self.line.says("roll", "next", "forward")
         counted = bool(self.node.span("NUMBER", "ONE", "RATED"))
+        if not self.node.span("NUMBER") and self.verb not in _MOVING:
+            return False
         return self.owned or (counted and self.verb in _MOVING and not for_one_roll)
 
     def _gauge(self) -> bool:

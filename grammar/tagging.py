@@ -163,7 +163,7 @@ class _Tagger:
             self._one("TITLE", at, weight=1 if term else 22 if at else 6)
         elif word.key in ("of", "the", "'s", "de", "von", "van"):
             self._one("WITHIN", at, weight=4 if word.key == "'s" else 1)
-        elif closed or cell.keys() & {"EDIT", "LINK", "CALLED"}:
+        elif closed or cell.keys() & {"EDIT", "LINK", "CALLED", "WORTH"}:
             self._one("INNER", at, weight=0.5)
         else:
             self._one("TITLE", at, weight=12 if lexicon().is_a(word, "gun", "blade", "club") else 1)

@@ -14,7 +14,7 @@ from grammar.parts import Part, parts_of
 from grammar.people import People
 from grammar.reading import Reading
 from grammar.tallies import Tallies
-from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Undo
+from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Show, Undo
 from rules.core.refusal import Refusal
 
 
@@ -84,7 +84,7 @@ class Talk:
             return replace(self.reading, actions=[correction])
         found += self._rolls(free, [action for _, action in found])
         actions = _once([action for _, action in sorted(found, key=lambda one: one[0])])
-        actions = self._riding(actions)
+        actions = self._riding([one for one in actions if not isinstance(one, Show)] or actions)
         if len(actions) == 1:
             actions = [corrections.restated(actions[0])]
         if any(isinstance(action, Undo) for action in actions[1:]):

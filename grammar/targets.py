@@ -123,7 +123,8 @@ class Targets:
         return people.all(mention.people, role, [actor]) if clear else []
 
     def _it_is_someone(self, mention: Mention) -> bool:
-        if any(lexicon().is_a(word, "breakable") for word in self.extras.content()):
+        broken = any(lexicon().is_a(word, "breakable") for word in self.extras.content())
+        if broken or self.intent.under(*_FRIENDLY):
             return False
         if self.intent.hurts:
             return mention in self.main.clause.named

@@ -79,7 +79,15 @@ def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iter
             best = min(near, key=lambda one: one[0], default=None)
             if best and word.capital and best[1] not in names and len(key) < 6:
                 best = best if sorted(best[1]) == sorted(key) else None
+            if best and best[0] > 1 and _compound(key):
+                best = None
             yield replace(word, key=best[1], mended=True) if best else word
+
+
+def _compound(key: str) -> bool:
+    """As "whiteout" is, though it is two slips from "without"."""
+    cuts = range(SHORTEST + 1, len(key) - SHORTEST + 1)
+    return any(english.is_english(key[:at]) and english.is_english(key[at:]) for at in cuts)
 
 
 def _owns(word: Word, scope: Scope) -> bool:
