@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from subprocess import PIPE, Popen
 
-from icepool import d
+from icepool import Die
 from sqlmodel import Session
 
 from assistant.table import Table
@@ -136,7 +136,9 @@ def lines(path):
 
 
 def by_icepool(melee, against):
-    total = d(20) + melee @ d(6) - against @ d(6)
+    """With new dice, since a die remembers its sums and only a first call is wanted."""
+    d20, d6 = Die(range(1, 21)), Die(range(1, 7))
+    total = d20 + melee @ d6 - against @ d6
     return [total.probability(">=", least) for least in (2, 8, 10, 14, 20)]
 
 

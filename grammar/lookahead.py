@@ -11,8 +11,14 @@ from copy import copy
 from typing import Any
 
 from lark import Lark
+from lark.grammar import NonTerminal, Rule, Terminal
 
 Tags = frozenset[str]
+# Earley compares symbols and rules a great deal. With one object for each, identity will do.
+_BY_IDENTITY = {"__eq__": object.__eq__, "__hash__": object.__hash__}
+_Terminal, _NonTerminal, _Rule = (
+    type(kind.__name__, (kind,), _BY_IDENTITY) for kind in (Terminal, NonTerminal, Rule)
+)
 
 
 class _Predictions:
@@ -60,8 +66,16 @@ class Lookahead:
         first = {
             symbol: frozenset(one.name for one in found) for symbol, found in earley.FIRST.items()
         }
+        symbols = {one: (_Terminal if one.is_term else _NonTerminal)(one.name) for one in first}
+        earley.TERMINALS = {one for one in symbols.values() if one.is_term}
+        earley.NON_TERMINALS = {*symbols.values()} - earley.TERMINALS
+
+        def unique(rule: Any) -> Any:
+            expansion = [symbols[one] for one in rule.expansion]
+            return _Rule(symbols[rule.origin], expansion, rule.order, rule.alias, rule.options)
+
         self._rules = {
-            name: [(rule, first[rule.expansion[0]], needed(rule)) for rule in own if rule.expansion]
+            name: [(unique(r), first[r.expansion[0]], needed(r)) for r in own if r.expansion]
             for name, own in by_origin.items()
         }
 

@@ -5,8 +5,10 @@ mark of the word where that phrase ends, and last the word's own mark. A termina
 expression that runs from its letter to that mark, so new names need no new grammar.
 """
 
+import gc
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -74,6 +76,18 @@ Cells = Sequence[Mapping[str, Span]]
 _Best = tuple[float, tuple[Node | Span, ...]]
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A chart that is collected while in use ages, and soon brings on a slow full collection."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 class Parser:
     def __init__(self, rules: str, starts: Sequence[str] = ("start",)) -> None:
         rules = _COMMENT.sub("", rules)
@@ -91,6 +105,7 @@ class Parser:
 
         self._lookahead = Lookahead(self._lark)
 
+    @_uncollected()
     def parse(self, cells: Cells, start: str = "start") -> Node | None:
         """The likeliest reading: the greatest sum of its spans' weights and rules' priorities."""
         text, starts = "", {}
