@@ -134,9 +134,12 @@ class Scopes:
         self._system = system
         self._wording: tuple[House, Wording] | None = None
         self._names: tuple[object, Names] | None = None
+        self._last: Scope | None = None
 
     def of(self, state: State) -> Scope:
-        wording, names = self._wording, self._names
+        wording, names, last = self._wording, self._names, self._last
+        if last and last.state is state:
+            return last
         if not wording or wording[0] != state.house:
             wording = self._wording = (state.house, Wording(self._system, state.house))
         called = [
@@ -144,4 +147,5 @@ class Scopes:
         ]
         if not names or names[0] != called:
             names = self._names = (called, Names(state.cast.values()))
-        return Scope(self._system, state, wording[1], names[1])
+        scope = self._last = Scope(self._system, state, wording[1], names[1])
+        return scope
