@@ -121,6 +121,11 @@ class Commands:
             else 8
         ):
             return []
+        unordered = span.value == "turn.next" and outside and not self.people.state.stage.turns
+        if (unordered and self.people.last) or (
+            group == "scene" and self.frame.tagged.has(span.end, "NAME")
+        ):
+            return []
         if (group == "undo" and part.thing) or self.frame.tagged.key(span.end) == "to":
             return []
         if short and (

@@ -91,6 +91,7 @@ class Count:
         healed |= (
             self.unit.rises and part.verb_is("take") and self.line.key(amount.start + 2) == "off"
         )
+        healed |= self.unit.rises and part.verb_is("remove", "subtract", "deduct")
         if self.means[:1] == ["heal"] or healed or (self.back and not self._strikes):
             return "heal"
         if not part.verb and amount.sign:

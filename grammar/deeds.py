@@ -73,7 +73,8 @@ class Deeds:
         return deeds
 
     def _wanted(self, deed: Deed) -> bool:
-        return any(part.tried for part in deed.parts) and deed.sense is not None
+        avoids = any("avoid" in part.clause.moods for part in deed.parts)
+        return avoids or (any(part.tried for part in deed.parts) and deed.sense is not None)
 
     def _deed(self, part: Part, last: Deed | None) -> Deed | None:
         extras, clause = Extras(self.frame, self.people, [part]), part.clause
@@ -122,12 +123,21 @@ class Deeds:
         clause, people = part.clause, self.people
         fresh = people.last and (people.state.talk.just_done or "again" in clause.marks)
         named = any(span.tag == "NAME" or span.value == "other" for span in clause.people)
-        onward = "onward" in clause.marks and named
+        line = self.frame.tagged
+        onward = named and ("onward" in clause.marks or line.key(clause.end - 1) == "next")
+        # "same for the alarm"
+        another = (line.key(clause.start), line.key(clause.start + 1)) == ("same", "for")
+        if another and fresh and not named and len(extras.spare(part)) < 4:
+            return not (people.last and people.last.target)
         again = "repeat" in clause.marks or (
             bool(clause.marks & {"again", "same"}) and extras.calls(part)
         )
         return bool(fresh and (onward or again)) and not (
-            [w for w in extras.spare(part) if w is not part.verb or not extras.calls(part)]
+            [
+                w
+                for w in extras.spare(part)
+                if w.key != "next" and (w is not part.verb or not extras.calls(part))
+            ]
             or extras.skills_in(part)
             or extras.phrases("MOVE")
         )
@@ -142,7 +152,11 @@ class Deeds:
         clause, last = part.clause, self.people.last
         spans = [*clause.subject, *(span for m in clause.named for span in m.people)]
         led = any(word.key in ("now", "then") for word in self.frame.words[: clause.start + 1])
-        fresh = last and last.target and self.people.state.talk.just_done
+        state = self.people.state
+        players = all(state[who].pc for who in self.people.known(spans, "doer"))
+        fresh = (
+            last and state.talk.just_done and (last.target or (players and not state.stage.turns))
+        )
         return bool(led and fresh and clause.verb is None and spans and not clause.subject)
 
     def _only_tries(self, part: Part) -> bool:

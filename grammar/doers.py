@@ -119,7 +119,11 @@ class Doers:
             meant = intent.stated or self.struck or (capital and self.deed.rank >= STRONG)
             return people.all(self.spans, "doer") if meant else []
         if first.tag == "NAME":
-            return people.all(self.spans, "doer")
+            named = people.all(self.spans, "doer")
+            players = [who for who in named if people.state[who].pc]
+            # What a PC and an enemy do to each other is the player's roll.
+            opposed = any(people.hostile(named[0], who) for who in named)
+            return players if players and opposed else named
         if not self._meant(first.value):
             return []
         unsure = self.deed.rank == WEAK or (first.value == "they" and not intent.stated)

@@ -253,6 +253,9 @@ class _Filling:
     def _passive(self, node: Node) -> None:
         clause, words = self.clause, self.tagged.words
         clause.passive, clause.verb = True, node.end - 1
+        # "sweet-talked"
+        paired = lexicon().senses(words[node.end - 2], Context([words[node.end - 1]], frozenset()))
+        clause.verb -= node.span("WORD") is not None and any(one.fit > 2 for one in paired)
         clause.moods |= {span.value for span in node.spans("ADVERB")}
         if node.value("BE") == "past":
             clause.moods.add("perfect")
@@ -288,6 +291,9 @@ class _Filling:
                 dealt = arms and mention.prep in ("at", "with")
             else:
                 blow = any(is_a(w, "missile", "helping", "blow") for w in got)
+                blow |= any(a.key in ("to", "in") for a in got) and any(
+                    is_a(w, "part") for w in got
+                )
                 source = mention.prep == "from" or (arms and self.tagged.key(mention.start) == "of")
                 dealt = is_a(words[clause.verb], "receiving") and blow and source
             if dealt and mention.proper and not any(one.number for one in clause.amounts):

@@ -69,6 +69,8 @@ def _without_asking(line: Tagged, marks: list[Span]) -> str:
     dropped = {at for span in marks for at in range(span.start, span.end)}
     dropped |= {s.start - 1 for s in marks if line.key(s.start - 1) in ("'s", "the", "what")}
     dropped |= {span.end for span in marks if line.key(span.end) in _LEADS_ON}
+    if asks := [at for at in range(1, marks[0].start) if line.key(at) == "what"]:
+        dropped |= {*range(asks[-1], marks[0].start)} if line.key(0) == "if" else set()
     # Only the clause that asks counts: "before they commit, | how likely is…"
     lead_in = max((at for at in range(marks[0].start) if line.key(at) == ","), default=0)
     later = any(span.start > lead_in for span in line.spans("NAME", "NOMINATIVE"))

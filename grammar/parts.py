@@ -152,6 +152,8 @@ class _Sentence:
         clause, lead = part.clause, self.line.key(part.clause.start - 1)
         if clause.joint in ("aside", "if", "instead"):
             return True
+        if clause.joint == "while" and self.main and "avoid" in self.main.clause.moods:
+            return True
         if lead == "so" and self.main and part.own_subject and clause.moods & {"not", "unreal"}:
             return True
         if clause.joint == "purpose" and "ing" in part.forms and lead in lexicon().classes["of"]:

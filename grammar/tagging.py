@@ -252,6 +252,15 @@ class _Tagger:
         known = self.line.has(at, "NAME", "TRAIT", "PRONOUN", *_TERMS, "MOVE", "KIND", "OPTION")
         return word.kind == "word" and word.capital and not (known or word.text.isupper())
 
+    def _describes(self, at: int, end: int) -> bool:
+        """As in "the Ferris wheel"."""
+        line = self.line
+        if line.key(at - 1) != "the" or end == at or line.kind(end) != "word":
+            return False
+        after = self.words[end]
+        bare = set(after.lemmas.values()) == {"base"} and not after.key.endswith("ly")
+        return bare and not (line.has(end, *CLOSED, "MARK") or lexicon().is_a(after, "small"))
+
     def _stranger(self, at: int) -> None:
         word, cell, end = self.words[at], self.cells[at], at
         while end < len(self.words) and self._unknown_capital(end):
@@ -260,6 +269,8 @@ class _Tagger:
         opening = self.line.breaks(at - 1)
         if self.line.key(at - 1) in ("a", "an", "my", "every", "this"):
             return  # "a Western cigarette"
+        if lexicon().is_a(word, "vehicle") or self._describes(at, end):
+            return
         if end == at + 1 and self.line.kind(end) == "number" and lexicon().is_a(word, "person"):
             self.line.add(Span("STRANGER", at, end + 1, weight=40))  # "Deputy 1"
         elif end > at and (not opening or coined or (end > at + 1 and "VERB" not in cell)):

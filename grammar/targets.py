@@ -27,6 +27,8 @@ class Targets:
         self.frame, self.extras, self.main = intent.frame, intent.extras, intent.main
         self.people: People = intent.people
         self.others = [p for p in intent.deed.parts if p is not self.main and not p.denied]
+        # "give her +1" is said of the doer.
+        self.others = [p for p in self.others if not (p.clause.modifiers and p.verb_is("give"))]
         self.every = [m for part in [self.main, *self.others] for m in part.clause.mentions]
 
     def mentions(self, sense: Sense | None) -> list[Mention]:
@@ -146,10 +148,17 @@ class Targets:
             return [people.stranger(at, at + 1)]
         if self._aimless() or not people.facing(actor):
             return []
+        if self._at_a_thing() and len(people.facing(actor)) > 1:
+            return []
         earlier = self.earlier
         if earlier and earlier.target and actor in earlier.people():
             return [who for who in earlier.people() if who != actor]
         return [people.implied_target(actor)]
+
+    def _at_a_thing(self) -> bool:
+        line, plain = self.frame.tagged, self.main.clause.plain
+        aimed = any(line.key(at) == "at" and line.has(at + 1, "DET") for at in plain)
+        return aimed and self.intent.under("ranged")
 
     def _aimless(self) -> bool:
         """Whether a blow or shot is meant for a thing, or is only practice."""

@@ -71,6 +71,8 @@ def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iter
             or scope.names.shortened(words, place)
         ):
             yield word
+        elif like := _kind_of(word):
+            yield replace(word, like=like)
         else:
             # A capital marks a name, which is never turned into an ordinary word.
             stranger = word.capital and not word.text.isupper() and place
@@ -82,6 +84,14 @@ def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iter
             if best and best[0] > 1 and _compound(key):
                 best = None
             yield replace(word, key=best[1], mended=True) if best else word
+
+
+def _kind_of(word: Word) -> str | None:
+    """A "coonhound" is a hound, and a "vibrosword" a sword."""
+    classes, key = lexicon().classes, english.singular(word.key)
+    endings = (key[at:] for at in range(SHORTEST, len(key) - SHORTEST)) if not word.capital else ()
+    kinds = ("animal", "vehicle", "blade", "club", "gun")
+    return next((end for end in endings if any(end in classes[kind] for kind in kinds)), None)
 
 
 def _compound(key: str) -> bool:

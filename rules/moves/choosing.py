@@ -11,6 +11,7 @@ from rules.moves.book import BOOK, BRACE, FIGHT, PRESSURE, SHOOT
 MAGIC, PROTECT = "Use Magic", "Protect Someone"
 _BY_STAT = {"Tough": PRESSURE, "Sharp": "Read a Bad Situation", "Cool": PRESSURE}
 _BY_STAT |= {"Charm": "Manipulate Someone", "Heart": "Bond With Someone", "Weird": "Use Magic"}
+_TELLING = ("Weird", "Heart")  # naming one of these says more than a verb does
 
 
 def _move(state: State, attempt: Attempt) -> str | None:
@@ -29,11 +30,24 @@ def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | 
         return replace(attempt, skill=None, attribute=stat)
     if not (name := name or _BY_STAT.get(stat or "")):
         return None
+    if (
+        stat in _TELLING
+        and stat not in moves[name].stats
+        and name in (PRESSURE, *_BY_STAT.values())
+    ):
+        name = name if "named" in attempt.manners else _BY_STAT[stat]
     blow = hits.open_blow(state, actor.who) if state.talk.just_done else None
-    endures = attempt.attribute == "Tough" or (
+    endures = "Tough" in (stat, attempt.attribute) or (
         attempt.kind == "defend" and blow and not blow.choice.who
     )
-    if blow and name == PRESSURE and endures:
+    if (
+        blow
+        and endures
+        and (
+            name == PRESSURE
+            or (stat == "Tough" and not attempt.target and "named" not in attempt.manners)
+        )
+    ):
         name, attempt = BRACE, replace(attempt, kind="move", target=None)
     while "named" not in attempt.manners and moves[name].kind:
         if book.can_make(actor, name, moves[name]):
