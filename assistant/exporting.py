@@ -57,6 +57,7 @@ def pieces(
 
 def _form(choices: Mapping[str, Any], output: Path | None) -> str:
     name = output.name.lower().replace(".htm", ".html").replace(".htmll", ".html") if output else ""
+    name += ".md" * name.endswith(".lonelog")
     fitting = [form for form, ending in ENDINGS.items() if name.endswith(ending)]
     form: str = choices["form"] or (
         "sheets" if choices["characters"] else fitting[-1] if fitting else "md"

@@ -186,6 +186,8 @@ class Hearing:
             earlier = ledger.log.entry(line_of(deeds[0].step))
             if earlier and earlier.secret:
                 return True
+        if any(isinstance(one, Conceal) and one.secret for one in heard.reading.actions):
+            return True
         veil = Veil(playing.state)
         return veil.names(heard.about.line) or any(veil.involves(one.step) for one in playing.done)
 
@@ -202,6 +204,7 @@ class Hearing:
         ]
         playing.play([*map(Action.from_json, about.preludes), *actions])
         state = playing.state
+        unbidden = not reading.secret and Veil(state).names(about.line)
         reading.secret |= self._for_the_gm(ledger, heard, playing)
         noted = heard.only_noted and not about.preludes
         text = next((a.text for a in actions if isinstance(a, Note) and a.style == "narration"), "")
@@ -216,6 +219,9 @@ class Hearing:
             if noted
             else telling.outcome(self.system, state, reading, playing.done)
         )
+        if unbidden and noted:
+            hint = "It names a hidden NPC. To show it, say “reveal NAME”, then “that was public”."
+            reply.lines.append(Told("remark", hint))
         reply.actions = telling.fields(self.system, heard.state, reading.actions)
         return reply
 

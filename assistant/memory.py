@@ -19,11 +19,11 @@ from rules.core.telling import Told, listed
 from rules.solo.npcs import Conjure
 from rules.solo.oracle import Divined
 from rules.solo.surprises import Prompt
-from rules.solo.threads import ThreadMoved
+from rules.solo.threads import ClockMoved, ThreadMoved
 from saves.ledger import Ledger
 from saves.log import Entry
 
-SHOWN, WIDEST, PER_SCENE, LONGEST_RECAP = 10, 160, 7, 2000
+SHOWN, WIDEST, PER_SCENE, LONGEST_RECAP = 10, 160, 10, 2000
 
 
 def recall(system: System, ledger: Ledger, query: Recall) -> list[Told]:
@@ -74,7 +74,14 @@ def gist(entry: Entry) -> str:
     if first and isinstance(first.action, Attempt) and (roll := main_roll(first.events)):
         resists = roll.who != first.action.actor
         outcomes.append(f"{roll.who} resists: {roll.outcome}" if resists else str(roll.outcome))
-    outcomes += [f"{one.who} is out" for one in events if isinstance(one, Damaged) and one.drops]
+    for step in entry.steps:
+        by = (
+            f"{step.action.actor} puts "
+            if step is not first and isinstance(step.action, Attempt)
+            else ""
+        )
+        down = (one.who for one in step.events if isinstance(one, Damaged) and one.drops)
+        outcomes += [f"{by}{who} out" if by else f"{who} is out" for who in down]
     came = f" ({', '.join(outcomes)})" if outcomes else ""
     return telling.shortened(entry.words, WIDEST) + came
 
@@ -178,12 +185,13 @@ def _weight(entry: Entry, state: State) -> int:
     actions = [step.action for step in entry.steps]
     if entry.note:
         note, size = entry.note, len(entry.note.text.split())
-        if note.style == "aside" or size < 3:
+        if note.style == "aside" or size < 3 or note.shop_talk or note.text.endswith("?"):
             return 0
         # A brief line in lower case, or one with figures, may be an order gone astray.
         stray = (note.text[0].islower() and size < 8) or any(map(str.isdigit, note.text))
-        return 1 if stray else 2 + (size > 7) + bool(note.about)
+        return 1 if stray else 3 + (size > 7 and bool(note.about))
     opened = any(isinstance(one, ThreadMoved) and one.what != "advance" for one in events)
+    opened |= any(isinstance(one, ClockMoved) and one.full for one in events)
     if opened or any(isinstance(one, Damaged) and one.drops for one in events):
         return 5
     harmed = any(
@@ -191,11 +199,11 @@ def _weight(entry: Entry, state: State) -> int:
     )
     answered = any(isinstance(one, Divined) and one.answer.startswith("yes") for one in events)
     if harmed or answered or any(isinstance(one, Compel | Conjure) for one in actions):
-        return 3
+        return 4
     if any(isinstance(one, Edit) and all(c.op == "flag" for c in one.changes) for one in actions):
         return 2
     deeds = [one for one in actions[:1] if isinstance(one, Attempt)]
-    return sum(1 + (deed.kind not in ("attack", "defend")) for deed in deeds)
+    return sum(2 if deed.kind in ("attack", "defend") else 4 for deed in deeds)
 
 
 def recap(system: System, ledger: Ledger, session: int | None) -> list[Told]:

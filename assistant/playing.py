@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 
 from rules.core.actions import (
     Action,
@@ -207,11 +208,15 @@ class Playing:
         return replace(done, preface=[Told("reading", f"Now only narration: {entry.text}")])
 
     def _conceal(self, order: Conceal) -> Done:
-        if not (entry := next(self.ledger.log.newest(), None)):
-            raise Refusal("Nothing has been typed yet.")
+        log = self.ledger.log
+        recent = (one for one in islice(log.newest(), KEPT_IN_MIND) if order.secret or one.secret)
+        if not (entry := log.entry(order.line) if order.line else next(recent, None)):
+            raise Refusal("There is no such line. “search” shows line numbers.")
         for step in entry.steps:
-            self._written[step.id] = replace(step, concealed=True)
-        told = Told("reading", f"Now a secret: {entry.words}")
+            self._written[step.id] = replace(
+                self._written.get(step.id, step), concealed=order.secret
+            )
+        told = Told("reading", f"Now {'a secret' if order.secret else 'public'}: {entry.words}")
         return Done(order, Step(f"{entry.id}.0", order), [told])
 
     def _mend(self, order: Mend) -> Done:

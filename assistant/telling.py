@@ -11,7 +11,7 @@ from rules.core.edits import Create
 from rules.core.records import Json
 from rules.core.state import Offer, State
 from rules.core.system import System
-from rules.core.telling import Told, listed
+from rules.core.telling import Told, counted, listed
 from rules.solo.oracle import Divined, Oracle
 
 LONGEST_ECHO = 60
@@ -51,15 +51,17 @@ def offers(system: System, state: State, steps: Iterable[str] | None = None) -> 
         shown = [offer(n, one, system.purse) for n, one in own if wanted is None or not one.minor]
         if wanted is None:
             lines += [Told("offer", f"{whose}: {text}") for text in shown]
-        else:
-            more = [f"{len(own) - len(shown)} ideas in /offers"] * (len(shown) < len(own))
+        elif shown or state[owner].pc:
+            rest = len(own) - len(shown)
+            more = [f"{counted(rest, 'idea')} in /offers"] * bool(rest)
             lines.append(Told("offer", f"{whose}: {' · '.join(shown + more)}"))
     return lines
 
 
 def _facing(state: State, owner: Who, step: str) -> str:
-    people = (who for deed in state.talk.deeds if deed.step == step for who in deed.action.people())
-    return next((f", against {who}" for who in people if who != owner), "")
+    people = [who for deed in state.talk.deeds if deed.step == step for who in deed.action.people()]
+    stance = "against" if people[:1] == [owner] else "facing"
+    return next((f", {stance} {who}" for who in people if who != owner), "")
 
 
 def doubts(reading: Reading) -> list[Told]:

@@ -9,6 +9,7 @@ from grammar.reading import Question, Unclear
 from grammar.scope import Scope
 from grammar.tagged import Tagged
 from grammar.tagging import tag
+from grammar.tallies import QUESTIONS
 from grammar.words import keys
 from rules.core import casting
 from rules.core.actions import Action
@@ -118,9 +119,9 @@ def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
             return Answer(ids[0])
     if (
         offered
-        and said[0] in ("both", "all", "each")
+        and said[0] in ("both", "all", "each", "everyone", "everybody")
         and len(said) < 4
-        and question.about.startswith("word")
+        and (question.about.startswith("word") or question.text in QUESTIONS.values())
     ):
         return Answer(" ".join(offered))
     if offered and len(said) < 4:

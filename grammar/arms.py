@@ -55,7 +55,8 @@ def armed(intent: Intent, actor: Who, traits: list[Invoked]) -> Armed:
     arms = [] if _brings_its_own(intent) else arms or _drawn(intent, actor)
     arms = _described(intent, actor) or arms
     words = intent.extras.content(asides=False)
-    sense = by_weapon(sense, next((tag for one in arms for tag in one.trait.tags), None), words)
+    reaches = (tag for one in arms for tag in one.trait.tags if tag in (*_REACHES, "magic"))
+    sense = by_weapon(sense, next(reaches, None), words)
     shot = sense.under("ranged") and not sense.under("ranged.throw")
     wrong = "ranged" if sense.under("melee") else "melee" if shot else None
     fit = [one for one in arms if wrong not in one.trait.tags]

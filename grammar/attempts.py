@@ -67,6 +67,12 @@ class Attempts:
             return replace(named, skill=use.skill) if use and keeps_skill else named
         if kinds := extras.phrases("KIND"):
             return replace(use or Use(), kind=kinds[0].value, alone=kinds[0].value)
+        spells = (part.senses[:1] for part in self.intent.deed.parts if part.live)
+        by_magic = any(
+            one.under("magic") and one.strength == "does" for best in spells for one in best
+        )
+        if use and use.kind == "maneuver" and by_magic and (magic := wording.use("magic")):
+            return replace(use, skill=magic.skill)
         weak = sense and sense.strength == "tries" and not (hurts(sense) or sense.under("defend"))
         if extras.skills and (not use or weak):
             return wording.by_name(extras.skills[0])

@@ -166,7 +166,8 @@ class Choices:
             for at, word in enumerate(tagged.words)
             if word.lemmas.keys() & {"offer", "dangle", "if"}
         ]
-        return marks or [Span("MARK", at, at + 1) for at in lures if paid and flawed]
+        terms = tagged.key(0) == "offer" and tagged.says("to", "if")
+        return marks or [Span("MARK", at, at + 1) for at in lures if paid and (flawed or terms)]
 
     def _softened(self) -> list[Action]:
         """ "make it a soft one", while the compel is open."""

@@ -123,9 +123,14 @@ class Commands:
             return []
         unordered = span.value == "turn.next" and outside and not self.people.state.stage.turns
         if (unordered and self.people.last) or (
-            group == "scene" and self.frame.tagged.has(span.end, "NAME")
+            group == "scene"
+            and self.frame.tagged.key(span.end - 1) == "on"
+            and not self.frame.tagged.breaks(span.end)
+            and self.frame.tagged.key(span.end) != "now"
         ):
             return []
+        if elsewhere > 1 and self.frame.tagged.key(span.start) in ("never", "put"):
+            return []  # everyday phrases, unless they stand alone
         if (group == "undo" and part.thing) or self.frame.tagged.key(span.end) == "to":
             return []
         if short and (
@@ -138,7 +143,18 @@ class Commands:
             return []
         match group:
             case "undo":
-                return [Undo()]
+                # With other lines since, "that attack" is not the last line.
+                talk = self.people.state.talk
+                earlier = (
+                    self.frame.tagged.says("attack", "hit") and talk.deeds and not talk.just_done
+                )
+                return [Unroll() if earlier else Undo()]
+            case "scene" if what == "flight":
+                return (
+                    [Scene("end_fight")]
+                    if self.people.state.stage.turns and self.people.scope.solo
+                    else []
+                )
             case "redo":
                 return [Redo()]
             case "narrate":
@@ -179,6 +195,9 @@ class Commands:
             return []  # "puts a bolt through him" is no flight
         if group == "turn":
             return self._turn(what, spans) if named or self.people.state.stage.turns else []
+        gives_up = self.frame.words[span.start].among("surrender", "yield") and len(spans) == 1
+        if gives_up and not named:
+            named = any(not self.people.state[who].pc for who in self.people.known(spans, "doer"))
         if not named or (
             len(spans) > 1 and part.doers and len(part.doers) < len(spans) and value != "out.0"
         ):

@@ -312,6 +312,9 @@ class Corrections:
             new,
             traits=tuple(dict.fromkeys(kept + added)),
             manners=tuple(dict.fromkeys(manners + extras.manners)),
+            kind=people.scope.wording.vocabulary.move_roll
+            if moves and old.kind == "check"
+            else old.kind,
             move=moves[0].value if moves else old.move,
             resist=extras.their_skill or old.resist,
             difficulty=old.difficulty if difficulty is None else difficulty,

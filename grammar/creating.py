@@ -58,6 +58,8 @@ class Creating(SheetLine):
         if self._other_talk(title, stated, count) or not self._makes(title, stated, count):
             return []
         name = heading(self.line, title)
+        if count == 1 and self.line.marked("each") and _one_of(name).lower() != name.lower():
+            raise Unclear(Question(f"How many? Say it again, as in “two {name}, …”.", "nothing"))
         if count > 1 and tree.node("count"):
             name = _one_of(name)
         pronouns = [change for change in plain if change.op == "pronoun"]
@@ -71,9 +73,10 @@ class Creating(SheetLine):
         tree, units = self.tree, self.vocabulary.units.values()
         tracks = [unit.track for unit in units if unit.track and not unit.points]
         sizes = [span.value for node in tree.nodes("sizes") for span in node.spans("NUMBER")]
-        if not self.vocabulary.open_skills:
-            later = (word for word in self.strays if word.start > self.words[title.end - 1].start)
-            self.ignored += [word.text for word in later if word.kind in ("number", "dice")]
+        kinds = ("dice",) if self.vocabulary.open_skills else ("number", "dice")
+        later = (word for word in self.strays if word.start > self.words[title.end - 1].start)
+        arms = ("blade", "club", "gun")
+        self.ignored += [w.text for w in later if w.kind in kinds or lexicon().is_a(w, *arms)]
         return [
             *self.new_skills(title.end),
             *(Change("most", track, size) for track, size in zip(tracks, sizes, strict=False)),
@@ -123,7 +126,8 @@ class Creating(SheetLine):
         if tree.value("CALLED") == "played":
             return facts > 1
         if self._jargon:
-            return bool(maker or facts or (named and not strays))
+            plainly = role and self.line.key(title.end) == "is" and role.start - title.end < 3
+            return bool(maker or facts or (named and (plainly or not strays)))
         if "new" in made:
             brief = not strays and self.line.key(0) != "new"
             return bool(facts or count > 1 or (named and (role or called or brief)))

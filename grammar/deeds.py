@@ -322,7 +322,10 @@ class Deeds:
     def _purpose_outranks(aim: Sense, means: Sense, purpose: Part) -> bool:
         """In "hooks the rifle to disarm him" the aim is the deed; in "climbs up to look", not."""
         if aim.under("trick"):
-            return means.under("body", "lie", "melee", "ranged") and "ing" not in purpose.forms
+            hexed = means.under("magic") and aim.under("trick.open", "trick.flank")
+            return (
+                hexed or means.under("body", "lie", "melee", "ranged")
+            ) and "ing" not in purpose.forms
         if hurts(aim):
             return "ing" in purpose.forms and means.meaning == "attack"
         looks = means.under("notice") and aim.meaning != "notice"

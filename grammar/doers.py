@@ -6,6 +6,7 @@ from grammar.intent import Intent
 from grammar.lexicon import lexicon
 from grammar.meaning import HURTING, aimed_at
 from grammar.parsing import Span
+from grammar.parts import Part
 from rules.core.characters import Who
 
 _ANSWERING = ("retaliate", "counter", "counterattack", "answer", "respond", "riposte", "return")
@@ -55,12 +56,22 @@ class Doers:
         if called_for and called_for[0].pronoun in ("you", "both") and addressed:
             return main.doers if len(main.doers) > 1 else called_for[0].people
         dummy = main.doers and main.doers[0].value == "it" and not main.verb  # "it's Drive for Bo"
+        dummy = dummy or self._gm_speaks(main)
         if main.doers and not dummy and not (called_for and (len(main.doers) > 1 or by_the_gm)):
             return main.doers
         if main.thing:
             wielded = lexicon().is_a(main.thing[-1], *lexicon().ARMS, "sorcerous", "blast")
             return main.clause.owner.people if main.clause.owner and wielded else ()
         return self._named_elsewhere(called_for)
+
+    def _gm_speaks(self, part: Part) -> bool:
+        """The "we" of "let's call it a check" and "we'll see" is not the party."""
+        we = bool(part.doers) and part.doers[0].value == "we"
+        return (
+            we
+            and self.deed.rank == STATED
+            and (not part.verb or part.verb_is("see", "call", "say"))
+        )
 
     def _told_to_defend(self) -> tuple[Span, ...]:
         """In "Rust is swinging at Vex, roll defence" it is the player who is told."""
@@ -79,8 +90,10 @@ class Doers:
         named.sort(key=lambda mention: not mention.proper)
         if self.people.addressed and named and named[0].start == 0:
             return self._listed(named)
-        named = [mention for mention in named if mention.pronoun not in ("it", "i")]
-        spoken = [p.doers for p in deed.parts if p.doers and (p.live or deed.rank == STATED)]
+        lets = [m for m in named if self.frame.tagged.key(m.start - 1) == "let"]
+        named = [m for m in named if m.pronoun not in ("it", "i") and (m.proper or m not in lets)]
+        told = [p for p in deed.parts if p.live or deed.rank == STATED]
+        spoken = [part.doers for part in told if part.doers and not self._gm_speaks(part)]
         spoken = [spans for spans in spoken if spans[0].value != "it"]
         if spoken and not (named and named[0].proper and not self._proper_player(spoken[0])):
             return spoken[0]

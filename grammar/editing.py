@@ -52,7 +52,7 @@ class Editing(SheetLine):
 
     @staticmethod
     def _outright(who: Node) -> bool:
-        return bool(who.span("STRANGER")) or who.value("PRONOUN") == "party"
+        return bool(who.span("STRANGER")) or (who.value("PRONOUN") == "party" and who.start < 6)
 
     def _owner_of_trait(self) -> list[Who]:
         """As in "Crack Shot is now 3"."""
@@ -113,8 +113,14 @@ class Editing(SheetLine):
         supposed = any(word.key in ("not", "never", "if", "would") for word in words[:first])
         dated = any(s.value in ("past", "future") and s.start < first for s in line.spans("MARK"))
         to_me = named[0].span("NAME") and any(line.key(node.start) == "me" for node in named[1:])
+        # A pronoun after a whole sentence of story may well mean someone new.
+        told = not named[0].span("NAME") and sum(w.start < opening for w in self.strays) > 3
+        to_me = to_me or (
+            line.key(named[0].start) == "me" and not self.tree.span("SORT", "NUMBER", "DICE")
+        )
         return bool(
-            (supposed and self.tree.value("EDIT") != "lose")
+            (told and named[0].value("PRONOUN") == "they")
+            or (supposed and self.tree.value("EDIT") != "lose")
             or to_me
             or (self._two_sides(named) and not self.tree.span("SORT"))
             or len(early) > 3 * firm

@@ -113,7 +113,10 @@ class Extras:
     def skills(self) -> list[str]:
         spans = [span for part in self.counted if not part.aside for span in self.skills_in(part)]
         # Another game's word for a skill may stand for a pair, but never beside a stated one.
-        names = [span.value.split("+")[len(spans) > 1 and "+" in span.value :] for span in spans]
+        meanings = self.people.scope.wording.vocabulary.meanings.values()
+        half = int(any(use.attribute == span.value for span in spans for use in meanings))
+        names = [span.value.split("+") for span in spans]
+        names = [[pair[half]] if len(pair) > 1 < len(names) else pair for pair in names]
         return list(dict.fromkeys(name for pair in names for name in pair))
 
     @property
@@ -198,9 +201,11 @@ class Extras:
 
     @property
     def manners(self) -> list[str]:
-        return [span.value for span in self.phrases("MANNER")] + ["no merit"] * (
-            "no_trait" in self.marks
-        )
+        units = self.people.scope.wording.vocabulary.units
+        bare = (a for part in self.counted for a in part.clause.amounts if a.number is None)
+        typed = [kind for amount in bare if amount.unit and (kind := units[amount.unit].manner)]
+        said = [span.value for span in self.phrases("MANNER")]
+        return said + typed + ["no merit"] * ("no_trait" in self.marks)
 
     def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
         for part in self.parts:
@@ -299,7 +304,11 @@ class Extras:
                 after = [m for m in part.clause.named if 0 <= m.people[0].start - span.end < 2]
                 who = self.people.all(after[0].people, "other", [actor]) if after else []
                 number = self.frame.words[span.end - 1].number if option.counted else option.number
-                found.append(Choice(option.key or span.value, next(iter(who), None), number=number))
+                doers = self.people.known([s for s in part.doers if s.tag == "NAME"], "doer")
+                key = (
+                    option.theirs if option.theirs and doers and actor not in doers else option.key
+                )
+                found.append(Choice(key or span.value, next(iter(who), None), number=number))
         return found
 
     def _stray_numbers(self, part: Part, *, armed: bool) -> Iterator[str]:

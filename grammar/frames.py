@@ -242,6 +242,8 @@ class _Filling:
 
     def _thing(self, node: Node) -> None:
         self.clause.thing = self.tagged.words[node.start : node.end]
+        titled = (span for span in node.spans("TRAIT") if span.value.whole)
+        self.clause.traits += [(s, None) for s in titled if s.value.traits[0][1].kind != "weapon"]
         if owners := tuple(node.spans(*PEOPLE)):
             self.clause.owner = Mention(owners, owns=True)
 

@@ -66,7 +66,9 @@ def victim(frame: Frame, part: Part) -> int | None:
     for at in clause.plain:
         if clause.verb is not None and clause.verb < at <= clause.verb + 4:
             word = frame.words[at]
-            if lexicon().is_a(word, "person") and "s" not in word.lemmas.values():
+            doer = word.key.endswith(("er", "ist", "man")) and word.key not in lexicon().words
+            somebody = lexicon().is_a(word, "person") or (doer and part.verb_is("attack", "fight"))
+            if somebody and "s" not in word.lemmas.values():
                 return at
     return None
 

@@ -59,8 +59,10 @@ class Naming(SheetLine):
         if len(words) > _LONGEST_NAME or any(w.key in ("and", "but", "because") for w in words):
             return False
         worded = any(word.among("call", "name", "rename") for word in self.words[: said.start])
-        if self.line.key(said.start - 1) == "me":
-            return False  # as any NPC may say
+        whom = self.line.key(said.start - 1)
+        whom = self.line.key(said.start - 2) if whom in ("a", "an") else whom
+        if whom == "me" or (whom == "it" and not proper):
+            return False  # "call me Ishmael", "call it a draw"
         if not (by_name or worded or (plainly and proper)):
             return False
         return plainly or proper or (worded and len(words) < 4)

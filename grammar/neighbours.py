@@ -101,6 +101,8 @@ def _no_joint(line: Tagged, at: int) -> bool:
 
 
 def _her_stands_alone(line: Tagged, at: int) -> bool:
+    if at and line.words[at - 1].among("call") and line.capital(at + 1):
+        return True
     before_a_noun = not line.breaks(at + 2) and not line.has(at + 2, *CLOSED)
     if line.key(at + 1) in _ORDINALS and before_a_noun:
         return False

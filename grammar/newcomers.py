@@ -1,6 +1,7 @@
 """A band that walks into the story without numbers: "three bog hounds burst from the reeds"."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from grammar import english
 from grammar.lexicon import lexicon
@@ -27,10 +28,12 @@ def band(line: Tagged) -> Band | None:
         word = line.words[at]
         if not line.has(at, "FREE") or line.has(at, "NAME", "UNIT"):
             return None
-        if "s" in word.lemmas.values() and is_a(word, "person", "animal"):
-            rest = [one for one in line.words[at + 1 :] if one.kind != "mark"]
-            name = f"{line.text(start + 1, at)} {english.singular(word.key)}".strip()
+        rest = [one for one in line.words[at + 1 :] if one.kind != "mark"]
+        on_us = any(is_a(a, "looming") and b.key in ("us", "me", "at") for a, b in pairwise(rest))
+        acts = bool(rest) and set(rest[0].lemmas.values()) == {"base"} and on_us
+        if "s" in word.lemmas.values() and (is_a(word, "person", "animal") or acts):
+            name = line.line[line.words[start + 1].start : word.start] + english.singular(word.key)
             create = Create(titled(name), count=line.words[start].number)
             bare = all(one.among("appear", "arrive") for one in rest)
-            return Band(create, bare, any(is_a(one, "looming") for one in rest[:2]))
+            return Band(create, bare, on_us or any(is_a(one, "looming") for one in rest[:2]))
     return None

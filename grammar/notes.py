@@ -1,10 +1,14 @@
 """Narration, speech and asides: who is speaking, and whom a line is about."""
 
+from typing import Literal
+
 from grammar.lexicon import lexicon
 from grammar.people import People
 from grammar.tagged import Tagged
 from rules.core.actions import Note
 from rules.core.characters import Who
+
+_JARGON = ("npc", "npcs", "pc", "ap", "merit", "flaw", "undo", "scratch", "reroll", "roll", "dc")
 
 
 def labelled(tagged: Tagged, people: People) -> Who | None:
@@ -32,6 +36,14 @@ def note(tagged: Tagged, people: People) -> Note:
     inner = {at for span in names for at in range(span.start + 1, span.end)}
     about = people.known((span for span in names if span.start not in inner), "anyone")
     speaker = labelled(tagged, people) or _speaker(tagged, people)
-    return Note(
-        tagged.line, "speech" if speaker else "narration", speaker, tuple(dict.fromkeys(about))
+    style: Literal["speech", "narration"] = "speech" if speaker else "narration"
+    return Note(tagged.line, style, speaker, tuple(dict.fromkeys(about)), _shop_talk(tagged))
+
+
+def _shop_talk(tagged: Tagged) -> bool:
+    titled = any(
+        s.value.whole and s.value.traits[0][1].kind != "weapon" and tagged.capital(s.start)
+        for s in tagged.spans("TRAIT")
     )
+    corrects = tagged.has(0, "FILLER") and tagged.cells[0]["FILLER"].value == "correct"
+    return titled or corrects or bool(tagged.spans("DICE")) or tagged.says(*_JARGON)

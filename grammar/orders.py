@@ -58,6 +58,9 @@ class Orders:
             return [Keep(node.value("JOT"), who, self._rest(node)) for who in owners]
         read: Callable[[Node], Action | None] = getattr(self, f"_{node.name}")
         action = read(node)
+        if isinstance(action, Mend) and action.line and action.new.lower().startswith("secret:"):
+            words = action.new.partition(":")[2].strip()
+            return [replace(action, new=words), Conceal(line=action.line)]
         return [action] if action else []
 
     def _rest(self, node: Node) -> str:
@@ -148,6 +151,14 @@ class Orders:
         owner = self._who(node.span("NAME", "OWN", "PRONOUN"))
         return Keep("drop" if dropped else "carry", owner, self._thing(node))
 
+    def _gained(self, node: Node) -> Action | None:
+        return self._gear(node) if self._portable(node) else None
+
+    def _portable(self, node: Node) -> bool:
+        thing = node.nodes("thing")[0]
+        last, is_a = self.tagged.words[thing.end - 1], lexicon().is_a
+        return thing.end - thing.start < 5 and is_a(last, "loot") and not is_a(last, "gun", "blade")
+
     def _moved(self, node: Node) -> Action | None:
         """Only what is on a sheet already: the rest is narration."""
         giver, *taker = (self.people.known([span], "anyone") for span in node.spans("NAME"))
@@ -160,6 +171,9 @@ class Orders:
         if arms and verb == "hand" and taker and taker[0] and len(thing) > 2:
             return Keep("drop", giver[0], arms[0].name, taker[0][0])
         owned = giver and any(thing in one.casefold() for one in self.state[giver[0]].belongings)
+        given = verb == "hand" and taker and taker[0] and self.state[taker[0][0]].pc
+        if given and not owned and self._portable(node):
+            return Keep("carry", taker[0][0], self._thing(node))
         if (
             not owned
             or len(thing) < 3
@@ -206,7 +220,7 @@ class Orders:
         return Recall("secrets")
 
     def _conceal(self, node: Node) -> Action | None:
-        return Conceal()
+        return Conceal(node.value("CONCEAL", "STANDING") == "secret", node.value("NUMBER"))
 
     def _history(self, node: Node) -> Action | None:
         return Recall("history", about=(self._who(node.span("NAME")),))

@@ -150,8 +150,14 @@ class _Sentence:
     def _hangs(self, part: Part, last: Part | None, *, resumes: bool) -> bool:
         """Whether a clause only explains or qualifies another."""
         clause, lead = part.clause, self.line.key(part.clause.start - 1)
+        if lead in ("as", "when") and last and "s" in part.forms and self._invokes(last):
+            return False
         if clause.joint in ("aside", "if", "instead"):
             return True
+        if last and last.verb_is("have") and clause.joint == "purpose" and "ing" in part.forms:
+            return self.line.has(clause.start - 2, "ONE") and self.line.key(
+                clause.start - 1
+            ) not in ("go", "look", "try")
         if clause.joint == "while" and self.main and "avoid" in self.main.clause.moods:
             return True
         if lead == "so" and self.main and part.own_subject and clause.moods & {"not", "unreal"}:
@@ -169,6 +175,12 @@ class _Sentence:
             return not (begins and last.clause.joint == "instead")
         return last.aside and not (begins or resumes)
 
+    @staticmethod
+    def _invokes(part: Part) -> bool:
+        """As in "her Bad Knee acts up | as she jumps"."""
+        named = any(span.value.whole for span, _ in part.clause.traits)
+        return named and part.live and not part.clause.subject
+
     def _carry_on(self, part: Part, last: Part | None, *, resumes: bool) -> None:
         """A clause with no subject takes one from what went before."""
         clause = part.clause
@@ -181,7 +193,8 @@ class _Sentence:
         if not source or self._bids(part, source):
             return
         part.doers, part.thing = source.doers, source.thing
-        if not (part.finite or resumes or clause.joint == "pause"):
+        mooted = "unreal" in source.clause.moods and not part.finite and clause.joint != "pause"
+        if mooted or not (part.finite or resumes or clause.joint == "pause"):
             part.live, part.denied = source.live, part.denied or source.denied
             part.tried |= source.tried and clause.joint in ("and", "or")
         part.past |= source.past and not part.finite
@@ -215,7 +228,8 @@ class _Sentence:
     def _reports(self, telling: Part, clause: Clause) -> bool:
         """Whether a clause is what a verb of saying or thinking introduces."""
         said = telling.clause
-        if "correct" in said.marks or said.phrase("ORDER") or telling.verb_is("forget"):
+        casts = telling.senses[0].under("magic")  # "mutters a hex"
+        if "correct" in said.marks or said.phrase("ORDER") or telling.verb_is("forget") or casts:
             return False
         if clause.joint in ("run-on", "purpose"):
             return True

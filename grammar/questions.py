@@ -50,7 +50,9 @@ class Questions:
 
     def sheet(self) -> Action | None:
         line, asking = self.line, self.asking
-        if asking.request and any(line.has(span.end, "SKILL") for span in line.spans("CALL")):
+        if asking.request and any(
+            line.has(s.end, "SKILL") or line.ends(s.start, "SKILL") for s in line.spans("CALL")
+        ):
             return None
         of_rules = line.marked("rule")
         party = any(span.value in ("party", "we") for span in line.spans("PRONOUN"))

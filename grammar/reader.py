@@ -14,7 +14,7 @@ from grammar.scope import Scope
 from grammar.tagged import Tagged
 from grammar.tagging import tag
 from grammar.talk import Talk
-from rules.core.actions import Action, Attempt, BareDice, Choice, Choose, Note
+from rules.core.actions import Action, Attempt, BareDice, Choice, Choose, Note, Scene
 from rules.core.edits import Change, Create, Keep
 from rules.core.refusal import Refusal
 from rules.solo.oracle import Inspire, Oracle
@@ -109,6 +109,8 @@ class _Reader:
             or fragments.read(tagged, people)
         ):
             return self._reading(action)
+        if cut := self._closing_scene():
+            return self._reading(*cut)
         if action := self._closing_order():
             return self._reading(notes.note(tagged, people), action)
         speaker = notes.labelled(tagged, people)
@@ -133,6 +135,20 @@ class _Reader:
             return self._reading(*told, band.create)
         return Reading(held=[band.create] * band.hostile)
 
+    def _closing_scene(self) -> list[Action]:
+        """As in "They ride out. New scene: the mine"."""
+        line = self.tagged
+        starts = [
+            s.start
+            for s in line.spans("SCENE")
+            if s.value == "start" and line.key(s.start - 1) in (".", "!")
+        ]
+        if not starts:
+            return []
+        cut = read(line.rest(starts[0]), self.scope).actions
+        told = narration(line.text(0, starts[0]), self.scope)
+        return [told, *cut] if cut and isinstance(cut[0], Scene) and cut[0].title else []
+
     def _closing_order(self) -> Action | None:
         """As in "an hour passes, tick the tide"."""
         cuts = [
@@ -153,8 +169,10 @@ class _Reader:
         spans = [span for clause in parsed.clauses for span in clause.people]
         people = self.people = People(self.scope, self.tagged, self.hints, spans)
         talk, questions = Talk(parsed, people, forced=self.forced), Questions(asking, people)
-        if talk.forces and not self.forced and self.scope.state.talk.narration:
-            return self._forced(self.scope.state.talk.narration)
+        if talk.forces and not self.forced and (noted := self.scope.state.talk.narration):
+            if self.tagged.says("them") and not newcomers.band(tag(noted, self.scope)):
+                raise Refusal("Say how many and who, as in “two weak smugglers”.")
+            return self._forced(noted)
         if not (asking.asked and asking.likelihood):
             listing = asking.key in ("show", "list")
             if (asking.asked or listing) and (actions := talk.commands()):
@@ -165,7 +183,7 @@ class _Reader:
                 reading = talk.read()
                 if reading.actions or reading.held:
                     return replace(reading, guesses=people.guesses)
-        action = questions.fiction(consulted=self.forced)
+        action = questions.fiction(consulted=self.forced and asking.asked)
         return self._reading(action) if action else None
 
     def _forced(self, line: str) -> Reading:

@@ -27,11 +27,20 @@ def repeated(intent: Intent, earlier: Attempt | None) -> list[Attempt]:
     """`earlier` is the roll before this one in the same line."""
     people, extras = intent.people, intent.extras
     if not (last := earlier or people.last):
-        if people.state.cast and "again" in extras.marks and not intent.main.doers:
+        if (
+            people.state.cast
+            and "again" in extras.marks
+            and not intent.main.doers
+            and len(intent.frame.words) < 4
+            and intent.frame.tagged.says("again")
+        ):
             raise Unclear(Question("Nothing has been rolled yet. Who does what?", "nothing"))
         return []
     actors, targets = _cast(intent, last)
     past = [deed.action for deed in people.state.talk.deeds if isinstance(deed.action, Attempt)]
+    me = people.scope.me if people.scope.solo else None
+    if me and not (actors or earlier) and any(one.actor == me.who for one in past):
+        actors = [me.who]  # the enemy's blows came between, but were not typed
     attempts = []
     for actor in actors or [last.actor]:
         own = [] if earlier or "same" in extras.marks else [a for a in past if a.actor == actor]

@@ -56,8 +56,10 @@ class Wording:
         phrases.add("CALL", "verb", words.calls)
         self.catalogue = [Trait(kind, name) for name, kind in words.catalogue.items()]
         self._own = self._own_meanings(house)
+        rated = {word for said in words.numbers.values() for one in said for word in one.split("/")}
         for name, meaning in lexicon().skills.items():
-            if (use := self.use(meaning)) and use.skill and name not in words.units:
+            own = name in words.units or name in rated
+            if (use := self.use(meaning)) and use.skill and not own:
                 phrases.add("SHORT", "+".join(filter(None, [use.attribute, use.skill])), [name])
 
     def _own_meanings(self, house: House) -> dict[str, str]:

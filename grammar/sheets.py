@@ -1,8 +1,10 @@
 """Lines that make a character, name one, or change a sheet."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
+from grammar import newcomers
 from grammar.creating import Creating
 from grammar.editing import Editing
 from grammar.lexicon import lexicon
@@ -13,7 +15,7 @@ from grammar.reading import Reading
 from grammar.sheet_lines import SheetLine
 from grammar.tagged import Tagged
 from grammar.tagging import tag
-from rules.core.edits import Create
+from rules.core.edits import Change, Create, Edit
 
 _READERS: dict[str, type[SheetLine]] = {"creation": Creating, "naming": Naming, "editing": Editing}
 _JOINED = re.compile(r"(?i)^(?:and|plus|;)\s*(?:their\s+)?|[\s,]+$")
@@ -24,7 +26,42 @@ _EVIDENCE = (
 
 
 def read(line: Tagged, people: People) -> Reading | None:
-    return _after_a_remark(line, people) or _several(line, people) or _one(line, people)
+    if band := _band_with_numbers(line, people):
+        return band
+    return (
+        _other_sort(line, people)
+        or _after_a_remark(line, people)
+        or _several(line, people)
+        or _one(line, people)
+    )
+
+
+def _band_with_numbers(line: Tagged, people: People) -> Reading | None:
+    """As in "Three miners lurch out. They have Melee 2"."""
+    band = newcomers.band(line)
+    they = (s for s in line.spans("PRONOUN") if s.value == "they" and line.breaks(s.start - 1))
+    have = next((span.end for span in they if line.has(span.end, "EDIT", "BOTH", "AUX")), None)
+    if not band or have is None:
+        return None
+    rest = tag(f"new npc Somebody with {line.rest(have + 1)}", people.scope)
+    made = _one(rest, People(people.scope, rest, {}, ()))
+    if not (made and isinstance(first := made.actions[0], Create) and first.changes):
+        return None
+    return replace(made, actions=[replace(band.create, changes=first.changes)])
+
+
+def _other_sort(line: Tagged, people: People) -> Reading | None:
+    """As in "Silver Tongue is a merit, not a flaw"."""
+    for span in line.spans("TRAIT"):
+        (owner, old), sort = span.value.traits[0], line.cells[span.end + 2 :][:1]
+        stated = line.key(span.end) in ("is", "'s") and sort and sort[0].get("SORT")
+        if stated and owner and {stated.value, old.kind} == {"merit", "flaw"}:
+            changes = (
+                Change("lose", trait=old),
+                Change("gain", trait=replace(old, kind=stated.value)),
+            )
+            return Reading([Edit(people.state.cast[owner].who, changes)])
+    return None
 
 
 def _after_a_remark(line: Tagged, people: People) -> Reading | None:

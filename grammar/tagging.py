@@ -158,7 +158,12 @@ class _Tagger:
     def _title(self, at: int, *, closed: bool) -> None:
         """How well a word would do as part of a new name."""
         word, cell = self.words[at], self.cells[at]
-        if word.capital and not self.line.shouted and word.text != "I" and not (closed and not at):
+        name = cell.get("NAME")
+        if name and self.line.has(name.end + 1, "SORT") and self.line.has(name.end, "POSS", "ONE"):
+            self._one("TITLE", at)  # "Ada's flaw", "give Ada a weapon"
+        elif (
+            word.capital and not self.line.shouted and word.text != "I" and not (closed and not at)
+        ):
             term = cell.keys() & {"ROLE", "SORT", "UNIT", "DC"} and word.text.isupper()
             self._one("TITLE", at, weight=1 if term else 22 if at else 6)
         elif word.key in ("of", "the", "'s", "de", "von", "van"):

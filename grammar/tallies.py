@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammar.counts import Count, Kind
 from grammar.extras import Extras
 from grammar.frames import Amount, Frame, Mention
+from grammar.lexicon import lexicon
 from grammar.meaning import Meanings, hurts
 from grammar.parsing import Span
 from grammar.parts import Part
@@ -21,7 +22,7 @@ _ROLES: dict[Kind, Role] = {
     "heal": "anyone",
     "award": "anyone",
 }
-_QUESTIONS = {"damage": "Who takes it?", "heal": "Who recovers?", "award": "Who gets it?"}
+QUESTIONS = {"damage": "Who takes it?", "heal": "Who recovers?", "award": "Who gets it?"}
 
 
 class Tallies:
@@ -82,6 +83,11 @@ class Tallies:
         if tracks and len(counting) == 1 and part.can_mean("tally.heal", "tally.take"):
             return [replace(counting[0], unit=tracks[0])]
         bare = [a for a in counting if a.unit and a.number is None and not a.dice]
+        # "2 damage to Mind"
+        aimed = [a for a in bare if self.line.key(a.start - 1) == "to" and self._unit(a).track]
+        dealt = [a for a in counting if a.unit and a.number and not self._unit(a).track]
+        if len(aimed) == len(dealt) == 1:
+            return [replace(dealt[0], unit=aimed[0].unit)]
         figures = [a for a in clause.amounts if a.number and not (a.unit or a.article)]
         if (
             len(bare) == len(figures) == 1
@@ -113,7 +119,8 @@ class Tallies:
         clause, people, talk = part.clause, self.people, self.people.state.talk
         spare = Extras(self.frame, people, [part]).spare(part)
         heals = bool(part.senses) and part.senses[0].under("tally.heal") and len(spare) < 3
-        if "fully" in clause.marks and (heals or ("back" in clause.marks and not spare)):
+        back = "back" in clause.marks and not spare and all(s.value != "it" for s in clause.people)
+        if "fully" in clause.marks and (heals or back):
             return [Adjust("heal", who) for who in self._whom(part, "heal", Amount(clause.start))]
         other = clause.traits or clause.skills or clause.loose_skills or clause.phrases
         named = [span for span in clause.people if span.tag == "NAME"]
@@ -199,8 +206,10 @@ class Tallies:
         people, state = self.people, self.people.state
         if not state.cast or not (amount.unit or self._more(amount)):
             return []
-        if answered := state.cast.get(people.hints.get("target", "")):
-            return [answered.who]
+        if answered := people.hints.get("target"):
+            return [state.cast[key].who for key in answered.split()]
+        if kind == "award" and self.line.marked("each"):
+            return [one.who for one in state.party() if one.present]
         if kind == "spend":
             offers = [offer for offer in state.stage.offers if offer.cost]
             return [offers[0].owner if offers else people.implied_doer(verb="spends it")]
@@ -212,8 +221,12 @@ class Tallies:
         among = state.party() if kind == "award" else people.around()
         if len(among) == 1 or (people.scope.solo and people.scope.me):
             return [(people.scope.me or among[0]).who]
-        people.ask(_QUESTIONS[kind], "target", among)
+        people.ask(QUESTIONS[kind], "target", among)
         return None
+
+    def _by_a_weapon(self) -> bool:
+        verbs = any(part.verb_is("stab", "shoot", "slash", "knife") for part in self.parts)
+        return verbs or any(lexicon().is_a(w, "gun", "blade", "missile") for w in self.line.words)
 
     def _action(self, kind: Kind, who: Who, amount: Amount) -> Action:
         unit, extras = self._unit(amount, kind), Extras(self.frame, self.people, self.parts)
@@ -221,5 +234,5 @@ class Tallies:
             anyway = "anyway" in extras.marks
             return Choose(who, spend=amount.number or 1, track=unit.track, anyway=anyway)
         number = 1 if unit.points and amount.number is None and not amount.dice else amount.number
-        manners = (*extras.manners, *filter(None, [unit.manner]))
+        manners = (*extras.manners, *filter(None, [unit.manner]), *["armed"] * self._by_a_weapon())
         return Adjust(kind, who, number, unit.track, amount.dice, manners)

@@ -125,7 +125,10 @@ class Targets:
         return people.all(mention.people, role, [actor]) if clear else []
 
     def _it_is_someone(self, mention: Mention) -> bool:
-        broken = any(lexicon().is_a(word, "breakable") for word in self.extras.content())
+        line = self.frame.tagged
+        means = next((word.start for word in line.words if word.key == "with"), len(line.line))
+        things = (word for word in self.extras.content() if word.start < means)
+        broken = any(lexicon().is_a(word, "breakable") for word in things)
         if broken or self.intent.under(*_FRIENDLY):
             return False
         if self.intent.hurts:

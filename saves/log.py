@@ -85,7 +85,7 @@ class Log:
                 session,
                 scene,
                 time,
-                bool(secret) or any(step.concealed for step in steps[number]),
+                next((s.concealed for s in steps[number] if s.concealed is not None), bool(secret)),
                 revises,
                 tuple(steps[number]),
                 tuple(originals[number]),

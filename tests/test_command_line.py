@@ -52,6 +52,7 @@ class Terminal:
         pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")
         self.timeout, self.raw = pexpect.TIMEOUT, ""
         environment = {**os.environ, "TERM": "xterm", "LANG": "C.UTF-8", **environment}
+        environment |= {"COLUMNS": str(columns), "LINES": "60"}
         self.child = pexpect.spawn(
             GMTALK[0],
             [*GMTALK[1:], "demo", *arguments],

@@ -51,17 +51,29 @@ def test_secrets_reach_only_the_gm(demo, form):
         (["Lucy grins. secret: there is a mole"], "mole"),
         (["There is a mole here.", "that was secret"], "mole"),
         (["Ines rolls Occult against 13", "make that secret", "actually +2"], "against 13"),
+        (["Secretly, there is a mole."], "mole"),
+        (["There is a mole here.", "Lucy waves.", "line {line} is secret"], "mole"),
         (["new pc", "secret: Quill"], "Quill"),
     ],
 )
 def test_a_secret_has_no_back_door(demo, lines, secret):
     table = demo()
     table.say("secret: new npc Zorvath")
+    with table.store.reading() as ledger:
+        first = ledger.last_line + 1
     for line in lines:
-        assert table.hear(line).status != "refused"
+        assert table.hear(line.format(line=first)).status != "refused"
     for form in ("txt", "lonelog", "sheets"):
         assert secret not in export(table, form)
     assert secret not in table.say("/recap").text
+
+
+def test_an_entrance_can_be_made_public(demo):
+    table = demo()
+    table.say("secret: new npc Zorvath", "Zorvath rises from the deep.", "reveal Zorvath")
+    assert "rises" not in export(table, "txt")
+    table.say("that was public")
+    assert "rises" in export(table, "txt")
 
 
 def test_an_everyday_word_of_a_hidden_name_hides_nothing(demo):

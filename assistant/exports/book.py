@@ -1,5 +1,6 @@
 """The log as a reader may see it: one stream of blocks, which every format lays out."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +14,7 @@ from rules.core.events import Event, Rolled, Said, main_roll
 from rules.core.keeping import Kept
 from rules.core.play import Step
 from rules.core.refusal import Refusal
+from rules.core.revision import replay
 from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
 from rules.core.sheet_events import Described, EffectGained, EffectUsed, Joined
 from rules.core.state import State
@@ -128,19 +130,21 @@ class Book:
             self.ledger.rewound(first) if first > 1 and self.options.session else (State(), 1)
         )
         for entry in self.ledger.log.entries(start, last):
-            for event in (event for step in entry.steps for event in step.events):
-                self.state = event.apply(self.state)
+            before, after = self.state, replay(self.state, entry.steps)
+            self.state = after
             if entry.id >= first:
                 self.lines += 1
                 self.progress(self.lines)
                 self._chart(entry)
                 yield from self._headings(entry, first=entry.id == first)
                 if not self.veil.covers(entry):
-                    yield from self._entry(entry, retcons=retcons)
+                    self.state = before
+                    yield from self._entry(entry, after, retcons=retcons)
 
-    def _entry(self, entry: Entry, *, retcons: bool) -> Iterator[Block]:
+    def _entry(self, entry: Entry, after: State, *, retcons: bool) -> Iterator[Block]:
         text = harmless(entry.text)
         for step, original in zip(entry.steps, entry.originals, strict=True):
+            self.state = after if step is entry.steps[-1] else replay(self.state, [step])
             if isinstance(note := step.action, Note):
                 speaker = self.state[note.speaker] if note.speaker else None
                 yield Prose(
@@ -151,10 +155,13 @@ class Book:
                     bool(speaker and speaker.pc),
                 )
             elif step.action and not step.events:
-                yield from self._retcons(entry, step.action) if retcons else ()
+                if retcons:
+                    yield from self._retcons(entry, step.action)
+                elif isinstance(step.action, Choose) and ":" in text:
+                    yield Prose(text, "narration", None, entry.secret)  # "pays the price: …"
             elif step.action and (lines := self._told(original if retcons else step)):
-                changed = not (retcons or _still_true(original.action, step.action))
-                said = text if isinstance(step.action, _STORY) and not changed else ""
+                changed = not (retcons or _still_true(text, original.action, step.action))
+                said = text if _tells_the_story(step.action) and not changed else ""
                 if deed := self._deed(said, lines, entry.secret, original if retcons else step):
                     yield deed
                 text = ""
@@ -267,14 +274,28 @@ class Book:
         return [harmless(line) for line in lines if not self.veil.names(line)]
 
 
+def _tells_the_story(action: Action) -> bool:
+    leaves = isinstance(action, Edit) and all(change.op == "flag" for change in action.changes)
+    return leaves or isinstance(action, _STORY)
+
+
 def _housekeeping(action: Action | None) -> bool:
     return isinstance(action, HouseRule | Shelve) or action == Turn("next")
 
 
-def _still_true(typed: Action | None, now: Action | None) -> bool:
+def _still_true(words: str, typed: Action | None, now: Action | None) -> bool:
     """Whether a line's words hold after a revision. Adding to a roll leaves them true."""
     if not (isinstance(typed, Attempt) and isinstance(now, Attempt)):
         return typed == now
+    if (
+        typed.people() == now.people()
+        and not re.search(r"\d", words)
+        and not (
+            typed.traits
+            or (now.skill != typed.skill and (typed.skill or "").lower() in words.lower())
+        )
+    ):
+        return True  # they are all story, and the story is the same
     said = replace(
         now,
         traits=tuple(one for one in typed.traits if one in now.traits),

@@ -71,7 +71,7 @@ def _notation(book: Book, deed: Deed, tagged: dict[str, str]) -> Iterator[str]:
     action, shown = deed.step.action, {told.text for told in deed.lines}
     said = text(deed.text or (deed.lines[0].text if deed.lines else ""))
     if deed.retcon:
-        yield f"(retcon: {said})"
+        yield f"(retcon: {'an offer is taken' if said.isdecimal() else said})"
     elif isinstance(action, Attempt):
         yield f"@({text(action.actor.name)}) {said}"
     if not book.options.mechanics:
@@ -132,6 +132,12 @@ def _event(deed: Deed, event: object) -> Iterator[str]:
             yield f"[Clock:{text(event.clock.name)} {event.clock.filled}/{event.clock.size}]"
 
 
+def _only_speech(prose: Prose) -> bool:
+    """Lonelog's dialogue has no room for what the speaker does meanwhile."""
+    around = re.sub(r'["“][^"”]+["”]?', "", prose.text)
+    return bool(prose.speaker) and (prose.said != prose.text or len(around.split()) < 6)
+
+
 def _speech(prose: Prose) -> str:
     quoted = re.findall(r'["“]([^"”]+)["”]?', prose.text)
     said = " ".join(quoted) or prose.text.partition(":")[2].strip() or prose.text
@@ -161,7 +167,7 @@ def write(book: Book) -> Iterator[str]:
     for block in book.blocks(retcons=book.options.mechanics):
         if isinstance(block, Deed):
             lines = list(_notation(book, block, tagged))
-        elif isinstance(block, Prose) and (block.style == "aside" or block.speaker):
+        elif isinstance(block, Prose) and (block.style == "aside" or _only_speech(block)):
             lines = [f"(note: {text(block.text)})" if block.style == "aside" else _speech(block)]
         else:
             yield "```\n" * fenced

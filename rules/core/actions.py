@@ -49,6 +49,7 @@ class Note(Action, tag="note"):
     style: Literal["narration", "speech", "aside"] = "narration"  # an aside is out of character
     speaker: Who | None = None
     about: tuple[Who, ...] = ()
+    shop_talk: bool = False  # it has the game's own words, so it may be an order gone astray
 
     def reading(self) -> Json:
         return {"kind": "note", "style": self.style, "speaker": self.speaker and self.speaker.name}
@@ -262,7 +263,10 @@ class Unroll(Action, tag="unroll"):
 
 @dataclass(frozen=True)
 class Conceal(Action, tag="conceal"):
-    """The last line was for the GM only."""
+    """A line was for the GM only, or was not after all. With no number, the last such line."""
+
+    secret: bool = True
+    line: int | None = None
 
 
 class Query(Action):

@@ -13,7 +13,6 @@ from rules.core.sheet_events import (
     Described,
     Joined,
     NumberSet,
-    TrackMoved,
     TrackSized,
     TraitChanged,
 )
@@ -123,7 +122,8 @@ def _change(system: "System", play: Play, who: Who, change: Change, *, new: bool
         case "rename":
             if name.casefold() != character.name.casefold():
                 _check_name(play.state, name)
-            play.emit(Described(who, f"{who} is now called {name}", name=name))
+            former = (*character.former, character.name)
+            play.emit(Described(who, f"{who} is now called {name}", name=name, former=former))
         case "alias":
             _check_name(play.state, name)
             aliases = tuple(dict.fromkeys((*character.aliases, name)))
@@ -173,7 +173,7 @@ def _set_track(system: "System", play: Play, who: Who, change: Change, *, new: b
         play.emit(NumberSet(who, size_of(name), value, quiet=True))
         play.emit(TrackSized(who, name, replace(track, most=value)))
     if not resize and play[who].tracks[name].left != value:
-        play.emit(TrackMoved(who, name, value, "set"))
+        play.emit(system.track_set(who, name, value))
     elif track == play[who].tracks[name] and not new:
         play.emit(Said("change", f"{who}: {name} is {track}, as it was"))
 

@@ -25,7 +25,7 @@ class Step:
     action: Action | None
     events: tuple[Event, ...] = ()
     kept: dict[str, Kept] = field(default_factory=dict)
-    concealed: bool = False  # made a secret after it was typed
+    concealed: bool | None = None  # made a secret, or public, after it was typed
 
     @property
     def line(self) -> int:
@@ -52,7 +52,7 @@ class Step:
             "action": self.action and self.action.to_json(),
             "events": [event.to_json() for event in self.events],
             "kept": {name: dump(kept) for name, kept in self.kept.items()},
-            **({"concealed": True} if self.concealed else {}),
+            **({} if self.concealed is None else {"concealed": self.concealed}),
         }
 
     @classmethod
@@ -62,7 +62,7 @@ class Step:
             data["action"] and Action.from_json(data["action"]),
             tuple(Event.from_json(event) for event in data["events"]),
             {name: load(Kept, kept) for name, kept in data["kept"].items()},
-            bool(data.get("concealed")),
+            data.get("concealed"),
         )
 
 

@@ -42,13 +42,17 @@ class Described(Event, tag="described"):
     pronoun: str | None = None
     aliases: tuple[str, ...] | None = None
     flags: dict[str, bool] = field(default_factory=dict)
+    former: tuple[str, ...] | None = None
 
     def apply(self, state: State) -> State:
-        fields = {"name": self.name, "pronoun": self.pronoun, "aliases": self.aliases}
+        fields = {
+            "name": self.name,
+            "pronoun": self.pronoun,
+            "aliases": self.aliases,
+            "former": self.former,
+        }
         stated = {key: value for key, value in fields.items() if value is not None}
-        one = state[self.who]
-        former = (*one.former, one.name) if self.name else one.former
-        return state.changing(self.who, **stated, **self.flags, former=former)
+        return state.changing(self.who, **stated, **self.flags)
 
     def tell(self) -> Iterator[Told]:
         if self.text:

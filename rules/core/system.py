@@ -29,7 +29,7 @@ from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import Refusal
 from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
-from rules.core.sheet_events import Described
+from rules.core.sheet_events import Described, TrackMoved
 from rules.core.state import House, Offer, State
 from rules.core.telling import Told
 from rules.core.vocabulary import Parsed, Vocabulary, read_data
@@ -284,6 +284,9 @@ class System(ABC):
     def as_stated(self, name: str, track: Track) -> int:
         """The number that would set a track to where it stands."""
         return track.left
+
+    def track_set(self, who: Who, name: str, left: int) -> TrackMoved:
+        return TrackMoved(who, name, left, "set")
 
     def traits_in(self, state: State, trait: Trait) -> Sequence[Trait]:
         """The traits that one name stands for."""

@@ -46,6 +46,7 @@ class Option:
     adds_move: bool = False  # spending on any move by name picks it
     counted: bool = False  # its words are followed by the number
     key: str | None = None  # when several options fill in the same choice
+    theirs: str | None = None  # the key when it is the other side that chooses
     unprompted: bool = False  # it needs no open offer
     effect: str | None = None  # nor from someone who is under this
     trait: str | None = None  # it needs no offer from someone who has this

@@ -19,7 +19,7 @@ from rules.core.state import State
 from rules.core.telling import Told, Tone, minus
 from rules.draws import book
 from rules.draws.book import ATTRIBUTES, BOOK, HEALTH, LETHAL, OUTCOMES, RESISTANCES, WILLPOWER
-from rules.draws.health import Wounded
+from rules.draws.health import Wounded, damage_type
 
 CARD = Pool.of(1, 10)
 _TOOLS = {"good tools": 2, "poor tools": -2}
@@ -88,24 +88,32 @@ def pool_of(state: State, attempt: Attempt) -> list[Flat]:
     extras = [Flat("", attempt.modifier)] if attempt.modifier else tools
     extras += [
         Flat("wounds", book.drag(actor.tracks[HEALTH].left)),
-        Flat("low Willpower", book.drag(actor.tracks[WILLPOWER].left)),
+        Flat("low Willpower", book.drag(actor.tracks[WILLPOWER].left + len(actor.under("effort")))),
     ]
     extras += [Flat("Willpower", 3)] * bool(attempt.chosen("willpower") or actor.under("effort"))
+    extras += [Flat("Willpower", 2)] * bool(_holding_out(actor, attempt))
     extras += [_resistance(state, state[attempt.target], attempt)] if attempt.target else []
     return flats + [flat for flat in extras if flat.amount]
 
 
 def _resisted_by(attempt: Attempt) -> str | None:
     chosen = attempt.chosen("resist")
+    defended = attempt.kind == "attack" or "defended" in attempt.manners
     return (
         attempt.resist
         or (chosen and chosen.skill)
-        or ("Defense" if attempt.kind == "attack" else None)
+        or ("Defense" if defended and "undefended" not in attempt.manners else None)
     )
 
 
 def _steels(effect: Effect, trait: str | None) -> bool:
     return effect.skill == trait or (effect.skill == book.ANY_RESISTANCE and trait in RESISTANCES)
+
+
+def _holding_out(actor: Character, attempt: Attempt) -> list[Effect]:
+    """What was spent on a Resistance trait also helps one's own draw against coercion."""
+    pair = (attempt.attribute, attempt.skill) if attempt.move == "Resisting Coercion" else ()
+    return [one for one in actor.under("steeled") if any(_steels(one, name) for name in pair)][:1]
 
 
 def _resistance(state: State, target: Character, attempt: Attempt) -> Flat:
@@ -185,7 +193,9 @@ def resolve(play: Play, attempt: Attempt, *, ones_fail: bool) -> None:
 
 
 def _pay(play: Play, attempt: Attempt) -> None:
-    who, target = attempt.actor, attempt.target
+    who, target, blow = attempt.actor, attempt.target, _resisted_by(attempt) == "Defense"
+    for steeled in _holding_out(play[who], attempt):
+        play.use(who, steeled)
     for effort in play[who].under("effort")[:1]:
         play.use(who, effort)
         attempt = Attempt(
@@ -201,6 +211,10 @@ def _pay(play: Play, attempt: Attempt) -> None:
         spend(play, who, name, cost, anyway=attempt.anyway)
     if target and attempt.chosen("defense"):
         spend(play, target, "+2 in resisting", anyway=attempt.anyway)
+        if blow:
+            play.grant(
+                target, "steeled", "+2 Defense for a turn", skill="Defense", until_turn_of=target
+            )
     for steeled in play[target].under("steeled") if target else ():
         if target and steeled.skill != "Defense" and _steels(steeled, _resisted_by(attempt)):
             play.use(target, steeled)
@@ -212,16 +226,10 @@ def _follow(play: Play, attempt: Attempt, successes: int) -> None:
         armed = (
             attempt.skill != "Fight"
             or attempt.invoked("weapon")
-            or {"armed", "improvised", LETHAL} & set(attempt.manners)
+            or {"armed", "improvised"} & set(attempt.manners)
         )
-        play.emit(
-            Wounded(
-                attempt.target,
-                HEALTH,
-                -successes,
-                reason=LETHAL if armed and "bruising" not in attempt.manners else "bruising",
-            )
-        )
+        kind = damage_type(attempt.manners) or (LETHAL if armed else "bruising")
+        play.emit(Wounded(attempt.target, HEALTH, -successes, reason=kind))
     if attempt.move == "Surprise" and not successes:
         if play.state.stage.turns:
             turns.reorder(play, "lose", who)
@@ -265,14 +273,9 @@ def _offer(play: Play, attempt: Attempt, successes: int) -> None:
     if target and not resisted and (usual := _RESISTED_BY.get(attempt.skill or "")):
         play.offer(who, Choice("resist", skill=usual), f"resisted by {target}'s {usual}")
     steeled = target and (attempt.chosen("defense") or play[target].under("steeled"))
-    if (
-        target
-        and play[target].pc
-        and successes
-        and resisted in (*RESISTANCES, "Defense")
-        and not steeled
-    ):
-        play.offer(target, "defense", f"+2 {resisted}", cost=1, urgent=True)
+    if target and successes and resisted in (*RESISTANCES, "Defense") and not steeled:
+        pc = play[target].pc
+        play.offer(target, "defense", f"+2 {resisted}", cost=1, urgent=pc, minor=not pc)
 
 
 def odds(state: State, attempt: Attempt, *, ones_fail: bool) -> list[Chances]:

@@ -1,6 +1,6 @@
 """Health, with its Bruising and Lethal boxes, and the recovery of Willpower."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -67,16 +67,22 @@ class Wounded(TrackMoved, tag="draws.wounded"):
         )
 
 
+def damage_type(manners: Sequence[str]) -> str:
+    """The one that was stated last, if any was."""
+    return next((one for one in reversed(manners) if one in (LETHAL, "bruising")), "")
+
+
 def adjust(play: Play, order: Adjust) -> None:
     who = order.target
     amount = play.amount(order)
-    kind = next((manner for manner in order.manners if manner in (LETHAL, "bruising")), "")
+    kind = damage_type(order.manners)
     if order.track == WILLPOWER:
         track = play[who].tracks[WILLPOWER]
         amount = track.most if amount is None else amount
         lost = order.kind == "damage"
         play.emit(TrackMoved(who, WILLPOWER, -min(amount, track.left) if lost else amount))
     elif order.kind == "damage":
-        play.emit(Wounded(who, HEALTH, -(amount or 0), reason=kind or "bruising"))
+        usual = LETHAL if "armed" in order.manners else "bruising"
+        play.emit(Wounded(who, HEALTH, -(amount or 0), reason=kind or usual))
     else:
         play.emit(Wounded(who, HEALTH, MOST_NUMBER if amount is None else amount, reason=kind))

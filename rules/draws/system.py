@@ -123,6 +123,10 @@ class Draws(System):
     def attempt(self, play: Play, attempt: Attempt) -> None:
         drawing.resolve(play, attempt, ones_fail=self.setting(play.state, "ones fail") == "on")
 
+    def is_rolled(self, state: State, attempt: Attempt) -> bool:
+        """Everyone draws for themselves in this game, NPCs too."""
+        return True
+
     def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
         """In "Dobbs resists with Composure" the draw just made becomes a resisted one."""
         offered = [one.choice for one in state.stage.offers if one.choice.key == "resist"]

@@ -19,7 +19,12 @@ def _move(state: State, attempt: Attempt) -> str | None:
     moves = book.moves(state.house)
     granted = [one.trait for one in attempt.traits if one.trait.name in moves]
     powers = [trait.name for trait in granted if trait.kind == "power" and attempt.move != PROTECT]
-    return next(iter(powers), None) or attempt.move or next((one.name for one in granted), None)
+    skills = [trait.name for trait in granted if trait.kind == "skill" and attempt.kind != "attack"]
+    return (
+        next(iter(powers + skills * ("named" not in attempt.manners)), None)
+        or attempt.move
+        or next((one.name for one in granted), None)
+    )
 
 
 def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
@@ -57,6 +62,11 @@ def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | 
     kind = "move" if actor.pc and moves[name].kind == "power" else kind
     stats = moves[name].stats
     usual = attempt.attribute if attempt.attribute in stats else stats[0]
+    usual = (
+        "Sharp"
+        if "Sharp" in stats and attempt.move in ("Investigate", _BY_STAT["Sharp"])
+        else usual
+    )
     by_power = attempt.invoked("power") or (attempt.move == "Barrier" and actor.all_of("power"))
     usual = "Weird" if name == PROTECT and by_power else usual
     attempt = replace(attempt, kind=kind, move=name, skill=None, attribute=stat or usual)

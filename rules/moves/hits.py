@@ -26,7 +26,7 @@ class Hits(TrackMoved, tag="moves.hits"):
 
     def settle(self, state: State) -> Self:
         track = state[self.who].tracks[HITS]
-        after = min(track.most, track.left + self.amount)
+        after = min(track.most, self.amount + (0 if self.how == "set" else track.left))
         return replace(self, before=track.left, after=after, most=track.most, pc=state[self.who].pc)
 
     @property

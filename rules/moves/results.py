@@ -6,7 +6,9 @@ from rules.core.actions import Attempt, Choice
 from rules.core.characters import Character, Trait, Who
 from rules.core.events import Answered
 from rules.core.play import Play
+from rules.core.scenes import Marked
 from rules.core.sheet_events import NumberSet, TrackMoved
+from rules.core.state import Offer
 from rules.moves import book, hits
 from rules.moves.book import BRACE, DATA, FIGHT, HITS, OUTCOMES, PRESSURE, SHOOT
 from rules.moves.hits import Hits
@@ -28,7 +30,11 @@ def inflict(play: Play, attempt: Attempt, extra: int = 0, *, glancing: bool = Fa
     if not target:
         return
     weapon = weapon_of(actor, attempt)
-    tags = (*(weapon.tags if weapon else ()), *attempt.manners)
+    tags = (
+        *(weapon.tags if weapon else ()),
+        *attempt.manners,
+        *["ranged"] * (attempt.move == SHOOT),
+    )
     hefted = any(
         one.name == "Super Strength" and one in actor.traits
         for one in attempt.invoked("enhancement")
@@ -98,10 +104,12 @@ def _shoot(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
     if "ally" in picked and (ally := picked["ally"].who):
         hits.strike(play, ally, 1)
     if "jam" in picked:
+        gun = weapon_of(play[attempt.actor], attempt)
         play.grant(
             attempt.actor,
             "jam",
-            "the weapon is jammed; “clears the jam” rolls for it",
+            f"the {gun.name if gun else 'weapon'} is jammed; “clears the jam” rolls for it",
+            skill=gun.name if gun else None,
             for_scene=False,
         )
     if "ammo" in picked:
@@ -113,6 +121,10 @@ def _shoot(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
         )
 
 
+def tried(blow: Offer, attempt: Attempt) -> str:
+    return f"{attempt.move} against {blow.id}"
+
+
 def _answer(play: Play, attempt: Attempt, victim: Who, *, stopped: bool) -> int:
     """Settle the blow just taken, or one that is only now told of. Returns the hits stopped."""
     blow = hits.open_blow(play.state, victim)
@@ -120,6 +132,8 @@ def _answer(play: Play, attempt: Attempt, victim: Who, *, stopped: bool) -> int:
         play.emit(Answered(blow.step, victim, blow.choice))
         play.emit(Hits(victim, HITS, blow.choice.number or 1, reason="stopped"))
         return blow.choice.number or 1
+    if blow and attempt.kind == "defend":
+        play.emit(Marked(tried(blow, attempt)))
     if not blow and not stopped and attempt.kind == "defend" and attempt.target:
         hits.strike(play, victim, _dealt_by(play[attempt.target]), by=attempt.target)
     return 0

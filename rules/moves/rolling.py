@@ -157,10 +157,15 @@ def _check(play: Play, attempt: Attempt) -> None:
         forbid(f"Parry is an opposed roll. Say whom {actor.name} parries.", anyway=anyway)
     if name == "Lock On" and not any("guided" in one.tags for one in actor.all_of("weapon")):
         forbid(f"{actor.name} has no Guided weapon.", anyway=anyway)
+    if blow := hits.open_blow(play.state, actor.who):
+        if name in ("Parry", "Block") and "ranged" in blow.choice.words.split():
+            forbid(f"{name} answers only a melee attack.", anyway=anyway)
+        if attempt.kind == "defend" and results.tried(blow, attempt) in play.state.stage.marks:
+            forbid(f"{actor.name} has tried that against this hit already.", anyway=anyway)
+    gun = results.weapon_of(actor, attempt)
     for effect in actor.effects:
-        if (effect.kind == "trapped" and attempt.kind == "attack") or (
-            name == SHOOT and effect.kind in ("jam", "no ammo")
-        ):
+        useless = effect.kind in ("jam", "no ammo") and effect.skill in (None, gun and gun.name)
+        if (effect.kind == "trapped" and attempt.kind == "attack") or (name == SHOOT and useless):
             forbid(f"{actor.name} cannot attack: {effect.label}.", anyway=anyway)
     if attempt.chosen("data") and not (actor.pc and actor.tracks[DATA].left > 0):
         forbid(f"{actor.name} has no data point to invoke.", anyway=anyway)

@@ -191,6 +191,9 @@ class Moves(System):
     def as_stated(self, name: str, track: Track) -> int:
         return track.most - track.left if name == HITS else track.left
 
+    def track_set(self, who: Who, name: str, left: int) -> TrackMoved:
+        return (hits.Hits if name == HITS else TrackMoved)(who, name, left, "set")
+
     def admit_number(self, play: Play, name: str, value: int) -> None:
         building.admit_number(name, value)
 

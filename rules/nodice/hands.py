@@ -1,5 +1,6 @@
 """A Hand: two cards, dominance, and what the winner deals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -247,15 +248,11 @@ def _deal(play: Play, attempt: Attempt, winner: Card, loser: Card, stakes: int) 
         play.grant(who, kind, _LABELS[kind].format(by), source=by)
     if {"charmed", "disarmed"} & set(inflicted):
         return
-    spread = attempt.chosen("spread")
-    play.emit(
-        Harmed(
-            who,
-            winner.aspect,
-            stakes + sum(one.damage for one in abilities),
-            spread.skill if spread else None,
-        )
-    )
+    spread, amount = attempt.chosen("spread"), stakes + sum(one.damage for one in abilities)
+    order = tuple((spread.words or spread.skill or "").split()) if spread else ()
+    if len(order) > amount or not set(order) <= set(ASPECTS[winner.aspect]):
+        raise Refusal(f"{who} takes {amount}, from {listed(ASPECTS[winner.aspect], 'or')}.")
+    play.emit(Harmed(who, winner.aspect, amount, order))
     for name in ASPECTS[winner.aspect] if loser.character.pc and not spread else ():
         if blocks.current(loser.character, name):
             play.offer(who, Choice("spread", skill=name), f"take it from {name}")
@@ -294,18 +291,23 @@ def armed(state: State, attempt: Attempt) -> Attempt:
     )
 
 
-def answering(state: State, card: Attempt) -> Correct | None:
+def spreading(state: State, shares: Sequence[tuple[str, int]]) -> Correct | None:
+    """The Hand just played, with its damage taken from these attributes."""
+    deed = state.talk.deeds[0] if state.talk.just_done and state.talk.deeds else None
+    if not (deed and isinstance(deed.action, Attempt) and deed.action.target):
+        return None
+    points = [name for name, share in shares for _ in range(min(share, blocks.VAST))]
+    return Correct(deed.step, deed.action.choosing(Choice("spread", words=" ".join(points))))
+
+
+def answering(state: State, card: Attempt, *, anew: bool) -> Correct | None:
     """A lone card from whoever was just played against stands in for the one played for them."""
     deed = state.talk.deeds[0] if state.talk.just_done and state.talk.deeds else None
     hand = deed and deed.action
     if not (deed and isinstance(hand, Attempt) and hand.target == card.actor):
         return None
-    if (
-        card.target
-        or card.difficulty is not None
-        or hand.resist
-        or hand.invoked("ability", card.actor)
-    ):
+    stated = hand.resist or hand.invoked("ability", card.actor)
+    if card.target or card.difficulty is not None or (stated and not anew):
         return None
     own = tuple(one for one in hand.traits if one.owner == hand.actor)
     hand = replace(hand, resist=card.skill, traits=own + card.traits)

@@ -13,12 +13,12 @@ from rules.nodice.blocks import ASPECTS, LOST, current
 
 @dataclass(frozen=True)
 class Harmed(Event, tag="nodice.harmed"):
-    """A negative amount heals. `first` is the attribute that the loser wants it taken from."""
+    """A negative amount heals. `order` has an attribute for each point; the last takes the rest."""
 
     who: Who
     aspect: str
     amount: int
-    first: str | None = None
+    order: tuple[str, ...] = ()
     changes: tuple[tuple[str, int, int], ...] = ()  # attribute, before and after
     emptied: bool = False
 
@@ -27,13 +27,10 @@ class Harmed(Event, tag="nodice.harmed"):
         before = {name: current(character, name) for name in ASPECTS[self.aspect]}
         whole = {name: character.numbers.get(name, 0) for name in before}
         after = dict(before)
-        for _ in range(min(abs(self.amount), sum(whole.values()))):
+        for point in range(min(abs(self.amount), sum(whole.values()))):
             room = after if self.amount > 0 else {name: whole[name] - after[name] for name in after}
-            name = (
-                self.first
-                if self.first and room.get(self.first)
-                else max(room, key=room.__getitem__)
-            )
+            wanted = self.order[min(point, len(self.order) - 1)] if self.order else ""
+            name = wanted if room.get(wanted) else max(room, key=room.__getitem__)
             if room[name]:
                 after[name] += -1 if self.amount > 0 else 1
         changes = tuple(

@@ -8,7 +8,7 @@ from typing import Any
 from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Invoked
 from rules.core.characters import Character, Track, Trait, Who
 from rules.core.dice import Dice
-from rules.core.edits import Change
+from rules.core.edits import Change, Edit
 from rules.core.odds import Chances
 from rules.core.play import Play
 from rules.core.records import Json
@@ -79,6 +79,13 @@ class NoDice(System):
                 return building.Learn(
                     people[0], tuple(_played(pack, node)), anyway, node.one("SKILL"), steps
                 )
+            case "built":
+                gains = [Change("gain", trait=Trait("ability", one)) for one in _played(pack, node)]
+                raised = Change("shift", node.one("SKILL") or "", node.one("NUMBER") or 1)
+                return Edit(people[0], tuple(gains or [raised]), anyway)
+            case "spread":
+                shares = [(part.one("SKILL"), part.one("NUMBER") or 1) for part in node.parts]
+                return hands.spreading(state, shares)
             case "listing" if people or state.talk.mentioned:
                 return building.listed_abilities(
                     state, state[(people or state.talk.mentioned)[0]], node.one("REST")
@@ -97,7 +104,7 @@ class NoDice(System):
                 )
             case "hand":
                 hand = replace(self._hand(pack, node, people), anyway=anyway)
-                return hands.answering(state, hand) or hand
+                return hands.answering(state, hand, anew="correct" in parsed.all("FILLER")) or hand
         return None
 
     def _hand(self, pack: packs.Pack, node: Parsed, people: list[Who]) -> Attempt:
@@ -135,6 +142,10 @@ class NoDice(System):
         attempt = replace(
             attempt, skill=named[0] if named else attempt.skill, traits=tuple(dict.fromkeys(traits))
         )
+        special = {one.trait.name.partition(" (")[0] for one in traits if "(" in one.trait.name}
+        attempt = replace(
+            attempt, traits=tuple(t for t in attempt.traits if t.trait.name not in special)
+        )
         playable = attempt.skill or attempt.invoked("ability", attempt.actor)
         return hands.armed(state, attempt) if playable else None
 
@@ -167,7 +178,7 @@ class NoDice(System):
             play.emit(TrackMoved(who, XP, amount or 0))
         elif adjust.track in ASPECT_OF:
             signed = (amount or 0) if adjust.kind == "damage" else -(amount or MOST_NUMBER)
-            play.emit(Harmed(who, ASPECT_OF[adjust.track], signed, adjust.track))
+            play.emit(Harmed(who, ASPECT_OF[adjust.track], signed, (adjust.track,)))
         elif adjust.kind == "damage":
             play.emit(Harmed(who, adjust.track or "Body", amount or 0))
         else:

@@ -53,7 +53,7 @@ def perform(play: Play, attempt: Attempt, maker: Who, target: Who | None, move: 
         return
     else:
         kind, label = {
-            EXPOSE: ("exposed", f"the next hit on {target} is a critical"),
+            EXPOSE: ("exposed", f"their own next hit on {target} is a critical"),
             ADVANTAGE: ("advantage", f"+2d6 on the next move against {target}"),
             TRICK: ("trick", f"a Dirty Trick on {target}; the GM sets the edge"),
         }[move]

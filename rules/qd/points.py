@@ -54,11 +54,13 @@ def compel(play: Play, order: Compel) -> None:
     if order.replaces:
         play.emit(Answered(order.replaces, target.who, Choice("")))
     play.read_as(f"{'Hard' if order.hard else 'Soft'} compel on {target.name}{about}")
-    offer_compel(play, target.who, hard=order.hard)
+    offer_compel(play, target.who, hard=order.hard, on=about[2:])
 
 
-def offer_compel(play: Play, who: Who, *, hard: bool = True, paid: bool = True) -> None:
-    label = "accept the compel (+1 AP)" if paid else "accept the compel (no AP)"
+def offer_compel(
+    play: Play, who: Who, *, hard: bool = True, paid: bool = True, on: str = ""
+) -> None:
+    label = f"accept the compel{f' on {on}' if on else ''} ({'+1' if paid else 'no'} AP)"
     accept = Choice("accept", words="" if paid else UNPAID)
     play.offer(who, accept, label, revises=False, lasting=hard)
     play.offer(who, "refuse", "refuse it", cost=int(hard), revises=False, lasting=hard)

@@ -34,6 +34,7 @@ from rules.qd.matching import as_acted, blow_behind, match, usual_skill
 from rules.qd.preludes import SNEAK
 
 _WORDS = read_data(Vocabulary, "rules.qd", "words.toml")
+_OPENS = {"Hexes": "Occult", "Sleight of Hand": "Deceit"}  # to maneuvers
 
 
 def _entry_options() -> dict[str, Option]:
@@ -85,6 +86,9 @@ class QuickAndDirty(System):
             and any(one.name == SNEAK for one in attempt.invoked("ability"))
         ):
             attempt = replace(attempt, kind="attack")
+        opened = [_OPENS[one.name] for one in attempt.invoked("ability") if one.name in _OPENS]
+        if attempt.kind == "maneuver" and opened and not named:
+            skill = book.in_campaign(state.house, opened[0])
         if attempt.kind == "attack":
             skill = skill or usual_skill(state, attempt)
         listed = [one.trait.applies for one in attempt.traits if one.trait.kind == "merit"]

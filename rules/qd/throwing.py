@@ -60,5 +60,7 @@ def consult(
     number = thrown.total if thrown else picked.number if picked else None
     if not number or not 1 <= number <= len(BOOK.tables[table].entries):
         raise Refusal(f"The {title.lower()} table has no entry {number}.")
-    event = Consulted(title, book.entry_text(house, table, number), thrown)
+    text = book.entry_text(house, table, number)
+    blow = isinstance(action, Attempt) and action.kind == "attack"
+    event = Consulted(title, text if blow else text.partition("; a hit ")[0], thrown)
     return None if book.own_entry(house, table, number) else number, event

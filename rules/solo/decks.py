@@ -14,6 +14,9 @@ from rules.core.state import State
 from rules.core.vocabulary import read_data
 
 _NPCS_IN_MIND = 8
+_PLACE = re.compile(
+    r"(?i)(?:back )?(?:(?:at|in|inside|outside|on|near|aboard|to) )?the ([^,:;]+).*"
+)
 
 
 @cache
@@ -79,13 +82,15 @@ def idea(play: Play, deck: str, *involved: Who, **given: str) -> str:
     return _filled(play, card, involved, given)
 
 
-def tied_idea(play: Play, deck: str, *involved: Who) -> str:
+def tied_idea(play: Play, deck: str, *involved: Who, foe: str) -> str:
     """An idea, and a question that ties it to the story: another each time the card comes round."""
     lap, place = divmod(play.state.story.drawn.get(deck, 0), len(decks()[deck]))
-    choices = _choices(play.state, involved)
+    choices, told = _choices(play.state, involved), idea(play, deck, *involved, foe=foe)
+    if deck == "fight" and not lap:
+        return told  # nobody stops to ponder in a fight
     ties = [one for one in decks()["tie"] if all(choices.get(name, True) for name in blanks(one))]
     tie = ties[(place + lap + len(deck)) % len(ties)]
-    return f"{idea(play, deck, *involved)}. {_filled(play, tie, involved, {})}"
+    return f"{told}. {_filled(play, tie, involved, {})}"
 
 
 def _filled(play: Play, card: str, involved: Sequence[Who], given: dict[str, str]) -> str:
@@ -104,5 +109,6 @@ def article(word: str) -> str:
 
 
 def _place(state: State) -> str:
-    title = state.stage.title
-    return f"“{title}”" if title else "this place"
+    """A title such as "Back at the mill" names a place; "A rude awakening" does not."""
+    named = _PLACE.fullmatch(state.stage.title or "")
+    return f"the {named[1]}" if named else "this place"

@@ -11,7 +11,7 @@ from rules.core.edits import Change, Create, Edit
 from rules.core.events import main_roll
 from rules.core.play import Play
 from rules.core.scenes import Marked
-from rules.core.sheet_events import Described
+from rules.core.sheet_events import Damaged, Described
 from rules.core.state import State
 from rules.core.system import System
 from rules.solo import surprises
@@ -19,6 +19,7 @@ from rules.solo.decks import hero, idea
 from rules.solo.threads import ClockMoved
 
 MOST_TURNS = 60
+BADLY_HURT = 4  # as many bad rolls
 COMPELLED = "compelled"
 
 
@@ -75,10 +76,14 @@ def _respond(system: System, play: Play, action: Action) -> None:
         )
     elif isinstance(action, Attempt):
         main = main_roll(play.events)
+        blows = (event for event in play.events if isinstance(event, Damaged))
+        if any(play[one.who].ally and (one.drops or len(one.losses) > 1) for one in blows):
+            play.emit(surprises.Fared(-BADLY_HURT))
         if main and main.who and play[main.who].pc:
             surprises.after_roll(system, play, action, main.who, main.tone)
     elif any(isinstance(event, ClockMoved) and event.full for event in play.events):
-        play.remark("What it counted towards happens now. Play that, or say “random event”.")
+        play.remark("What it counted towards happens now.")
+        surprises.suggest(play, "And with it", idea(play, "event"))
 
 
 class Director:
@@ -91,7 +96,7 @@ class Director:
         if not seated(self.system, self.now()):
             yield from actions
             return
-        moves_on = False
+        moves_on = acted = False
         for action in actions:
             waiting = self._npc_up() is not None
             own = (
@@ -102,11 +107,11 @@ class Director:
             if waiting and action == Turn("next"):
                 yield from self._npc_turns(patient=True, at_once=True)
                 continue
-            if waiting and own:
+            if waiting and own and not acted:
                 yield from self._npc_turns(patient=False, at_once=True)
                 if self.now()[action.people()[0]].out:
                     return
-            offers = self.now().stage.offers
+            offers, acted = self.now().stage.offers, acted or own
             yield self.system.pressed(self.now(), action) if isinstance(action, Attempt) else action
             if isinstance(action, Attempt):
                 yield from self._after_attempt(action, own=own)

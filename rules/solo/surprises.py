@@ -65,7 +65,8 @@ def after_roll(system: System, play: Play, attempt: Attempt, who: Who, tone: Ton
         deck = _deck(system, play.state, attempt, "complication" if tone == "mixed" else "setback")
         involved = (who, *attempt.people())
         label = "The catch" if tone == "mixed" else "It goes wrong"
-        suggest(play, label, tied_idea(play, deck, *involved))
+        foe = next((str(one) for one in involved if not play[one].ally), "the enemy")
+        suggest(play, label, tied_idea(play, deck, *involved, foe=foe))
 
 
 def _deck(system: System, state: State, attempt: Attempt, general: str) -> str:
@@ -102,7 +103,9 @@ def after_a_fight(play: Play) -> None:
 def settle_tension(play: Play) -> None:
     story = play.state.story
     if story.fortune:
-        after = min(max(story.tension + (1 if story.fortune < 0 else -1), CALMEST), TENSEST)
+        # Left alone it stays high enough for a scene to be interrupted.
+        least = min(story.tension, INTERRUPTED_FROM - 12)
+        after = min(max(story.tension + (1 if story.fortune < 0 else -1), least), TENSEST)
         play.emit(
             TensionSet(
                 story.tension, after, f"that went {'badly' if story.fortune < 0 else 'well'}"
