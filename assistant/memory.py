@@ -75,13 +75,10 @@ def gist(entry: Entry) -> str:
         resists = roll.who != first.action.actor
         outcomes.append(f"{roll.who} resists: {roll.outcome}" if resists else str(roll.outcome))
     for step in entry.steps:
-        by = (
-            f"{step.action.actor} puts "
-            if step is not first and isinstance(step.action, Attempt)
-            else ""
-        )
+        # In solo play an enemy's turn follows in the same line.
+        by = step is not first and isinstance(step.action, Attempt) and step.action.actor
         down = (one.who for one in step.events if isinstance(one, Damaged) and one.drops)
-        outcomes += [f"{by}{who} out" if by else f"{who} is out" for who in down]
+        outcomes += [f"{by} puts {who} out" if by else f"{who} is out" for who in down]
     came = f" ({', '.join(outcomes)})" if outcomes else ""
     return telling.shortened(entry.words, WIDEST) + came
 

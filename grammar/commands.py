@@ -91,74 +91,66 @@ class Commands:
         """A long phrase is unmistakable; a short one must be all that is said."""
         return 2 if span.end - span.start > 2 - (span.value in ("turn.initiative", "undo")) else 0
 
-    def _plain(self, part: Part, span: Span) -> list[Action]:
-        group, _, what = span.value.partition(".")
-        clause, short = part.clause, span.end - span.start < 3
+    def _outsiders(self, part: Part, span: Span) -> list[Span]:
+        """Those whom a clause names beside the order."""
+        clause = part.clause
+        named = [*clause.subject, *(one for mention in clause.named for one in mention.people)]
+        outside = [one for one in named if not span.start <= one.start < span.end]
+        return [one for one in outside if one.value not in ("that", "it", "i", "we")]
+
+    def _drowned(self, part: Part, span: Span) -> bool:
+        """Whether the rest of the line says too much for these words to be an order."""
         elsewhere = sum(len(self.extras.spare(other)) for other in self.parts if other is not part)
-        outside = [
-            s
-            for s in [*clause.subject, *(s for m in clause.named for s in m.people)]
-            if not span.start <= s.start < span.end
-        ]
-        outside = [one for one in outside if one.value not in ("that", "it", "i", "we")]
+        first = self.frame.tagged.key(span.start)
+        if first in ("never", "put"):  # everyday phrases
+            return elsewhere > 1
+        plain = span.end - span.start > 2 or (span.value == "undo" and len(first) > 3)
+        return elsewhere > (8 if plain else 2)
+
+    def _part_of_a_sentence(self, part: Part, span: Span) -> bool:
+        """As in "next to the door", "it's on the table" and "Ada is next in line for it"."""
+        clause, line, people = part.clause, self.frame.tagged, self.people
+        after, outside = line.key(span.end), self._outsiders(part, span)
+        on_something = line.key(span.end - 1) == "on" and not line.breaks(span.end)
+        if after == "to" or (span.value == "scene.fight" and on_something and after != "now"):
+            return True
+        if span.value == "undo" and part.thing:
+            return True
+        passes = span.value == "turn.next"
+        if passes and outside and people.last and not people.state.stage.turns:
+            return True  # "Lucy next" repeats the roll
+        if span.end - span.start > 2:
+            return False
+        acts = clause.verb not in (None, span.start) or part.tried
+        return bool(
+            (outside and not (passes and span.start > outside[-1].start))
+            or (passes and acts and (clause.subject or clause.named))
+            or any(amount.number != 1 for amount in clause.amounts)
+        )
+
+    def _plain(self, part: Part, span: Span) -> list[Action]:
+        line, state = self.frame.tagged, self.people.state
         if span.value == "scene.start":
-            title = self.frame.tagged.text(0, span.start).rstrip(" .,;:—-")
-            return (
-                [Scene("start", title)]
-                if span.end >= len(self.frame.words) - 1 and clause.start == span.start
-                else []
-            )
+            closes = span.end >= len(line.words) - 1 and part.clause.start == span.start
+            return [Scene("start", line.text(0, span.start).rstrip(" .,;:—-"))] if closes else []
         if span.value == "turn.initiative":
-            named = [s for s in outside if s.tag == "NAME"]
-            return [
-                Turn("initiative", tuple(self.people.all(named, "doer")) if len(named) > 1 else ())
-            ]
-        if (
-            outside and short and not (span.value == "turn.next" and span.start > outside[-1].start)
-        ) or elsewhere > (
-            2
-            if short and not (group == "undo" and len(self.frame.words[span.start].key) > 3)
-            else 8
-        ):
+            named = [one for one in self._outsiders(part, span) if one.tag == "NAME"]
+            fighters = self.people.all(named, "doer") if len(named) > 1 else []
+            return [Turn("initiative", tuple(fighters))]
+        if self._drowned(part, span) or self._part_of_a_sentence(part, span):
             return []
-        unordered = span.value == "turn.next" and outside and not self.people.state.stage.turns
-        if (unordered and self.people.last) or (
-            group == "scene"
-            and self.frame.tagged.key(span.end - 1) == "on"
-            and not self.frame.tagged.breaks(span.end)
-            and self.frame.tagged.key(span.end) != "now"
-        ):
-            return []
-        if elsewhere > 1 and self.frame.tagged.key(span.start) in ("never", "put"):
-            return []  # everyday phrases, unless they stand alone
-        if (group == "undo" and part.thing) or self.frame.tagged.key(span.end) == "to":
-            return []
-        if short and (
-            (clause.verb not in (None, span.start) or part.tried)
-            and span.value == "turn.next"
-            and (clause.subject or clause.named)
-        ):
-            return []
-        if short and any(amount.number != 1 for amount in clause.amounts):
-            return []
+        group, _, what = span.value.partition(".")
         match group:
             case "undo":
                 # With other lines since, "that attack" is not the last line.
-                talk = self.people.state.talk
-                earlier = (
-                    self.frame.tagged.says("attack", "hit") and talk.deeds and not talk.just_done
-                )
-                return [Unroll() if earlier else Undo()]
-            case "scene" if what == "flight":
-                return (
-                    [Scene("end_fight")]
-                    if self.people.state.stage.turns and self.people.scope.solo
-                    else []
-                )
+                earlier = state.talk.deeds and not state.talk.just_done
+                return [Unroll() if earlier and line.says("attack", "hit") else Undo()]
             case "redo":
                 return [Redo()]
             case "narrate":
                 return [Unroll()]
+            case "scene" if what == "flight":
+                return [Scene("end_fight")] if state.stage.turns and self.people.scope.solo else []
             case "scene":
                 return [Scene(what)]
             case "turn":

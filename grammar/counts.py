@@ -88,10 +88,8 @@ class Count:
         healed = any(
             word.key in _HEALED or (word.among(*_HEALING) and not part.verb) for word in said
         )
-        healed |= (
-            self.unit.rises and part.verb_is("take") and self.line.key(amount.start + 2) == "off"
-        )
-        healed |= self.unit.rises and part.verb_is("remove", "subtract", "deduct")
+        taken_off = part.verb_is("take") and self.line.key(amount.start + 2) == "off"
+        healed |= self.unit.rises and (taken_off or part.verb_is("remove", "subtract", "deduct"))
         if self.means[:1] == ["heal"] or healed or (self.back and not self._strikes):
             return "heal"
         if not part.verb and amount.sign:

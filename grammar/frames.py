@@ -293,9 +293,8 @@ class _Filling:
                 dealt = arms and mention.prep in ("at", "with")
             else:
                 blow = any(is_a(w, "missile", "helping", "blow") for w in got)
-                blow |= any(a.key in ("to", "in") for a in got) and any(
-                    is_a(w, "part") for w in got
-                )
+                lands = any(word.key in ("to", "in") for word in got)
+                blow |= lands and any(is_a(word, "part") for word in got)
                 source = mention.prep == "from" or (arms and self.tagged.key(mention.start) == "of")
                 dealt = is_a(words[clause.verb], "receiving") and blow and source
             if dealt and mention.proper and not any(one.number for one in clause.amounts):

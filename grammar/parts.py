@@ -155,9 +155,9 @@ class _Sentence:
         if clause.joint in ("aside", "if", "instead"):
             return True
         if last and last.verb_is("have") and clause.joint == "purpose" and "ing" in part.forms:
-            return self.line.has(clause.start - 2, "ONE") and self.line.key(
-                clause.start - 1
-            ) not in ("go", "look", "try")
+            # "has a scar | running down her cheek"
+            attempt = lead in ("go", "look", "try")
+            return self.line.has(clause.start - 2, "ONE") and not attempt
         if clause.joint == "while" and self.main and "avoid" in self.main.clause.moods:
             return True
         if lead == "so" and self.main and part.own_subject and clause.moods & {"not", "unreal"}:

@@ -23,6 +23,7 @@ from rules.solo.threads import ClockMove
 
 NARRATE = "#"
 _SECRET_AT_THE_END = re.compile(r"(?is)([^\s(\[].*?\S) ?[(\[](?:secret|gm only|hidden)[)\]]\.?")
+# "(secret) …", "secret - …", and "… secret: …" after the story has begun
 _SECRET_WITHIN = re.compile(
     r"(?is)(?:[(\[](?:secret|gm only)[)\]]:?|(?:secret|gm only) +[-–—]+"
     r"|(?!secret)(.*?[.!?;,] *[(\[]?|.*? [(\[])(?:secret|gm only|gm note):) *(?=\S)"

@@ -27,13 +27,9 @@ def repeated(intent: Intent, earlier: Attempt | None) -> list[Attempt]:
     """`earlier` is the roll before this one in the same line."""
     people, extras = intent.people, intent.extras
     if not (last := earlier or people.last):
-        if (
-            people.state.cast
-            and "again" in extras.marks
-            and not intent.main.doers
-            and len(intent.frame.words) < 4
-            and intent.frame.tagged.says("again")
-        ):
+        line = intent.frame.tagged
+        only_again = line.says("again") and len(line.words) < 4 and not intent.main.doers
+        if people.state.cast and only_again:
             raise Unclear(Question("Nothing has been rolled yet. Who does what?", "nothing"))
         return []
     actors, targets = _cast(intent, last)

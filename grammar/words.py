@@ -111,11 +111,8 @@ def _add_words(words: list[Word], word: Word) -> None:
 
 
 def _unshortened(word: Word) -> Iterator[Word]:
-    if (
-        word.key in english.SHORTENINGS
-        and (len(word.key) > 1 or not word.capital)
-        and word.text != "EM"
-    ):
+    initials = word.text.isupper() and word.key in ("em", word.key[0])  # "EM" is not "'em"
+    if word.key in english.SHORTENINGS and not initials:
         yield from (replace(word, key=key) for key in english.SHORTENINGS[word.key].split())
     elif word.key == "'s" or (word.key == "s" and not word.capital):
         yield replace(word, key="'s")

@@ -287,15 +287,10 @@ def _still_true(words: str, typed: Action | None, now: Action | None) -> bool:
     """Whether a line's words hold after a revision. Adding to a roll leaves them true."""
     if not (isinstance(typed, Attempt) and isinstance(now, Attempt)):
         return typed == now
-    if (
-        typed.people() == now.people()
-        and not re.search(r"\d", words)
-        and not (
-            typed.traits
-            or (now.skill != typed.skill and (typed.skill or "").lower() in words.lower())
-        )
-    ):
-        return True  # they are all story, and the story is the same
+    old_skill = now.skill != typed.skill and (typed.skill or "").lower() in words.lower()
+    all_story = not (typed.traits or old_skill or re.search(r"\d", words))
+    if all_story and typed.people() == now.people():
+        return True
     said = replace(
         now,
         traits=tuple(one for one in typed.traits if one in now.traits),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.core.actions import Attempt, Choice
+from rules.core.characters import Character
 from rules.core.state import State
 from rules.moves import book, hits
 from rules.moves.book import BOOK, BRACE, FIGHT, PRESSURE, SHOOT
@@ -15,16 +16,32 @@ _TELLING = ("Weird", "Heart")  # naming one of these says more than a verb does
 
 
 def _move(state: State, attempt: Attempt) -> str | None:
-    """A power that is named is the move, unless it only serves to protect someone."""
+    """A power or skill that is named is the move, unless it only serves another."""
     moves = book.moves(state.house)
     granted = [one.trait for one in attempt.traits if one.trait.name in moves]
-    powers = [trait.name for trait in granted if trait.kind == "power" and attempt.move != PROTECT]
-    skills = [trait.name for trait in granted if trait.kind == "skill" and attempt.kind != "attack"]
-    return (
-        next(iter(powers + skills * ("named" not in attempt.manners)), None)
-        or attempt.move
-        or next((one.name for one in granted), None)
-    )
+    powers = [one.name for one in granted if one.kind == "power" and attempt.move != PROTECT]
+    settled = attempt.kind == "attack" or "named" in attempt.manners
+    skills = [one.name for one in granted if one.kind == "skill" and not settled]
+    return next(filter(None, [*powers, *skills, attempt.move, *(t.name for t in granted)]), None)
+
+
+def _braces(state: State, attempt: Attempt, name: str, stat: str | None) -> bool:
+    """Whether it is a way of bearing the hit just taken."""
+    if not (blow := state.talk.just_done and hits.open_blow(state, attempt.actor)):
+        return False
+    if name == PRESSURE:
+        unaimed = attempt.kind == "defend" and not blow.choice.who
+        return unaimed or "Tough" in (stat, attempt.attribute)
+    return stat == "Tough" and not attempt.target and "named" not in attempt.manners
+
+
+def _usual_stat(actor: Character, attempt: Attempt, name: str, stats: Sequence[str]) -> str:
+    by_power = attempt.invoked("power") or (attempt.move == "Barrier" and actor.all_of("power"))
+    if name == PROTECT and by_power:
+        return "Weird"
+    if "Sharp" in stats and attempt.move in ("Investigate", _BY_STAT["Sharp"]):
+        return "Sharp"
+    return attempt.attribute if attempt.attribute and attempt.attribute in stats else stats[0]
 
 
 def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
@@ -35,24 +52,10 @@ def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | 
         return replace(attempt, skill=None, attribute=stat)
     if not (name := name or _BY_STAT.get(stat or "")):
         return None
-    if (
-        stat in _TELLING
-        and stat not in moves[name].stats
-        and name in (PRESSURE, *_BY_STAT.values())
-    ):
-        name = name if "named" in attempt.manners else _BY_STAT[stat]
-    blow = hits.open_blow(state, actor.who) if state.talk.just_done else None
-    endures = "Tough" in (stat, attempt.attribute) or (
-        attempt.kind == "defend" and blow and not blow.choice.who
-    )
-    if (
-        blow
-        and endures
-        and (
-            name == PRESSURE
-            or (stat == "Tough" and not attempt.target and "named" not in attempt.manners)
-        )
-    ):
+    guessed = name in _BY_STAT.values() and "named" not in attempt.manners
+    if guessed and stat in _TELLING and stat not in moves[name].stats:
+        name = _BY_STAT[stat]
+    if _braces(state, attempt, name, stat):
         name, attempt = BRACE, replace(attempt, kind="move", target=None)
     while "named" not in attempt.manners and moves[name].kind:
         if book.can_make(actor, name, moves[name]):
@@ -60,16 +63,8 @@ def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | 
         name = moves[name].otherwise
     kind = "attack" if name in (FIGHT, SHOOT) and attempt.target else attempt.kind
     kind = "move" if actor.pc and moves[name].kind == "power" else kind
-    stats = moves[name].stats
-    usual = attempt.attribute if attempt.attribute in stats else stats[0]
-    usual = (
-        "Sharp"
-        if "Sharp" in stats and attempt.move in ("Investigate", _BY_STAT["Sharp"])
-        else usual
-    )
-    by_power = attempt.invoked("power") or (attempt.move == "Barrier" and actor.all_of("power"))
-    usual = "Weird" if name == PROTECT and by_power else usual
-    attempt = replace(attempt, kind=kind, move=name, skill=None, attribute=stat or usual)
+    stat = stat or _usual_stat(actor, attempt, name, moves[name].stats)
+    attempt = replace(attempt, kind=kind, move=name, skill=None, attribute=stat)
     return _with_effect(attempt) if name == MAGIC else attempt
 
 
