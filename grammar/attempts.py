@@ -91,7 +91,7 @@ class Attempts:
         ]
         said = self.extras.skills or self.extras.phrases("MOVE") or self.extras.phrases("KIND")
         doubtful = self.intent.guessed and not said and not (use and use.kind != "check")
-        if doubtful and len(listed) == 1 and not (use and use.skill in listed):
+        if doubtful and listed and not (use and use.skill in listed):
             return self.scope.wording.by_name(listed[0])
         return use
 

@@ -129,7 +129,9 @@ class Choices:
         bargain = all(offer.revises for offer in offers)
         aimed = spare or any(part.clause.named and not part.fragment for part in self.parts)
         deed = self.frame.words[span.start].among("resist", "bite", "pass")
-        return self.extras.called or bool(bargain and deed and aimed and span.end == span.start + 1)
+        passed = self.frame.words[span.start].among("pass") and spare
+        taken = (bargain and deed and aimed) or passed
+        return self.extras.called or bool(taken and span.end == span.start + 1)
 
     def _choosers(self, part: Part, offers: Sequence[Offer], *, everyone: bool) -> list[Who]:
         named = [

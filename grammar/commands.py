@@ -68,6 +68,8 @@ class Commands:
         for span in self._spans(part):
             if any(one.start == span.start and one.end > span.end for one in options):
                 continue
+            if self._denied(part, span):
+                continue
             hidden = span not in clause.phrases or (
                 span.value.startswith("turn.") and not part.denied
             )
@@ -87,6 +89,16 @@ class Commands:
                 return actions
         return []
 
+    def _denied(self, part: Part, span: Span) -> bool:
+        """As in "don't roll initiative", "the scene isn't over" and "is the fight over?"."""
+        line, clause = self.frame.tagged, part.clause
+        if span.value.startswith(("scene.", "turn.initiative", "turn.round")):
+            around = (*range(clause.start, span.start), *range(span.end, clause.end))
+            asking = Asking(line)
+            doubted = asking.opener == "closed" and asking.key in ("is", "are", "has", "did")
+            return doubted or any(line.key(at) == "not" for at in around)
+        return line.key(span.start - 1) == "not"
+
     def _allowed(self, part: Part, span: Span) -> int:
         """A long phrase is unmistakable; a short one must be all that is said."""
         return 2 if span.end - span.start > 2 - (span.value in ("turn.initiative", "undo")) else 0
@@ -103,7 +115,7 @@ class Commands:
         elsewhere = sum(len(self.extras.spare(other)) for other in self.parts if other is not part)
         first = self.frame.tagged.key(span.start)
         if first in ("never", "put"):  # everyday phrases
-            return elsewhere > 1
+            return elsewhere + self._spare(part, span) > 0
         plain = span.end - span.start > 2 or (span.value == "undo" and len(first) > 3)
         return elsewhere > (8 if plain else 2)
 

@@ -22,7 +22,7 @@ class Corrections:
         self.frame, self.people, self.parts = frame, people, parts
         self.state = people.state
         self.extras = Extras(frame, people, parts)
-        self.reroll = frame.tagged.marked("reroll")
+        self.reroll = frame.tagged.affirms("reroll")
         self.marked = frame.corrects or self.reroll or frame.tagged.marked("correct")
         self.marked |= [word.key for word in frame.words[-2:]] == [",", "actually"]
         # "not Lucy, the thug"
@@ -48,8 +48,11 @@ class Corrections:
             return action
         if isinstance(old, Attempt) and isinstance(action, Attempt):
             same_doer, same_target = old.actor == action.actor, old.target == action.target
-            if (same_doer and (old.kind == action.kind or same_target or plainly)) or (
-                plainly and same_target and old.kind == action.kind
+            alike = old.kind == action.kind
+            reverses = (old.actor, old.target) == (action.target, action.actor)
+            reverses &= self.frame.tagged.key(0) == "no" and "back" not in self.extras.marks
+            if (same_doer and (alike or same_target or plainly)) or (
+                alike and (reverses or (plainly and same_target))
             ):
                 kept = [
                     one
@@ -140,6 +143,7 @@ class Corrections:
             or clause.figures
             or clause.total is not None
             or clause.amounts
+            or "no_modifier" in clause.marks
         )
         named = self.marked and any(
             s.tag == "NAME" or s.value == "other"
@@ -181,6 +185,7 @@ class Corrections:
             extras.invokes
             or stated
             or extras.modifier is not None
+            or "no_modifier" in extras.marks
             or extras.dropped()
             or extras.manners
         )
@@ -299,6 +304,8 @@ class Corrections:
             extras.modifier_against(target),
             extras.thrown,
         )
+        if modifier is None and "no_modifier" in extras.marks:
+            modifier = 0
         if (die := self.frame.tagged.lone_die) and difficulty is not None and not thrown:
             # Where there are no difficulties, "that was a 4" is the die.
             thrown = ((die, difficulty),)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from grammar.extras import Extras
-from grammar.frames import Amount, Frame
+from grammar.frames import Amount, Frame, Mention
 from grammar.meaning import Meanings, hurts
 from grammar.parts import Part
 from grammar.people import People
@@ -16,6 +16,16 @@ _TAKING = ("take", "suffer", "eat", "lose", "sustain", "soak", "cop")
 _DEALING = ("deal", "inflict", "knock", "dock", "shave", "cost", "do")
 _HEALING = ("heal", "restore", "recover", "regain", "cure", "mend")
 _HEALED = ("healing", "healed", "restored", "recovered")
+_PARTLY = ("some", "half", "little", "bit", "most", "few", "part")
+_EARNING = ("get", "earn", "gain", "win", "receive", "regain", "recover")
+_HANDING = ("put", "throw", "toss", "chuck", "give", "hand", "feed", "slide", "lay")
+
+
+def taken_from(part: Part) -> Mention | None:
+    """Whom the GM takes something from. If a character does the taking, it is their gain."""
+    by_the_gm = not part.doers or part.doers[0].value in ("i", "we")
+    sources = (m for m in part.clause.named if m.prep == "from" and m.pronoun not in ("i", "it"))
+    return next(sources, None) if by_the_gm else None
 
 
 class Count:
@@ -33,7 +43,9 @@ class Count:
         counting = [s for s in part.senses if s.under("tally") and (s.fit == best or amount.unit)]
         self.means = [sense.meaning.removeprefix("tally.") for sense in counting]
         spans = [*part.doers, *self.clause.people]
-        self.named = any(span.tag in ("NAME", "STRANGER") for span in spans)
+        self.named = any(
+            s.tag in ("NAME", "STRANGER") or s.value in ("party", "foes") for s in spans
+        )
 
     def _can_be(self, *meanings: str) -> bool:
         return any(meaning in self.means for meaning in meanings)
@@ -45,17 +57,25 @@ class Count:
     @property
     def vague(self) -> bool:
         """As in "Lucy takes some damage", which the GM will want on her track."""
-        takes = self.part.verb_is(*_TAKING) and "s" in self.part.forms and self.named
-        return takes and self.bare and self.lead == "some" and not self.unit.points
+        counts = self.part.verb_is(*_TAKING, *_HEALING) or (self.back and self._can_be("heal"))
+        stated = counts and "s" in self.part.forms and self.named
+        return stated and self.bare and self._partly and not self.unit.points
+
+    @property
+    def _partly(self) -> bool:
+        before = self.frame.words[self.clause.start : self.amount.start]
+        return any(word.key in _PARTLY for word in before)
 
     def kind(self, before: Kind | None) -> Kind | None:
         """`before` is what the last number in the line counted."""
+        if self.bare and self.lead in ("no", "not", "without"):
+            return None
         if self.unit.points:
             return self._of_points()
         if self.bare:
             whole = "fully" in self.clause.marks or self.back or self.spare < 2
             heals = self.part.senses and self.part.senses[0].under("tally.heal")
-            return "heal" if whole and heals else None
+            return "heal" if whole and heals and not self._partly else None
         if self.amount.unit:
             return self._of_a_track(before)
         if not self.part.verb or self.lead in ("'s", "is", "be"):
@@ -65,9 +85,9 @@ class Count:
     def _of_points(self) -> Kind | None:
         part, sign = self.part, self.amount.sign
         spent = self._can_be("spend") and not (self._can_be("gain") or self.back)
-        if self.unit.drains and part.verb_is(*_LOSING):
+        if self.unit.drains and (part.verb_is(*_LOSING) or (part.verb and self._taken_away)):
             return "damage"
-        if sign < 0 or part.verb_is(*_LOSING) or spent or self._pays():
+        if sign < 0 or part.verb_is(*_LOSING) or spent or self._taken_away or self._pays():
             return "spend"
         if part.verb_is("have") and self.clause.subject and "unreal" not in self.clause.moods:
             return None
@@ -76,9 +96,35 @@ class Count:
         stated = not part.verb and (handed or not self.bare)
         return "award" if sign > 0 or self._can_be("gain", "heal") or given or stated else None
 
+    @property
+    def _taken_away(self) -> bool:
+        """As in "take an AP from Ada", "Ada takes an AP off" and "Ada is down an AP"."""
+        if self.bare or self.amount.sign or self.part.verb_is(*_EARNING):
+            return False
+        if taken_from(self.part):
+            return True
+        ends = (span.end for span in self.line.spans("UNIT") if span.start >= self.amount.start)
+        after = next(ends, self.amount.start + 1)
+        away = self.line.key(after) in ("off", "away") and self.line.key(after + 1) != "the"
+        return away or (self.lead == "down" and not self.part.verb_is("put", "mark", "jot", "note"))
+
     def _pays(self) -> bool:
-        """As in "gets rid of the complication with an AP"."""
-        return self.lead in ("with", "using") and self.clause.phrase("OPTION") is not None
+        """Whether points with nobody to receive them go to buy something."""
+        part, clause, state = self.part, self.clause, self.people.state
+        if self.lead in ("with", "using"):
+            return clause.phrase("OPTION") is not None
+        third = bool(part.doers) and part.doers[0].value not in ("i", "we", "you", "it", "that")
+        nobody = ("it", "that", *["i"] * third)  # "me" is then the GM
+        receivers = [m for m in clause.named if m.prep in (None, "to", "for")]
+        if self.bare or any(mention.pronoun not in nobody for mention in receivers):
+            return False
+        if part.verb:
+            players = [w for w in self.people.known(part.doers, "doer") if state[w].pc]
+            return third and bool(players) and part.verb_is(*_HANDING)
+        options = self.people.scope.wording.vocabulary.options
+        bought = any(options[span.value].paid for span in self.line.spans("OPTION"))
+        purposes = any(one.joint == "purpose" for one in self.frame.clauses)
+        return bought or (purposes and any(offer.cost for offer in state.stage.offers))
 
     def _of_a_track(self, before: Kind | None) -> Kind | None:
         part, amount = self.part, self.amount
@@ -90,6 +136,7 @@ class Count:
         )
         taken_off = part.verb_is("take") and self.line.key(amount.start + 2) == "off"
         healed |= self.unit.rises and (taken_off or part.verb_is("remove", "subtract", "deduct"))
+        healed |= self._lifted
         if self.means[:1] == ["heal"] or healed or (self.back and not self._strikes):
             return "heal"
         if not part.verb and amount.sign:
@@ -103,6 +150,13 @@ class Count:
         if self._can_be("gain"):
             return None if part.verb_is("have") else "damage" if self.unit.rises else "heal"
         return "damage" if self.lead == "for" or before else None
+
+    @property
+    def _lifted(self) -> bool:
+        """As in "take 2 damage off Ada" and "the salve takes away 3 damage"."""
+        away = self.line.says("away") or (taken_from(self.part) and self.line.says("off"))
+        removes = self.part.verb_is("remove") or (self.part.verb_is("take") and away)
+        return bool(removes) and self.line.says("damage", "dmg") and not self.clause.subject
 
     def _verbless(self, before: Kind | None) -> Kind | None:
         """As in "and 2 to Lucy", "another 3", "that's 7 back"."""

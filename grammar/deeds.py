@@ -303,6 +303,8 @@ class Deeds:
             )
         if not strong or (last.sense.under("drive") and found.sense.under("body.run", "body.jump")):
             return False
+        if last.sense.under("magic") and found.sense.under("magic") and found.sense.aimed:
+            return True  # the second verb says which magic
         if found.main.clause.joint == "purpose" and not found.main.tried:
             return self._purpose_outranks(found.sense, last.sense, found.main)
         if found.sense.under("trick.disarm") and last.sense.under("melee"):

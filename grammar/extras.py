@@ -17,7 +17,17 @@ from rules.core.characters import Trait, Who
 _PREYING = ("exploiting", "preying", "playing")
 _ARMS = ("gun", "blade", "club", "fist", "missile", "improvised")
 # Marks whose words say nothing more.
-_SELF_CONTAINED = ("again", "same", "repeat", "onward", "correct", "chancy", "no_trait", "unused")
+_SELF_CONTAINED = (
+    "again",
+    "same",
+    "repeat",
+    "onward",
+    "correct",
+    "chancy",
+    "no_trait",
+    "no_modifier",
+    "unused",
+)
 
 
 @dataclass(frozen=True)
@@ -204,8 +214,24 @@ class Extras:
         units = self.people.scope.wording.vocabulary.units
         bare = (a for part in self.counted for a in part.clause.amounts if a.number is None)
         typed = [kind for amount in bare if amount.unit and (kind := units[amount.unit].manner)]
-        said = [span.value for span in self.phrases("MANNER")]
+        denied = ("no", "not")
+        spans = (
+            s for s in self.phrases("MANNER") if self.frame.tagged.key(s.start - 1) not in denied
+        )
+        said = [span.value for span in spans if span not in self._their_manners()]
         return said + typed + ["no merit"] * ("no_trait" in self.marks)
+
+    def _their_manners(self) -> list[Span]:
+        """In "Ada swings, the ogre has advantage", the advantage is not Ada's."""
+        doers = [self.people.known(part.doers, "doer") for part in self.parts]
+        first = next(filter(None, doers), [])
+        return [
+            span
+            for part, known in zip(self.parts, doers, strict=True)
+            if known and part.doers[0].tag == "NAME" and self.people.hostile(first[0], known[0])
+            for span in part.clause.phrases
+            if span.tag == "MANNER" and not part.senses
+        ]
 
     def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
         for part in self.parts:
@@ -323,6 +349,7 @@ class Extras:
     def ignored(self, used: frozenset[int], *, armed: bool) -> Iterator[str]:
         """With, using and despite phrases that came to nothing."""
         tagged = self.frame.tagged
+        yield from (tagged.text(span.start, span.end) for span in self._their_manners())
         for part in self.counted:
             plain = set(part.clause.plain)
             for at in sorted(plain):

@@ -344,7 +344,8 @@ class _Filling:
         self.clause.difficulty = node.value("LONE", "NUMBER", "LEVEL")
 
     def _level(self, node: Node) -> None:
-        self.clause.levels += node.spans()
+        if self.tagged.key(node.start - 1) != "not":
+            self.clause.levels += node.spans()
 
     def _modifier(self, node: Node) -> None:
         sign = int(node.value("SIGN") or node.value("BONUS") or -1)

@@ -12,6 +12,7 @@ from grammar.words import keys
 HURTING = ("attack", "melee", "ranged", "magic.attack", "drive.ram")
 _NO_ROLL = ("tell", "tally")
 _LANDS = ("in", "on", "across", "upside", "under", "between")
+_BESIDE = ("above", "below", "beneath", "beside", "next", "near", "behind", "over")
 _BEFORE_THINGS = ("'s", "the", "his", "her", "my")
 
 
@@ -52,12 +53,21 @@ def _rank(frame: Frame, part: Part, sense: Sense | None, mention: Mention) -> in
         return None
     if mention.prep in ("at", "against"):
         return 1
+    if hurts(sense) and _only_places(frame, part, mention):
+        return None
     if mention.prep is None:
         return 5 if mention.pronoun == "it" else 2 if mention.owns else 0
     led = aimed or words[mention.start].start in used
     if sense and (sense.fit > 2 or sense.under("trick")):
         led = led or mention.prep not in ("with", "for", "by")
     return 3 if led or (mention.owns and bodily) else None
+
+
+def _only_places(frame: Frame, part: Part, mention: Mention) -> bool:
+    """As in "shoots the rope above Lucy"."""
+    before = frame.words[(part.clause.verb or 0) + 1 : mention.start]
+    thing = any(lexicon().is_a(word, "breakable") for word in before[-1:]) and not mention.owns
+    return thing and frame.tagged.key(mention.start) in _BESIDE
 
 
 def victim(frame: Frame, part: Part) -> int | None:

@@ -10,6 +10,7 @@ from grammar.tagged import CLOSED, Tagged
 BEFORE_GERUNDS = ("remember", "recall", "regret", "imagine", "consider", "debate", "avoid", "quit")
 _CLOSERS = ("lol", "lmao", "please", "obviously", "actually", "sorry", "honestly")
 _OPENERS = ("NAME", "PRONOUN", "DET", "TRAIT", "AUX", "CALL", "SIGN", "SKILL", "LEVEL", "DC")
+_NUDGES = ("up", "down", "less", "take", "knock", "dock")  # modifiers only after a pause
 _ORDINALS = ("first", "next", "right", "other")
 
 
@@ -33,6 +34,14 @@ def unlikely(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
         yield from ("VERB", "GERUND", "PARTICIPLE")
     if key == "off" and not (line.breaks(at + 1) or line.key(at + 1) == "for"):
         yield "OFF"
+    if key in _NUDGES and not (line.breaks(at - 1) and at):
+        yield "BONUS"
+    if key == "add" and line.key(at + 2) == "to" and not line.has(at + 2, "BONUS"):
+        yield "BONUS"  # "add 2 to her stress"
+    if "PRONOUN" in cell and _nobody(line, at):
+        yield "PRONOUN"
+    if not at and key == "no" and line.has(1, "SIGN"):
+        yield "MARK"  # "no +3" opens a correction
     if key == "her":
         yield from ("OWN", "DET") if _her_stands_alone(line, at) else ("PRONOUN",)
     if key == "-" and _no_sign(line, at):
@@ -42,6 +51,14 @@ def unlikely(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
         trait, listed = cell.get("TRAIT"), scope.wording.vocabulary.catalogue
         if trait and trait.end == at + 1 and trait.value.traits[0][1].name in listed:
             yield "TRAIT"
+
+
+def _nobody(line: Tagged, at: int) -> bool:
+    """As in "one of those hits" and "looks all around"."""
+    pronoun = line.cells[at]["PRONOUN"]
+    if line.key(pronoun.end - 1) in ("round", "around"):
+        return not line.ends(at, "CALL", "UNIT", "SKILL")
+    return pronoun.value == "either" and line.has(pronoun.end, "UNIT")
 
 
 def _leans_on_someone(line: Tagged, at: int) -> bool:

@@ -66,6 +66,9 @@ class _Sentence:
         self.reporting = False
         for clause in clauses:
             self.parts.append(self._part(clause))
+        withdrawn = [at for at, clause in enumerate(clauses) if "withdrawn" in clause.marks]
+        for part in self.parts[: withdrawn[0] + 1] if withdrawn else ():
+            part.live = False
         marks = {mark for clause in clauses for mark in clause.marks}
         called = "chancy" in marks or any(self._calls(clause) for clause in clauses)
         unreal = not called and (self._supposed() or self._elsewhen())
@@ -97,6 +100,8 @@ class _Sentence:
     def _supposed(self) -> bool:
         """As in "if he moves, she shoots", but not "she checks if he moves"."""
         for before, part in zip([None, *self.parts], self.parts, strict=False):
+            if before and self._forestalled(before, part):
+                return True
             if part.clause.joint != "if":
                 continue
             if not before:
@@ -105,6 +110,11 @@ class _Sentence:
             bare = not part.verb and len(self.frame.content(part.clause)) < 2
             return before.live and not (asks or bare)
         return False
+
+    def _forestalled(self, before: Part, part: Part) -> bool:
+        """As in "is about to swing | when the bell rings"."""
+        about = self.line.key((before.clause.verb or 0) - 2) == "about"
+        return about and self.line.key(part.clause.start - 1) == "when"
 
     def _part(self, clause: Clause) -> Part:
         part = self._alone(clause)
@@ -120,8 +130,9 @@ class _Sentence:
         if clause.headed and not part.own_subject:
             self._carry_on(part, last, resumes=resumes)
         part.live &= not (part.aside or part.denied or "unreal" in clause.moods)
-        if last and self._withdraws(part):
-            last.live = False
+        if last and self._withdraws(part, last):
+            for earlier in self._one_breath():
+                earlier.live = False
         if clause.headed and not part.aside:
             self.main = part
         return part
@@ -199,11 +210,20 @@ class _Sentence:
             part.tried |= source.tried and clause.joint in ("and", "or")
         part.past |= source.past and not part.finite
 
-    def _withdraws(self, part: Part) -> bool:
+    def _one_breath(self) -> list[Part]:
+        """The last clause, with the one that it is the purpose of."""
+        return self.parts[-1 - (self.parts[-1].clause.joint == "purpose") :]
+
+    def _withdraws(self, part: Part, last: Part) -> bool:
         """Whether a clause takes back the one before: "no wait, …", "… but doesn't"."""
         clause = part.clause
         if clause.joint == "retract":
             return clause.headed
+        if self.line.key(clause.start - 1) == "but" and not part.own_subject:
+            said = [self.line.key(at) for at in range(clause.start, clause.end)]
+            wished = self.line.key((last.clause.verb or 0) - 2) == "wants"
+            if said in (["does", "not"], ["do", "not"]) or (wished and part.finite):
+                return True
         declined = clause.joint == "and" and "not" in clause.moods and not part.own_subject
         short = clause.end - clause.start < 5 and not self.frame.content(clause)
         return declined and short and (not part.verb or lexicon().is_a(part.verb, "light"))

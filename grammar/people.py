@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NoReturn
 
+from grammar import groups
 from grammar.names import Named
 from grammar.parsing import Span
 from grammar.reading import Hints, Question, Unclear
@@ -62,11 +63,13 @@ class People:
             self.stranger(span.start, span.end)
         if span.tag == "NAME":
             found = self._by_name(span.value, role, besides)
-            guessed, many = span.value.guess or span.value.other, span.value.many
+            guessed = span.value.guess or span.value.other
         else:
             found = self._by_pronoun(span, role, besides)
-            many = span.value in ("we", "party", "both")
             guessed = span.value not in ("i", "party") or not self.scope.me
+        if many := groups.is_group(span):
+            left_out = self._left_out(span)
+            found = [one for one in found if one.who not in left_out]
         if self.scope.solo and not many and self.tagged.key(span.start - 1) in ("a", "an"):
             found, guessed = found[:1], True  # there is no GM to care which
         if len(found) > 1 and not many:
@@ -78,6 +81,15 @@ class People:
         if guessed and not many:
             self.guess(said, found[0].name)
         return [one.who for one in found]
+
+    def _left_out(self, group: Span) -> list[Who]:
+        if not any(
+            word.key in ("else", "rest") for word in self.tagged.words[group.start : group.end]
+        ):
+            return self.all(groups.left_out(self.tagged, group), "anyone")
+        named = self.known((span for span in self._named if span.end <= group.start), "anyone")
+        deeds = self.state.talk.deeds
+        return named or (list(deeds[0].action.people()) if deeds else [])
 
     def stranger(self, start: int, end: int) -> Who:
         """Someone who is not in the cast: a question, unless it has been answered."""
@@ -122,6 +134,8 @@ class People:
         if word in ("we", "party"):
             party = [one for one in state.party() if one.present]
             return [one for one in party if not one.out or role != "doer"]
+        if word == "foes":
+            return [one for one in self.around() if not one.ally]
         if self._personal and self.scope.me:
             besides = [*besides, self.scope.me.who]
         lately = [

@@ -46,6 +46,7 @@ class Questions:
         health = any(lexicon().is_a(word, "health") for word in line.words)
         meant = ("i", "he", "she", "they", *["it"] * health)
         pronouns = [span for span in line.spans("PRONOUN", "OWN") if span.value in meant]
+        pronouns += [s for s in line.spans("OWN") if s.value == "it" and line.has(s.end, "SKILL")]
         return line.spans("NAME") or [span for span in pronouns if line.key(span.start) != "me"]
 
     def sheet(self) -> Action | None:

@@ -19,6 +19,7 @@ from rules.core.edits import Change, Create, Edit
 
 _READERS: dict[str, type[SheetLine]] = {"creation": Creating, "naming": Naming, "editing": Editing}
 _JOINED = re.compile(r"(?i)^(?:and|plus|;)\s*(?:their\s+)?|[\s,]+$")
+_LONGEST_REMARK = 6
 _EVIDENCE = (
     *("SKILL", "RATED", "UNIT", "SORT", "TRAIT", "DICE"),
     *("ROLE", "TEMPLATE", "FLAG", "DC", "CODE", "STATIC", "TAG"),
@@ -65,12 +66,28 @@ def _other_sort(line: Tagged, people: People) -> Reading | None:
 
 
 def _after_a_remark(line: Tagged, people: People) -> Reading | None:
-    """As in "boss time. npc Grim, Melee 3"."""
-    stop = next((at for at in range(1, 6) if line.key(at) in (".", "!")), None)
-    if stop is None or not line.has(stop + 1, "MAKE", "ROLE"):
+    """As in "boss time. npc Grim, Melee 3" and "we've got a new PC, Tam"."""
+    opens = (at for at in range(1, _LONGEST_REMARK + 1) if _opens_a_making(line, at))
+    if (start := next(opens, None)) is None:
         return None
-    rest = tag(line.rest(stop + 1), people.scope)
+    rest = tag(line.rest(start), people.scope)
     return _one(rest, People(people.scope, rest, people.hints, ()))
+
+
+def _opens_a_making(line: Tagged, at: int) -> bool:
+    if line.key(at - 1) in (".", "!"):
+        return line.has(at, "MAKE", "ROLE")
+    led = any(
+        word.kind == "number"
+        or word.among("be")
+        or line.has(place, "NAME", "ROLE", "TEMPLATE", "GROUP", "GUIDE")
+        for place, word in enumerate(line.words[:at])
+    )
+    mooted = line.says("not", "if", "would", "might", "maybe") or line.marked("future")
+    plainly = (
+        line.key(at) == "new" and line.has(at + 1, "ROLE") and bool(line.spans("SKILL", "UNIT"))
+    )
+    return plainly and not (led or mooted)
 
 
 def _several(line: Tagged, people: People) -> Reading | None:

@@ -41,7 +41,12 @@ class Statement:
                 return self._weapon()
             case "swapped":
                 return self.verb == "swap"
-        return bool(self.verb or self.node.node("worth"))
+        # "for sticking to her Norms" is a reason, and no new trait.
+        reason = (
+            self.node.name in ("filed", "trait_after")
+            and self.line.key(self.node.start - 1) == "for"
+        )
+        return bool((self.verb and not reason) or self.node.node("worth"))
 
     @property
     def _to(self) -> bool:
@@ -53,6 +58,8 @@ class Statement:
 
     def _rating(self) -> bool:
         node, verb = self.node, self.verb
+        if verb == "lose" and self.word in ("does", "do"):  # "doesn't have Melee 3"
+            return False
         if len(list(node.spans("NUMBER"))) > 1:
             return bool(verb) or self._to
         if node.name == "backward" and any(

@@ -57,15 +57,16 @@ class Steering:
         magical = any(is_a(word, "sorcerous") for word in words)
         return replace(sense, meaning="magic.attack") if magical and not armed else sense
 
-    @staticmethod
-    def _by_topic(sense: Sense, words: Sequence[Word]) -> Sense:
+    def _by_topic(self, sense: Sense, words: Sequence[Word]) -> Sense:
         """So that "works out if she is lying" is no matter of book learning."""
         topics = list(_pointed(lexicon().topics, words))
         if sense.meaning in _BROAD:
             pointed = [*_pointed(lexicon().cues, words), *topics]
             found = [one for one in pointed if one.meaning.startswith(f"{sense.meaning}.")]
         elif sense.meaning in _OPEN:
-            found = topics
+            # To recall a gang is to know of it, unless the subject matter picks the skill.
+            by_subject = self.scope.wording.vocabulary.by_subject
+            found = [one for one in topics if by_subject or not one.under("coax", "press")]
         elif sense.meaning in ("notice", "notice.search"):
             found = [one for one in topics if one.under("notice")]
             if sense.strength == "tries":

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from grammar.parsing import Span
 from grammar.words import Word
@@ -49,6 +50,14 @@ class Tagged:
 
     def marked(self, *values: str) -> bool:
         return any(span.value in values for span in self.spans("MARK"))
+
+    def affirms(self, value: str) -> bool:
+        """Whether it is marked so, with no "don't" or "no need to" leading up to the mark."""
+        for span in (one for one in self.spans("MARK") if one.value == value):
+            before = takewhile(lambda at: not self.breaks(at), range(span.start - 1, -1, -1))
+            if not any(self.key(at) in ("not", "no", "never", "without") for at in before):
+                return True
+        return False
 
     def says(self, *keys: str) -> bool:
         return any(word.key in keys for word in self.words)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grammar import english, neighbours, tidying, typos
+from grammar import english, groups, neighbours, tidying, typos
 from grammar.lexicon import Context, lexicon
 from grammar.names import EACH_FURTHER_WORD, Traits
 from grammar.parsing import Span
@@ -53,6 +53,8 @@ class _Tagger:
             add(traits.at(words, at))
         for at in range(len(words)):
             self._by_neighbours(at)
+        for group in list(groups.with_exceptions(self.line)):
+            add(group)
         return self.line
 
     def _one(self, tag: str, at: int, value: object = None, weight: float = 0) -> None:

@@ -36,6 +36,12 @@ class Talk:
             if self._called(named) and bidden.clause.headed and not (bidden.doers or bidden.thing):
                 together = list(takewhile(self._called, reversed(self.parts[: at + 1])))
                 bidden.doers = tuple(s for part in together[::-1] for s in part.clause.people)
+        called = [part.clause.named[0].people for part in self.parts[1:] if self._called(part)]
+        told = (
+            self.people.known(called[0], "doer") if self.frame.tagged.says("you") and called else []
+        )
+        if len(told) == 1 and self.state[told[0]].pc:
+            self.people.addressed = told[0]
         if not (self.parts and self._called(self.parts[0], alone=False)):
             return
         spans = self.parts[0].clause.named[0].people

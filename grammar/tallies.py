@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grammar.counts import Count, Kind
+from grammar import sums
+from grammar.counts import Count, Kind, taken_from
 from grammar.extras import Extras
 from grammar.frames import Amount, Frame, Mention
 from grammar.lexicon import lexicon
@@ -11,7 +12,6 @@ from grammar.meaning import Meanings, hurts
 from grammar.parsing import Span
 from grammar.parts import Part
 from grammar.people import People, Role
-from grammar.reading import Question, Unclear
 from rules.core.actions import Action, Adjust, Choose
 from rules.core.characters import Who
 from rules.core.vocabulary import Unit
@@ -31,6 +31,7 @@ class Tallies:
         self.units = people.scope.wording.vocabulary.units
         self.before: tuple[Kind, Amount] | None = None  # earlier in the line
         self.listing = False  # an amount went uncounted, so "and 15 harm" is more of that list
+        self.served = 0  # how many amounts have been handed out
 
     def of(self, part: Part) -> list[Action]:
         if not self._happening(part) or (self.listing and part.fragment):
@@ -43,14 +44,19 @@ class Tallies:
                 if self.before and self.before[0] == kind and not amount.unit:
                     amount = replace(amount, unit=self.before[1].unit)
                 self.before = (kind, amount)
-                actions += [
-                    self._action(kind, who, amount) for who in self._whom(part, kind, amount)
-                ]
+                amount = sums.worked_out(self.line, amount)
+                whom = self._in_turn(self._whom(part, kind, amount))
+                actions += [self._action(kind, who, amount) for who in whom]
             elif amount.unit and amount.number:
                 self.listing = True
             elif count.vague:
-                raise Unclear(Question("How much? Say it again with the number.", "nothing"))
+                sums.ask_how_much()
         return actions if amounts else self._uncounted(part)
+
+    def _in_turn(self, whom: list[Who]) -> list[Who]:
+        """As in "Ada and Bo take 3 and 5 respectively"."""
+        place, self.served = self.served, self.served + 1
+        return whom[place : place + 1] if self.line.says("respectively") and whom[1:] else whom
 
     def _happening(self, part: Part) -> bool:
         clause = part.clause
@@ -95,20 +101,12 @@ class Tallies:
             and self._splits(*figures, *bare)
         ):
             return [replace(figures[0], unit=bare[0].unit)]
-        return [self._reduced(one) for one in counting] + signed
+        return counting + signed
 
     def _splits(self, figure: Amount, unit: Amount) -> bool:
         """As in "erase two of her hits", "shave 2 off his stress", "bump her AP up by one"."""
         linked = self.line.key(figure.start + 1) in ("of", "off", "from", "to", "on")
         return linked if figure.start < unit.start else self.line.key(figure.start - 1) == "by"
-
-    def _reduced(self, amount: Amount) -> Amount:
-        """As in "22 damage, halved to 11"."""
-        ends = (span.end for span in self.line.spans("REDUCED") if span.start > amount.start)
-        after = [self.line.words[at].number for at in ends if self.line.has(at, "NUMBER")]
-        return (
-            replace(amount, number=after[0]) if after and amount.unit and amount.number else amount
-        )
 
     def _more(self, amount: Amount) -> bool:
         after = self.line.key(amount.start + 1) in ("more", "back", "each", "apiece")
@@ -127,7 +125,7 @@ class Tallies:
         if spare or other or not named or len(self.parts) > 1:
             return []
         last = talk.deeds[0].action if talk.deeds and talk.just_done else None
-        if "same" in clause.marks and isinstance(last, Adjust) and not clause.modifiers:
+        if clause.marks & {"same", "again"} and isinstance(last, Adjust) and not clause.modifiers:
             return [replace(last, target=who, choices=()) for who in people.all(named, "anyone")]
         if not part.fragment or len(clause.modifiers) != 1 or clause.modifiers[0][0] >= 0:
             return []
@@ -146,9 +144,9 @@ class Tallies:
 
     def _whom(self, part: Part, kind: Kind, amount: Amount) -> list[Who]:
         clause, people = part.clause, self.people
-        if kind == "spend" and clause.agent:
-            return self._all(clause.agent.people, kind)
-        takes = part.can_mean("tally.take")
+        if kind == "spend" and (payer := clause.agent or taken_from(part)):
+            return self._all(payer.people, kind)
+        takes = part.can_mean("tally.take") or self._befalls(part)
         receives = (
             not part.verb
             or clause.passive
@@ -171,6 +169,11 @@ class Tallies:
         if owners and kind != "damage":
             return self._all(owners[0].people, kind)
         return self._unnamed(kind, amount)
+
+    def _befalls(self, part: Part) -> bool:
+        """As in "Ada falls off the roof for 3 damage": nobody else is there to be hurt."""
+        fell = part.verb is not None and lexicon().is_a(part.verb, "mishap", "landing")
+        return fell and not part.clause.named
 
     def _nearby(self, part: Part, role: Role) -> list[Who]:
         """Whoever the nearest other clause is about, earlier ones first."""
@@ -232,6 +235,8 @@ class Tallies:
         unit, extras = self._unit(amount, kind), Extras(self.frame, self.people, self.parts)
         if kind == "spend":
             anyway = "anyway" in extras.marks
+            if amount.number is None and self.line.key(amount.start - 2) == "all":
+                sums.ask_how_much()
             return Choose(who, spend=amount.number or 1, track=unit.track, anyway=anyway)
         number = 1 if unit.points and amount.number is None and not amount.dice else amount.number
         manners = (*extras.manners, *filter(None, [unit.manner]), *["armed"] * self._by_a_weapon())

@@ -85,6 +85,9 @@ class Targets:
                 found = [who for who in found if people.hostile(actor, who)]
             if found and intent.hurts and mention.pronoun in ("he", "she", "they"):
                 self._doubt_betrayal(mention, actor, found[0])
+            if found and intent.under("protect"):
+                # "between the ogre and Bo"
+                found.sort(key=lambda who: people.hostile(actor, who))
             if found:
                 return found if intent.hurts else found[:1]
         together = len(self.main.doers) > 1 and intent.hurts  # "Ada and the ogre trade blows"
