@@ -176,8 +176,11 @@ class Commands:
 
     def _about(self, part: Part, span: Span, value: str) -> list[Action]:
         clause, (group, _, what) = part.clause, value.partition(".")
-        if group != "turn" and Asking(self.frame.tagged).opener:
-            return []
+        asking = Asking(self.frame.tagged)
+        if asking.opener and (group != "turn" or asking.key == "is"):
+            return [Show(view="everyone")] * (value == "turn.goto")
+        if value == "turn.leave" and self.frame.tagged.key(span.end) == "to":
+            return []  # "leaves the fight to Bo"
         spans = [
             s
             for s in (*part.doers, *(s for m in clause.named for s in m.people))

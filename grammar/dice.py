@@ -1,14 +1,27 @@
 """Dice notation, as pieces in postfix order."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from grammar.parsing import Node, Span
-from grammar.words import DIE, LONGEST_NUMBER
+from grammar.words import DIE, LONGEST_NUMBER, Word
 from rules.core.notation import FATE, Piece
 from rules.core.refusal import Refusal
 
 _SIGNS = {"1": "+", "-1": "−"}
 _DIE = re.compile(DIE, re.I)
+_KEEPING = re.compile(
+    r"""(and\ |with\ |at\ )?(
+        (?P<explode>exploding)
+      | (?P<twice>(?P<worse>dis)?adv(antage)?)
+      | (((?P<drop>drop(ping)?|discard(ing)?)|keep(ing)?|tak(e|ing))\ )?
+        (the\ )?((?P<before>\d{1,4})\ )?
+        ((?P<high>highest|higher|best|top)|(?P<low>lowest|lower|worst))
+        (\ (?P<after>\d{1,4})|(?(drop)|(?=$|\ die|\ for)))
+    )\b""",
+    re.VERBOSE,
+)
 
 
 def term(written: str) -> tuple[Piece, ...]:
@@ -38,3 +51,20 @@ def pieces(node: Node | Span) -> tuple[Piece, ...]:
         case _, (left, Span(value=operator), right):
             return (*pieces(left), *pieces(right), Piece(_SIGNS.get(operator, operator)))
     return pieces(node.children[0])
+
+
+def as_worded(rolled: tuple[Piece, ...], words: Sequence[Word]) -> tuple[Piece, ...]:
+    """With what follows in words: "4d6 drop the lowest", "d20 with advantage"."""
+    dice = [piece for piece in rolled if piece.op == "d"]
+    said = _KEEPING.match(" ".join(word.key for word in words if word.kind != "mark"))
+    if not said or len(dice) != 1 or dice[0].keep:
+        return rolled
+    die = dice[0]
+    if said["explode"]:
+        die = replace(die, explode=True)
+    elif said["twice"] and die.count == 1:
+        die = replace(die, count=2, keep="kl" if said["worse"] else "kh", keep_count=1)
+    elif said["high"] or said["low"]:
+        keep = ("d" if said["drop"] else "k") + ("h" if said["high"] else "l")
+        die = replace(die, keep=keep, keep_count=int(said["before"] or said["after"] or 1))
+    return tuple(die if piece is dice[0] else piece for piece in rolled)

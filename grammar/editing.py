@@ -121,6 +121,7 @@ class Editing(SheetLine):
         return bool(
             (told and named[0].value("PRONOUN") == "they")
             or (supposed and self.tree.value("EDIT") != "lose")
+            or line.says("someday", "eventually")
             or to_me
             or (self._two_sides(named) and not self.tree.span("SORT"))
             or len(early) > 3 * firm
@@ -145,7 +146,12 @@ class Editing(SheetLine):
         if first == "have":
             changes += self.new_skills()
         if not changes and (first == "lose" or self._off_the_sheet(0)) and len(self.strays) < 3:
-            skills = self.line.spans("SKILL")
+            denies = self.line.says("not")  # "doesn't have Melee 4" leaves her some Melee
+            skills = [
+                s
+                for s in self.line.spans("SKILL")
+                if not (denies and self.line.has(s.end, "NUMBER"))
+            ]
             changes += [Change("lose", s.value) for s in skills if self.words[s.start].capital]
         listed = self.vocabulary.catalogue
         # A name that the book lacks, beside one that it has, is a slip of the parse.

@@ -110,9 +110,8 @@ class Orders:
             return None
         if self.tagged.long and not rest:
             raise Refusal("That sum is too long. Roll it in parts.")
-        return BareDice(
-            dice.pieces(total), self.tagged.text(total.start, total.end), self._rest(node)
-        )
+        pieces = dice.as_worded(dice.pieces(total), self.tagged.words[total.end :])
+        return BareDice(pieces, self.tagged.text(total.start, total.end), self._rest(node))
 
     def _pick(self, node: Node) -> Action | None:
         table, number = node.value("ENTRY"), node.value("NUMBER")

@@ -3,7 +3,18 @@
 import re
 from dataclasses import replace
 
-from grammar import banking, fragments, newcomers, notes, odds, orders, plain, sheets, stories
+from grammar import (
+    banking,
+    denials,
+    fragments,
+    newcomers,
+    notes,
+    odds,
+    orders,
+    plain,
+    sheets,
+    stories,
+)
 from grammar.asking import Asking
 from grammar.frames import frame
 from grammar.parsing import Node
@@ -14,8 +25,8 @@ from grammar.scope import Scope
 from grammar.tagged import Tagged
 from grammar.tagging import tag
 from grammar.talk import Talk
-from rules.core.actions import Action, Attempt, BareDice, Choice, Choose, Note, Scene
-from rules.core.edits import Change, Create, Keep
+from rules.core.actions import Action, Attempt, BareDice, Choice, Choose, Compel, Note, Scene, Turn
+from rules.core.edits import Change, Create, Edit, Keep
 from rules.core.refusal import Refusal
 from rules.solo.oracle import Inspire, Oracle
 from rules.solo.tables import RollOn
@@ -28,6 +39,7 @@ _SECRET_WITHIN = re.compile(
     r"(?is)(?:[(\[](?:secret|gm only)[)\]]:?|(?:secret|gm only) +[-–—]+"
     r"|(?!secret)(.*?[.!?;,] *[(\[]?|.*? [(\[])(?:secret|gm only|gm note):) *(?=\S)"
 )
+_HAPPENINGS = (Attempt, Choose, Compel, Create, Edit, Scene, Turn)
 _BARE_ANSWERS = {"accept": {"yes", "yeah", "yep", "sure", "fine"}, "refuse": {"no", "nope", "nah"}}
 
 
@@ -77,6 +89,8 @@ class _Reader:
             inner = Reading() if marked[1] else read(rest, self.scope, self.hints)
             return replace(self._secret(inner, tagged.line if marked[1] else rest), secret=True)
         reading = self._any() if tagged.words else None
+        if reading and any(isinstance(one, _HAPPENINGS) for one in reading.actions):
+            reading = None if denials.only_denies(tagged) else reading
         if not reading or not reading.actions:
             reading = replace(
                 reading or Reading(),

@@ -1,15 +1,19 @@
 """Arithmetic said around a count: "3 + 2 damage", "6 damage, halved", "4 less 1 for armour"."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from operator import add, mul, sub
+from operator import add, floordiv, mul, sub
 from typing import NoReturn
 
+from grammar import dice
 from grammar.frames import Amount
 from grammar.reading import Question, Unclear
 from grammar.tagged import Tagged
+from rules.core.notation import Piece
 
-_OPERATORS = {"+": add, "plus": add, "-": sub, "minus": sub, "less": sub, "x": mul, "*": mul}
-_TIMES = {"twice": 2, "doubled": 2, "tripled": 3}
+_OPERATORS = {"+": "+", "plus": "+", "-": "−", "minus": "−", "less": "−", "x": "×", "*": "×"}
+_SCALING = {"twice": ("×", 2), "doubled": ("×", 2), "tripled": ("×", 3), "halved": ("÷", 2)}
+_SIGNS = {"+": add, "−": sub, "×": mul, "÷": floordiv}
 
 
 def ask_how_much() -> NoReturn:
@@ -18,6 +22,8 @@ def ask_how_much() -> NoReturn:
 
 def worked_out(line: Tagged, amount: Amount) -> Amount:
     """A count that comes to no one whole number is asked about."""
+    if amount.unit and amount.dice:
+        return replace(amount, dice=_with_dice(line, amount))
     if not (amount.unit and amount.number) or amount.article:
         return amount
     results = (span.end for span in line.spans("REDUCED") if span.start > amount.start)
@@ -29,10 +35,22 @@ def worked_out(line: Tagged, amount: Amount) -> Amount:
     summed = line.key(figure - 1) in _OPERATORS and line.has(figure - 2, "NUMBER")
     if summed and not line.ends(figure - 1, "NAME"):  # "Thug 2 -3 stress"
         amount = replace(amount, number=_before(line, figure), sign=0)
-    unit = next((span for span in line.spans("UNIT") if span.start > figure), None)
-    assert amount.number is not None
-    number = _after(line, unit.end, amount.number) if unit else amount.number
+    number = amount.number or 0
+    for sign, by in _after(line, amount):
+        if sign == "÷" and number % by:
+            ask_how_much()
+        number = _SIGNS[sign](number, by)
     return replace(amount, number=max(0, number))
+
+
+def _with_dice(line: Tagged, amount: Amount) -> tuple[Piece, ...]:
+    pieces, at = amount.dice, amount.start + bool(amount.sign)
+    while line.key(at - 1) in ("+", "plus") and line.has(at - 2, "DICE"):
+        at -= 2
+        pieces = (*dice.term(line.words[at].text), *pieces, Piece("+"))
+    for sign, by in _after(line, amount):
+        pieces += (Piece("n", by), Piece(sign))
+    return pieces
 
 
 def _before(line: Tagged, figure: int) -> int:
@@ -41,23 +59,27 @@ def _before(line: Tagged, figure: int) -> int:
     while line.key(start - 1) in _OPERATORS and line.has(start - 2, "NUMBER"):
         start -= 2
     signs = [_OPERATORS[line.key(at)] for at in range(start + 1, figure, 2)]
-    if mul in signs[1:]:
+    if "×" in signs[1:]:
         ask_how_much()
     total = line.words[start].number
     for sign, at in zip(signs, range(start + 2, figure + 1, 2), strict=True):
-        total = sign(total, line.words[at].number)
+        total = _SIGNS[sign](total, line.words[at].number)
     return total
 
 
-def _after(line: Tagged, at: int, number: int) -> int:
-    at += line.key(at) in (",", "(")
-    key = line.key(at)
-    if key in _TIMES:
-        return number * _TIMES[key]
-    if key == "halved":
-        return ask_how_much() if number % 2 else number // 2
-    # In "4 damage, -2 on the next roll" and "4 damage, +1 AP" the second number is its own.
-    closed = line.breaks(at + 2) or line.key(at + 2) in ("for", "from", "because", "thanks")
-    if key in _OPERATORS and line.has(at + 1, "NUMBER") and closed and not line.marked("banked"):
-        return _after(line, at + 2, _OPERATORS[key](number, line.words[at + 1].number))
-    return number
+def _after(line: Tagged, amount: Amount) -> Iterator[tuple[str, int]]:
+    """What is done to the count after its unit."""
+    at = next((s.end for s in line.spans("UNIT") if s.start > amount.start), len(line.words))
+    while True:
+        at += line.key(at) in (",", "(")
+        key = line.key(at)
+        # In "4 damage, -2 on the next roll" and "4 damage, +1 AP" the second number is its own.
+        closed = line.breaks(at + 2) or line.key(at + 2) in ("for", "from", "because", "thanks")
+        if key in _SCALING:
+            yield _SCALING[key]
+            at += 1
+        elif key in _OPERATORS and line.has(at + 1, "NUMBER") and closed:
+            yield from [(_OPERATORS[key], line.words[at + 1].number)] * (not line.marked("banked"))
+            at += 2
+        else:
+            return
