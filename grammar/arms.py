@@ -61,10 +61,13 @@ def armed(intent: Intent, actor: Who, traits: list[Invoked]) -> Armed:
     wrong = "ranged" if sense.under("melee") else "melee" if shot else None
     fit = [one for one in arms if wrong not in one.trait.tags]
     makeshift = any(lexicon().is_a(word, "improvised") for word in words)
+    own = intent.people.state[actor].all_of("weapon")
+    held = [one for one in own if "melee" in one.tags]
+    disarmed = held and set(held) <= set(intent.extras.dropped()) and not sense.under("ranged")
     manners = {
         "armed": sense.meaning in ("melee", "melee.club") and not makeshift,
         "improvised": not fit and sense.under("melee", "ranged.throw") and (makeshift or arms),
-        "unarmed": not fit and sense.under("melee.unarmed") and not makeshift,
+        "unarmed": not fit and (disarmed or sense.under("melee.unarmed")) and not makeshift,
     }
     return Armed(sense, others + fit, [manner for manner, holds in manners.items() if holds])
 
@@ -91,6 +94,7 @@ def _drawn(intent: Intent, actor: Who) -> list[Invoked]:
         if any(clause.start <= span.start < clause.end for clause in clauses)
         for owner, trait in span.value.traits
         if owner == actor.id and trait.kind == "weapon" and span.value.whole
+        if trait not in intent.extras.dropped()
     ][:1]
 
 

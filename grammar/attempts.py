@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammar import arms, repeats
 from grammar.deeds import WEAK
 from grammar.doers import Doers
+from grammar.ignoring import ignored
 from grammar.intent import Intent
 from grammar.lexicon import Sense, lexicon
 from grammar.meaning import HURTING, hurts
@@ -41,9 +42,19 @@ class Attempts:
         attempts = [
             self._against(actor, target, actors)
             for actor in actors
-            for target in list[Who | None](targets.of(actor, actors)) or [None]
+            for target in self._shared_out(actor, actors, targets.of(actor, actors))
         ]
         return [attempt for attempt in attempts if attempt]
+
+    def _shared_out(self, actor: Who, actors: list[Who], found: list[Who]) -> Sequence[Who | None]:
+        """With "respectively" or "one each", every actor takes one of the targets."""
+        line = self.intent.frame.tagged
+        each = line.says("respectively", "apiece") or any(
+            line.key(span.start - 1) == "1" for span in line.spans("MARK") if span.value == "each"
+        )
+        if each and len(found) == len(actors):
+            return [found[actors.index(actor)]]
+        return [*found] or [None]
 
     def _yield_to_what_is_named(self, targets: Targets) -> None:
         """A stated skill or move outranks a weak verb, and "makes a check" is no handiwork."""
@@ -96,7 +107,8 @@ class Attempts:
         return use
 
     def _against(self, actor: Who, target: Who | None, actors: Sequence[Who]) -> Attempt | None:
-        intent, extras, words = self.intent, self.extras, self.scope.wording.vocabulary
+        intent, words = self.intent, self.scope.wording.vocabulary
+        extras = self.extras.for_one(actor, actors) if actors[1:] else self.extras
         armed = arms.armed(intent, actor, extras.traits(actor, target, actors))
         sense = armed.sense
         use = self._by_merit(self._use(sense), armed.traits, actor)
@@ -127,7 +139,7 @@ class Attempts:
             attribute=use.attribute,
             traits=tuple(armed.traits),
             difficulty=extras.difficulty(blow=hurts(sense) and target is not None),
-            modifier=extras.modifier_against(target) or 0,
+            modifier=extras.modifier_against(actor, target) or 0,
             manners=tuple(dict.fromkeys(manners)),
             total=extras.total,
             figures=extras.figures,
@@ -136,8 +148,11 @@ class Attempts:
             choices=tuple(extras.choices(actor)),
         )
         used = sense.used if sense else frozenset()
-        self.ignored = list(extras.ignored(used, armed=hurts(sense)))
-        return self._completed(self._as_before(attempt, sense))
+        self.ignored = list(ignored(extras, used, armed=hurts(sense)))
+        skills = extras.skills
+        if intent.frame.tagged.says("respectively") and len(skills) == len(actors):
+            skills = [skills[actors.index(actor)]]
+        return self._completed(self._as_before(attempt, sense), skills)
 
     def _unsure(self, actor: Who, sense: Sense | None) -> bool:
         """An enemy is aimed at, yet what we took the deed for concerns nobody: better to ask."""
@@ -178,9 +193,9 @@ class Attempts:
         recent = last.skill if last and last.actor == attacker and last.kind == "attack" else None
         return next((use.skill for use in uses if use and use.skill), recent)
 
-    def _completed(self, attempt: Attempt) -> Attempt | None:
+    def _completed(self, attempt: Attempt, skills: Sequence[str]) -> Attempt | None:
         intent, verb = self.intent, self.intent.main.verb
-        if complete := self.scope.system.complete(self.state, attempt, self.extras.skills):
+        if complete := self.scope.system.complete(self.state, attempt, skills):
             return complete
         worth_asking = self.state[attempt.actor].pc or intent.stated or intent.coined
         if self.people.hints.get("skill") == "" or not worth_asking:

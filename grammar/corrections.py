@@ -301,7 +301,7 @@ class Corrections:
         ]
         difficulty, modifier, thrown = (
             self._difficulty(),
-            extras.modifier_against(target),
+            extras.modifier_against(actor, target),
             extras.thrown,
         )
         if modifier is None and "no_modifier" in extras.marks:

@@ -109,6 +109,8 @@ class Deeds:
             return Deed(part, sense, STRONG)
         marked = clause.marks & {"again", "same"} or self._only_tries(part)
         onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
+        if last and self._one_of_them(last, part):
+            return None
         if (marked or onward or (not last and self._turns_to(part))) and not extras.spare(part):
             return Deed(part, None, STRONG, repeats=True)
         if sense and part.fragment and last and self._names_the_talk(part, sense, last):
@@ -117,6 +119,11 @@ class Deeds:
         if (sense and not exclaimed) or part.tried or (clause.subject and part.verb):
             return Deed(part, sense, WEAK)
         return None
+
+    def _one_of_them(self, last: Deed, part: Part) -> bool:
+        """As in "Ada and Bo climb, Ada got 14 and Bo got 6"."""
+        named = set(self.people.known(part.clause.people, "doer"))
+        return not part.verb and bool(named) and named < set(self.people.known(last.doers, "doer"))
 
     def _same_roll(self, part: Part, extras: Extras) -> bool:
         """As in "one more go" and "next shot's for Lucy"."""

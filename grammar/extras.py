@@ -1,7 +1,7 @@
 """What is said beside a deed: skills, difficulty, modifiers, traits and real dice."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grammar.frames import Frame
 from grammar.lexicon import lexicon
@@ -15,7 +15,6 @@ from rules.core.actions import Choice, Invoked
 from rules.core.characters import Trait, Who
 
 _PREYING = ("exploiting", "preying", "playing")
-_ARMS = ("gun", "blade", "club", "fist", "missile", "improvised")
 # Marks whose words say nothing more.
 _SELF_CONTAINED = (
     "again",
@@ -175,9 +174,14 @@ class Extras:
         found = [number for part in self.counted for number, _ in part.clause.modifiers]
         return sum(found) if found else None
 
-    def modifier_against(self, target: Who | None) -> int | None:
+    def modifier_against(self, actor: Who, target: Who | None) -> int | None:
         """What the other side "gets" or "has" counts the other way."""
-        theirs = [part for part in self.counted if target and self._receiver(part) == [target]]
+        theirs = [
+            part
+            for part in self.counted
+            if target
+            and (self._receiver(part) == [target] or self._says_theirs(part, actor, target))
+        ]
         turned = sum(number for part in theirs for number, _ in part.clause.modifiers)
         return None if self.modifier is None else self.modifier - 2 * turned
 
@@ -193,6 +197,23 @@ class Extras:
             spans = [span for span in line.spans("NAME") if 0 < clause.start - span.end < 3]
         gets = not part.verb or part.verb_is("get", "have", "take", "be", "add", "suffer")
         return self.people.known([s for s in spans if s.tag == "NAME" and gets], "doer")
+
+    def _says_theirs(self, part: Part, actor: Who, target: Who) -> bool:
+        """Whether the "she" of "she gets +2" can only be the target."""
+        state, clause = self.people.state, part.clause
+        said = {s.value for s in clause.people if s.tag != "NAME"}
+        ours, theirs = state[actor].pronoun, state[target].pronoun
+        apart = not part.senses or part.verb_is("get", "have", "take", "be")
+        return bool(apart and ours and theirs in said and ours not in said and ours != theirs)
+
+    def for_one(self, actor: Who, fellows: Sequence[Who]) -> "Extras":
+        """Less what is said only of the others: "easy for Ada, hard for Bo"."""
+
+        def theirs(part: Part) -> bool:
+            named = self.people.known([s for s in part.clause.people if s.tag == "NAME"], "doer")
+            return bool(named) and actor not in named and set(named) <= set(fellows)
+
+        return replace(self, parts=[part for part in self.parts if not theirs(part)])
 
     @property
     def total(self) -> int | None:
@@ -218,10 +239,10 @@ class Extras:
         spans = (
             s for s in self.phrases("MANNER") if self.frame.tagged.key(s.start - 1) not in denied
         )
-        said = [span.value for span in spans if span not in self._their_manners()]
+        said = [span.value for span in spans if span not in self.their_manners()]
         return said + typed + ["no merit"] * ("no_trait" in self.marks)
 
-    def _their_manners(self) -> list[Span]:
+    def their_manners(self) -> list[Span]:
         """In "Ada swings, the ogre has advantage", the advantage is not Ada's."""
         doers = [self.people.known(part.doers, "doer") for part in self.parts]
         first = next(filter(None, doers), [])
@@ -236,11 +257,7 @@ class Extras:
     def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
         for part in self.parts:
             for span, prep in [*part.clause.traits, *self._as_verb(part)]:
-                left_out = [w.key for w in self.frame.words[span.end : span.end + 1]] in (
-                    ["out"],
-                    ["off"],
-                )
-                left_out |= "unused" in part.clause.marks
+                left_out = "unused" in part.clause.marks or self._set_aside(part, span)
                 if (part.denied or prep == "without" or left_out) != wanted:
                     arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
                     alone = part.fragment and not self.spare(part)
@@ -252,6 +269,20 @@ class Extras:
                         or (arms and not part.aside)
                     ):
                         yield span.value, prep, span
+
+    def _set_aside(self, part: Part, span: Span) -> bool:
+        """As in "drops the machete and punches" and "forget Rust Lung"."""
+        line = self.frame.tagged
+        if line.key(span.start - 1) in ("forget", "ignore"):
+            return not part.clause.moods and "correct" not in part.clause.marks
+        arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
+        # To "take the pistol out" is to draw it.
+        if line.key(span.end) in ("out", "off") and (not arms or line.says("leave", "leaves")):
+            return True
+        parts_with = part.verb is not None and lexicon().is_a(part.verb, "putting_away")
+        aimed = any(mention.prep == "at" for mention in part.clause.named)
+        held = any(one is span and prep for one, prep in part.clause.traits)
+        return arms and parts_with and part is not self.parts[-1] and not (aimed or held)
 
     def _as_verb(self, part: Part) -> list[tuple[Span, None]]:
         """As in "Ines sneak attacks the guard"."""
@@ -336,53 +367,3 @@ class Extras:
                 )
                 found.append(Choice(key or span.value, next(iter(who), None), number=number))
         return found
-
-    def _stray_numbers(self, part: Part, *, armed: bool) -> Iterator[str]:
-        line, difficulty = self.frame.tagged, self.difficulty()
-        for amount in part.clause.amounts:
-            at = amount.start
-            figure = line.words[at].text.isdigit() and amount.number != difficulty
-            meant = amount.lone or line.has(at - 1, "TERM") or line.has(at + 1, "TERM")
-            if (figure and meant and not amount.unit) or (amount.dice and not armed):
-                yield line.text(max(at - 1, part.clause.start), min(at + 2, part.clause.end))
-
-    def ignored(self, used: frozenset[int], *, armed: bool) -> Iterator[str]:
-        """With, using and despite phrases that came to nothing."""
-        tagged = self.frame.tagged
-        yield from (tagged.text(span.start, span.end) for span in self._their_manners())
-        for part in self.counted:
-            plain = set(part.clause.plain)
-            for at in sorted(plain):
-                end = at + 1
-                while end in plain and (
-                    end == at + 1
-                    or "PREP" not in tagged.cells[end]
-                    or tagged.words[end].key == "of"
-                ):
-                    end += 1
-                said = [
-                    word for word in tagged.words[at + 1 : end] if not lexicon().is_a(word, "small")
-                ]
-                accounted = any(
-                    w.start in used or (armed and lexicon().is_a(w, *_ARMS)) for w in said
-                )
-                leads = tagged.words[at].key in (
-                    "with",
-                    "using",
-                    "despite",
-                    "invoking",
-                    "exploiting",
-                )
-                if leads and said and (not accounted or any(word.capital for word in said)):
-                    yield tagged.text(at, end)
-            yield from self._stray_numbers(part, armed=armed)
-            for mention in part.clause.named:
-                if mention.stranger and mention.prep in ("with", "despite"):
-                    yield tagged.text(mention.start, mention.end)
-            verb = part.clause.verb
-            if (
-                verb
-                and tagged.words[verb].key == "using"
-                and not (part.clause.traits or self.skills_in(part))
-            ):
-                yield tagged.text(verb, part.clause.end)

@@ -7,7 +7,7 @@ from grammar.parsing import Node, Span, parser
 from grammar.people import People
 from grammar.reading import Question, Unclear
 from grammar.tagged import Tagged
-from grammar.words import Word, split
+from grammar.words import Word, keys, split
 from rules.core.actions import Action, Show
 from rules.core.story import Clock, Thread
 from rules.solo.npcs import Conjure
@@ -107,10 +107,11 @@ class _Plot:
             ):
                 return self._opened(noun)
         verbs = [span for span in self.node.spans("PLOT") if span.value != "open"]
-        found = self._meant() if verbs else None
-        if not found:
+        if not verbs or self._denied(verbs[0]) or not (found := self._meant()):
             return None
         what = "close" if any(span.value == "close" for span in verbs) else verbs[0].value
+        if what == "advance" and self._backwards(found.name):
+            what = "rewind"
         if isinstance(found, Thread):
             return ThreadMove(what, found.name) if what in ("close", "advance", "reopen") else None
         if what == "fill":
@@ -118,6 +119,13 @@ class _Plot:
         amount = self.numbers[0] if self.numbers else int(what != "set")
         to = any(word.key == "to" for word in words) and bool(self.numbers)
         return ClockMove("set" if to else what, found.name, amount)
+
+    def _denied(self, verb: Span) -> bool:
+        return any(self.tagged.key(verb.start - back) in ("not", "never") for back in (1, 2))
+
+    def _backwards(self, name: str) -> bool:
+        """As in "tick the tide back one". A countdown that ticks "down" is advancing."""
+        return self.tagged.says("back") and "back" not in keys(name)
 
     def _opened(self, noun: Span) -> Action | None:
         words, sized = self.tagged.words, self.node.node("size")

@@ -135,6 +135,8 @@ class _Tagger:
 
     def _word(self, at: int) -> None:
         line, word, cell = self.line, self.words[at], self.cells[at]
+        if word.key == "respectively":  # neither an adverb before a verb, nor a verb
+            return
         self._short_skill(at)
         closed = any(tag in cell and cell[tag].end == at + 1 for tag in CLOSED)
         closed &= not word.among(*neighbours.BEFORE_GERUNDS)

@@ -101,7 +101,14 @@ class Tallies:
             and self._splits(*figures, *bare)
         ):
             return [replace(figures[0], unit=bare[0].unit)]
-        return counting + signed
+        return [one for one in counting if not self._adds_to_a_blow(one)] + signed
+
+    def _adds_to_a_blow(self, amount: Amount) -> bool:
+        """The "+2 damage" of an attack is dealt only if it hits, so it is no count."""
+        if amount.sign <= 0 or self.line.key(amount.start + 2) not in ("damage", "dmg"):
+            return False
+        meanings = Meanings(self.frame, self.people.scope)
+        return any(part.live and part.verb and hurts(meanings.of(part)) for part in self.parts)
 
     def _splits(self, figure: Amount, unit: Amount) -> bool:
         """As in "erase two of her hits", "shave 2 off his stress", "bump her AP up by one"."""
