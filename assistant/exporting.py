@@ -107,7 +107,10 @@ def from_command_line(
 def from_prompt(store: Store, arguments: list[str]) -> Path:
     """A bare word may be a format or a file; with no file, it is named after the campaign."""
     if arguments and not arguments[0].startswith("-"):
-        arguments = ["--format" if arguments[0] in cli.FORMATS else "--output", *arguments]
+        word = arguments[0].lower()
+        form = {"markdown": "md", "text": "txt"}.get(word, word)
+        lead = ["--format", form] if form in cli.FORMATS else ["--output", arguments[0]]
+        arguments = [*lead, *arguments[1:]]
         if len(arguments) > 2 and not arguments[2].startswith("-"):
             arguments.insert(2, "--output")
     try:

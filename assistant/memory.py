@@ -71,9 +71,7 @@ def gist(entry: Entry) -> str:
         told = (event.text for event in events if isinstance(event, Said) and event.role == "text")
         return telling.shortened(" ".join(told), 2 * WIDEST)
     outcomes = [event.answer for event in events if isinstance(event, Divined)]
-    if first and isinstance(first.action, Attempt) and (roll := main_roll(first.events)):
-        resists = roll.who != first.action.actor
-        outcomes.append(f"{roll.who} resists: {roll.outcome}" if resists else str(roll.outcome))
+    outcomes += _outcomes(entry)
     for step in entry.steps:
         # In solo play an enemy's turn follows in the same line.
         by = step is not first and isinstance(step.action, Attempt) and step.action.actor
@@ -81,6 +79,25 @@ def gist(entry: Entry) -> str:
         outcomes += [f"{by} puts {who} out" if by else f"{who} is out" for who in down]
     came = f" ({', '.join(outcomes)})" if outcomes else ""
     return telling.shortened(entry.words, WIDEST) + came
+
+
+def _outcomes(entry: Entry) -> list[str]:
+    """Of the line's first roll, and of everyone else's who made the same one."""
+    tried = [(s.action, s.events) for s in entry.steps if isinstance(s.action, Attempt)]
+    if not tried or tried[0][0] is not entry.steps[0].action:
+        return []
+    together = [one for one in tried[1:] if one[0].target == tried[0][0].target]
+    told = []
+    for attempt, events in (tried[0], *together):
+        if not (roll := main_roll(events)):
+            continue
+        if roll.who == attempt.actor:
+            told.append(f"{roll.who}: {roll.outcome}" if together else str(roll.outcome))
+        elif any(isinstance(one, Damaged) and one.who == roll.who for one in events):
+            told.append(f"{roll.who} is hit")
+        else:
+            told.append(f"{roll.who} resists: {roll.outcome}")
+    return told
 
 
 def _cited(entry: Entry, text: str) -> Told:

@@ -169,6 +169,9 @@ class _Sentence:
             # "has a scar | running down her cheek"
             attempt = lead in ("go", "look", "try")
             return self.line.has(clause.start - 2, "ONE") and not attempt
+        listed = part.fragment and clause.joint == "and" and self.line.has(clause.start, "DET")
+        if listed and self.main and self.main.verb and lexicon().is_a(self.main.verb, "finding"):
+            return True  # "finds a purse | and a knife on Lucy"
         if clause.joint == "while" and self.main and "avoid" in self.main.clause.moods:
             return True
         if lead == "so" and self.main and part.own_subject and clause.moods & {"not", "unreal"}:

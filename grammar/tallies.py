@@ -14,6 +14,7 @@ from grammar.parts import Part
 from grammar.people import People, Role
 from rules.core.actions import Action, Adjust, Choose
 from rules.core.characters import Who
+from rules.core.refusal import Refusal
 from rules.core.vocabulary import Unit
 
 _ROLES: dict[Kind, Role] = {
@@ -46,12 +47,23 @@ class Tallies:
                 self.before = (kind, amount)
                 amount = sums.worked_out(self.line, amount)
                 whom = self._in_turn(self._whom(part, kind, amount))
+                if kind == "award":
+                    self._refuse_a_gift(part, whom)
                 actions += [self._action(kind, who, amount) for who in whom]
             elif amount.unit and amount.number:
                 self.listing = True
             elif count.vague:
                 sums.ask_how_much()
         return actions if amounts else self._uncounted(part)
+
+    def _refuse_a_gift(self, part: Part, whom: list[Who]) -> None:
+        """One PC handing points to another would otherwise make them out of nothing."""
+        named = self.people.known((span for span in part.doers if span.tag == "NAME"), "doer")
+        givers = [who for who in named if self.people.state[who].pc and who not in whom]
+        if givers and whom and part.verb_is("give", "hand", "pass", "lend", "toss"):
+            raise Refusal(
+                f"No rule lets {givers[0]} hand points to {whom[0]}. To allow it, set each total."
+            )
 
     def _in_turn(self, whom: list[Who]) -> list[Who]:
         """As in "Ada and Bo take 3 and 5 respectively"."""

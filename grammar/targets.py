@@ -88,6 +88,8 @@ class Targets:
             if found and intent.under("protect"):
                 # "between the ogre and Bo"
                 found.sort(key=lambda who: people.hostile(actor, who))
+            if len(found) > 1 and not (intent.hurts or intent.under("protect")):
+                people.guess("target", found[0].name)
             if found:
                 return found if intent.hurts else found[:1]
         together = len(self.main.doers) > 1 and intent.hurts  # "Ada and the ogre trade blows"

@@ -159,7 +159,8 @@ class System(ABC):
                 play.emit(SceneStarted(scene.title))
 
     def _initiative(self, play: Play, named: Sequence[Who]) -> None:
-        fighters = list(named) or [one.who for one in play.state.here() if one.standing]
+        seen = (one for one in play.state.here() if one.standing and not one.hidden)
+        fighters = list(named) or [one.who for one in seen]
         if not fighters:
             raise Refusal("Nobody is here to fight. Make or name someone first.")
         for who in fighters:
