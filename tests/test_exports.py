@@ -148,13 +148,12 @@ def test_no_file_is_overwritten_unless_told(demo, tmp_path):
 
 
 def test_a_hidden_npc_rolls_no_initiative(demo):
-    demo.hear("secret: new npc Lurker with Melee 2")
-    order = demo.hear("roll initiative").text
+    order = demo().say("secret: new npc Lurker with Melee 2", "roll initiative").text
     assert "Lucy" in order
     assert "Lurker" not in order
 
 
 def test_a_format_can_be_named_in_full_at_the_prompt(demo, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert demo.hear("/export Markdown").status == "done"
+    demo().say("/export Markdown")
     assert len(list(tmp_path.glob("*.md"))) == 1
