@@ -26,12 +26,12 @@ def run_sql(path, statement):
 
 @pytest.fixture
 def saved(tmp_path):
-    return Path(shutil.copy(FIXTURES / "format-1-qd.db", tmp_path / "old.db"))
+    return Path(shutil.copy(FIXTURES / "format-1/first-qd.db", tmp_path / "old.db"))
 
 
 @pytest.mark.parametrize("system", systems.names())
 def test_a_campaign_saved_in_format_1_opens_whole(system, tmp_path):
-    path = Path(shutil.copy(FIXTURES / f"format-1-{system}.db", tmp_path))
+    path = Path(shutil.copy(FIXTURES / f"format-1/first-{system}.db", tmp_path))
     assert "is sound" in upkeep.check(path)
     with Seat(path) as table:
         assert table.sheet("Ada")["pc"] and "astrolabe" in table.say("search astrolabe").text
