@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,12 +12,12 @@ import click
 
 from assistant import campaigns
 from assistant.campaigns import Failure
+from assistant.exports.options import options
 
 if TYPE_CHECKING:
     from assistant.table import Table
     from rules.core.telling import Told
 
-FORMATS = ("md", "html", "txt", "bbcode", "lonelog", "json", "sheets")
 _system = click.option(
     "--system",
     metavar="NAME",
@@ -51,16 +52,16 @@ def _sit(
 ) -> None:
     with table:
         if as_json or not _interactive():
-            from assistant import piping
+            from assistant.terminal import piping
 
             if opening and not as_json:
                 print("\n".join(map(str, opening)), flush=True)
             piping.serve(table, as_json=as_json)
             return
-        from assistant import prompt
+        from assistant.terminal import prompt
 
-        campaigns.remember(table.store.path)
-        lines = opening or prompt.greeting(table)
+        campaigns.remember(table.path)
+        lines = opening or table.greeting()
         if table.system.setting(table.state, "solo") == "on" and not table.state.cast:
             lines = lines[:1] + table.hear("new pc").lines
         prompt.converse(table, lines, plain=plain or os.environ.get("TERM") == "dumb")
@@ -116,42 +117,21 @@ def demo(
     system: str | None, seed: int | None, solo: bool, as_json: bool, plain: bool, fresh: bool
 ) -> None:
     """Play a ready cast in an opening scene."""
-    from assistant import demos
+    from assistant.terminal import demos
 
     table, opening = demos.open_demo(system, seed, solo=solo, fresh=fresh)
-    campaigns.remember(table.store.path)
+    campaigns.remember(table.path)
     _sit(table, as_json=as_json, plain=plain, opening=opening)
 
 
 @gmtalk.command()
 @click.argument("campaign")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS),
-    help="By default that of the file's ending, or md.",
-)
-@click.option("--session", type=click.IntRange(1, 10**9), help="One game session only.")
-@click.option("--gm", is_flag=True, help="Include secrets, hidden NPCs and enemies' sheets.")
-@click.option(
-    "--no-mechanics", "story_only", is_flag=True, help="The story alone, without dice and numbers."
-)
-@click.option(
-    "--character",
-    "characters",
-    multiple=True,
-    metavar="NAME",
-    help="Whose sheets; by default the PCs'.",
-)
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), help="A file, in place of standard output."
-)
-@_force
+@options
 def export(campaign: str, output: Path | None, force: bool, **choices: object) -> None:
     """Write a campaign's log, its sheets, or all of it as JSON."""
-    from assistant import exporting
+    from assistant.exports import files
 
-    exporting.from_command_line(campaigns.existing(campaign), output, choices, force=force)
+    files.from_command_line(campaigns.existing(campaign), output, choices, force=force)
 
 
 @gmtalk.command("import")
@@ -160,9 +140,9 @@ def export(campaign: str, output: Path | None, force: bool, **choices: object) -
 @_force
 def import_(file: Path, campaign: str, force: bool) -> None:
     """Bring in a JSON export, a sheet file or a random table."""
-    from assistant import importing
+    from assistant import upkeep
 
-    click.echo(importing.from_command_line(file, campaign, force=force))
+    click.echo(upkeep.bring_in(file, campaign, force=force))
 
 
 @gmtalk.command("list")
@@ -196,6 +176,9 @@ def main() -> None:
     # Starting up makes many objects that live to the end. Collecting less often spares looking
     # through them again and again.
     gc.set_threshold(50_000, 20, 100)
+    # Python acts on a signal between its own steps, so a write that has begun is finished first.
+    for name in {"SIGHUP", "SIGTERM"} & signal.Signals.__members__.keys():
+        signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

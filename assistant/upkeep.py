@@ -1,43 +1,60 @@
-"""Looking after campaign files: listing, checking and restoring them."""
+"""Looking after campaign files: importing, listing, checking and restoring them."""
 
-from contextlib import closing
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
-from assistant import campaigns, views
+from assistant import campaigns
+from assistant.audience.view import local_date
 from assistant.campaigns import Failure
-from assistant.text import harmless
+from assistant.imports import files
+from assistant.table import Table, views
+from assistant.table.pending import Pending
+from assistant.text import harmless, read_file
 from rules import systems
+from rules.core.records import Json
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.telling import columns, counted, listed
-from saves import backups, files
+from saves import backups
 from saves.store import Store
 from saves.trouble import StoreError
 
 
-def opened(path: Path) -> Store:
-    """A store whose system is loaded, so that its events can be read."""
-    store = Store(path)
-    try:
-        systems.find(store.system)
-    except Refusal:
-        store.close()
-        raise
-    return store
+def _prepare(system: str, question: Json | None) -> None:
+    systems.find(system)
+    Pending.from_json(question)
+
+
+def bring_in(file: Path, campaign: str, *, force: bool) -> str:
+    if files.is_archive(file):
+        return files.restore(file, campaigns.path_of(campaign), _prepare)
+    content = read_file(file)
+    named = re.search(r"(?im)^\s*system\s*[=:]\s*\W?(\w+)", content)
+    fresh = not campaigns.path_of(campaign).exists()
+    with Table(campaign, system=named[1].lower() if named and fresh else None) as table:
+        try:
+            lines = [harmless(str(told)) for told in table.bring_in(file, force=force).lines]
+            return "\n".join([f"Started a new campaign: {table.path}."] * fresh + lines)
+        except Failure:
+            if fresh:
+                table.close()
+                table.path.unlink()
+            raise
 
 
 def listing() -> str:
     rows = []
     for path in campaigns.kept():
         try:
-            with closing(opened(path)) as store, store.reading() as ledger:
+            with Store.glance(path) as store, store.reading() as ledger:
+                systems.find(store.system)
                 last = next(ledger.log.newest(), None)
                 rows.append(
                     (
                         path.stem,
                         store.system,
-                        (last.time if last else store.created)[:10],
+                        local_date(last.time if last else store.created),
                         views.where(ledger.state),
                     )
                 )
@@ -51,8 +68,8 @@ def listing() -> str:
 
 
 def check(path: Path) -> str:
-    with closing(opened(path)) as store, store.reading() as ledger:
-        files.check_pages(path)
+    with Store.snapshot(path) as store, store.reading() as ledger:
+        systems.find(store.system)
         state, lines = State(), 0
         for entry in ledger.log.entries():
             lines += 1

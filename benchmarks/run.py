@@ -18,6 +18,8 @@ from icepool import Die
 from sqlmodel import Session
 
 from assistant.table import Table
+from grammar import reader
+from grammar.scope import Scopes
 from rules import systems
 from saves import engines
 from saves.schema import RecordRow
@@ -144,12 +146,11 @@ def by_icepool(melee, against):
 
 def odds(path):
     with Table(path) as table:
-        ours = theirs = 0
+        ours, theirs, scopes = 0, 0, Scopes(table.system)
         for melee, against in itertools.product(range(2, 6), range(1, 4)):
             table.hear(f"Ines has Melee {melee}")
             table.hear(f"Lucy has Melee {against}")
-            with table.store.reading() as ledger:
-                attempt = table.understand(ledger, "Ines punches Lucy").reading.actions[0]
+            attempt = reader.read("Ines punches Lucy", scopes.of(table.state)).actions[0]
             ours += timed(table.system.odds, table.state, attempt)
             theirs += timed(by_icepool, melee, against)
     report("icepool's first calls / our odds", theirs, ours)

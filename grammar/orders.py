@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from grammar import dice, house
+from grammar import house
 from grammar.lexicon import lexicon
 from grammar.parsing import Node, Span, parser
 from grammar.people import People
 from grammar.tagged import Tagged
 from rules.core.actions import (
     Action,
-    BareDice,
     Choice,
     Choose,
     Conceal,
@@ -22,9 +21,7 @@ from rules.core.actions import (
 )
 from rules.core.characters import Who
 from rules.core.edits import Keep
-from rules.core.refusal import Refusal
 
-DEEPEST_BRACKETS = 20
 _UNSEARCHED = {
     *("see", "meet", "mention", "hear", "talk", "find"),
     *("last", "first", "ever", "happen", "go", "get"),
@@ -32,8 +29,6 @@ _UNSEARCHED = {
 
 
 def parse(tagged: Tagged) -> Node | None:
-    if sum(word.key == "(" for word in tagged.words) > DEEPEST_BRACKETS and tagged.spans("DICE"):
-        raise Refusal(f"Dice can have {DEEPEST_BRACKETS} pairs of brackets at most.")
     tree = parser("orders").parse(tagged.cells)
     return tree and tree.node()
 
@@ -93,25 +88,6 @@ class Orders:
     def _roster(self, node: Node) -> Action | None:
         named = self.people.all(node.spans("NAME", "PRONOUN", "STRANGER"), "doer")
         return Turn("order", tuple(named)) if named else None
-
-    def _dice(self, node: Node) -> Action | None:
-        total, rest = next(iter(node.nodes())), node.span("REST")
-        after = self.tagged.cells[rest.start :] if rest else []
-        if not total.span("DICE") or (
-            any("UNIT" in cell for cell in after[:3]) and any("NAME" in cell for cell in after)
-        ):
-            return None
-        if (
-            rest
-            and not node.span("THROW")
-            and not after[0].keys() & {"PREP", "JOINT", "TO"}
-            and len(after) > 3
-        ):
-            return None
-        if self.tagged.long and not rest:
-            raise Refusal("That sum is too long. Roll it in parts.")
-        pieces = dice.as_worded(dice.pieces(total), self.tagged.words[total.end :])
-        return BareDice(pieces, self.tagged.text(total.start, total.end), self._rest(node))
 
     def _pick(self, node: Node) -> Action | None:
         table, number = node.value("ENTRY"), node.value("NUMBER")

@@ -1,6 +1,5 @@
 """A line, in the light of the cast and recent talk, as actions, one question, or narration."""
 
-import re
 from dataclasses import replace
 
 from grammar import (
@@ -12,8 +11,11 @@ from grammar import (
     odds,
     orders,
     plain,
+    rolls,
+    secrecy,
     sheets,
     stories,
+    sums,
 )
 from grammar.asking import Asking
 from grammar.frames import frame
@@ -30,15 +32,9 @@ from rules.core.edits import Change, Create, Edit, Keep
 from rules.core.refusal import Refusal
 from rules.solo.oracle import Inspire, Oracle
 from rules.solo.tables import RollOn
-from rules.solo.threads import ClockMove
+from rules.solo.threads import ClockMove, ThreadMove
 
 NARRATE = "#"
-_SECRET_AT_THE_END = re.compile(r"(?is)([^\s(\[].*?\S) ?[(\[](?:secret|gm only|hidden)[)\]]\.?")
-# "(secret) …", "secret - …", and "… secret: …" after the story has begun
-_SECRET_WITHIN = re.compile(
-    r"(?is)(?:[(\[](?:secret|gm only)[)\]]:?|(?:secret|gm only) +[-–—]+"
-    r"|(?!secret)(.*?[.!?;,] *[(\[]?|.*? [(\[])(?:secret|gm only|gm note):) *(?=\S)"
-)
 _HAPPENINGS = (Attempt, Choose, Compel, Create, Edit, Scene, Turn)
 _BARE_ANSWERS = {"accept": {"yes", "yeah", "yep", "sure", "fine"}, "refuse": {"no", "nope", "nah"}}
 
@@ -59,9 +55,9 @@ def narration(line: str, scope: Scope) -> Note:
     return notes.note(tagged, People(scope, tagged, {}, ()))
 
 
-def is_jotting(line: str, scope: Scope) -> bool:
-    """Whether it opens like a note on a character, which stays private whoever is meant."""
-    return _jots(tag(line, scope))
+def is_private(line: str, scope: Scope) -> bool:
+    """Whether it is marked secret, or opens like a note on a character, whoever is meant."""
+    return bool(secrecy.marked(line)) or _jots(tag(line, scope))
 
 
 def _jots(tagged: Tagged) -> bool:
@@ -80,18 +76,19 @@ class _Reader:
         tagged = self.tagged
         if tagged.line.startswith(NARRATE) and tagged.line[1:].strip():
             return Reading([narration(tagged.line[1:].strip(), self.scope)])
-        if marked := _SECRET_AT_THE_END.fullmatch(tagged.line):
-            return replace(
-                self._secret(read(marked[1], self.scope, self.hints), marked[1]), secret=True
-            )
-        if marked := _SECRET_WITHIN.match(tagged.line):
-            rest = tagged.line[marked.end() :]
-            inner = Reading() if marked[1] else read(rest, self.scope, self.hints)
-            return replace(self._secret(inner, tagged.line if marked[1] else rest), secret=True)
+        if marked := secrecy.marked(tagged.line):
+            plainly = marked.within or secrecy.marked(marked.words)
+            inner = Reading() if plainly else read(marked.words, self.scope, self.hints)
+            inner = self._secret(inner, marked.words)
+            return replace(inner, secret=True, loosely_marked=not marked.plain)
+        if hide := secrecy.order(tagged.line, self.scope.state):
+            return Reading([hide])
         reading = self._any() if tagged.words else None
         if reading and any(isinstance(one, _HAPPENINGS) for one in reading.actions):
             reading = None if denials.only_denies(tagged) else reading
         if not reading or not reading.actions:
+            rolls.refuse_unread(tagged, self.people)
+            sums.refuse_odd_figures(tagged)
             reading = replace(
                 reading or Reading(),
                 actions=[notes.note(tagged, self.people)],
@@ -109,6 +106,8 @@ class _Reader:
         tagged, people = self.tagged, self.people
         if action := plain.read(tagged, people):
             return self._reading(action)
+        if not tagged.has(0, "PREFIX") and (rolled := rolls.read(tagged, people)):
+            return rolled
         if order := orders.parse(tagged):
             if order.name == "prefixed":
                 return self._prefixed(order)
@@ -280,8 +279,12 @@ class _Reader:
                 return "called" in action.manners
             if isinstance(action, Oracle):
                 return action.likelihood is not None
-            jotted = isinstance(action, Keep) and action.what == "note"
-            return jotted or isinstance(action, BareDice | Create | Inspire | RollOn)
+            if isinstance(action, Keep):
+                return action.what in ("note", "carry")
+            if isinstance(action, Edit):
+                return all(change.op in ("gain", "alias") for change in action.changes)
+            plot = ThreadMove | ClockMove
+            return isinstance(action, BareDice | Create | Inspire | RollOn | plot)
 
         if not (inner.actions and all(map(happens, inner.actions))):
             return Reading([narration(line, self.scope)])

@@ -34,3 +34,4 @@ class Reading:
     corrects: bool = False  # the line has a "no" or an "actually"
     repeats: bool = False  # it takes its deed from the last roll
     secret: bool = False
+    loosely_marked: bool = False  # as secret, so the reply says that it was taken so

@@ -1,5 +1,6 @@
 """Arithmetic said around a count: "3 + 2 damage", "6 damage, halved", "4 less 1 for armour"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from operator import add, floordiv, mul, sub
@@ -10,9 +11,11 @@ from grammar.frames import Amount
 from grammar.reading import Question, Unclear
 from grammar.tagged import Tagged
 from rules.core.notation import Piece
+from rules.core.refusal import Refusal
 
 _OPERATORS = {"+": "+", "plus": "+", "-": "−", "minus": "−", "less": "−", "x": "×", "*": "×"}
 _SCALING = {"twice": ("×", 2), "doubled": ("×", 2), "tripled": ("×", 3), "halved": ("÷", 2)}
+_HAVE_A_DIRECTION = ("take", "suffer", "deal", "heal", "recover", "lose", "spend")
 _SIGNS = {"+": add, "−": sub, "×": mul, "÷": floordiv}
 
 
@@ -20,16 +23,30 @@ def ask_how_much() -> NoReturn:
     raise Unclear(Question("How much? Say it again with one number.", "nothing"))
 
 
+def refuse_odd_figures(line: Tagged) -> None:
+    """As in "Lucy takes 2.5 damage", which must not pass as narration."""
+    for unit in line.spans("UNIT"):
+        figure = unit.start - 1
+        if line.kind(figure) == "figure" and line.words[figure - 1].among(*_HAVE_A_DIRECTION):
+            raise Refusal(
+                f"“{line.words[figure].text}” is no whole number. Give the amount as one."
+            )
+
+
 def worked_out(line: Tagged, amount: Amount) -> Amount:
     """A count that comes to no one whole number is asked about."""
     if amount.unit and amount.dice:
         return replace(amount, dice=_with_dice(line, amount))
-    if not (amount.unit and amount.number) or amount.article:
+    if not (amount.unit and amount.number is not None) or amount.article:
         return amount
     results = (span.end for span in line.spans("REDUCED") if span.start > amount.start)
     if stated := [line.words[at].number for at in results if line.has(at, "NUMBER")]:
         return replace(amount, number=stated[0])
     figure = amount.start + bool(amount.sign)
+    if line.has(figure - 1, "NUMBER") and not line.ends(figure, "NAME"):
+        return replace(amount, number=_grouped(line, figure))
+    if amount.sign < 0 and line.words[amount.start - 1].among(*_HAVE_A_DIRECTION):
+        raise Refusal("An amount has no minus sign. Say who takes it, or who heals or loses it.")
     if line.key(figure - 1) == "or" and line.has(figure - 2, "NUMBER"):
         ask_how_much()
     summed = line.key(figure - 1) in _OPERATORS and line.has(figure - 2, "NUMBER")
@@ -41,6 +58,16 @@ def worked_out(line: Tagged, amount: Amount) -> Amount:
             ask_how_much()
         number = _SIGNS[sign](number, by)
     return replace(amount, number=max(0, number))
+
+
+def _grouped(line: Tagged, figure: int) -> int:
+    """As in "1 000"."""
+    start = figure
+    while line.has(start - 1, "NUMBER") and not line.ends(start, "NAME"):
+        start -= 1
+    if not re.fullmatch(r"\d{1,3}(?: \d{3}){1,4}", written := line.text(start, figure + 1)):
+        ask_how_much()
+    return int(written.replace(" ", ""))
 
 
 def _with_dice(line: Tagged, amount: Amount) -> tuple[Piece, ...]:

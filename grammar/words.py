@@ -15,15 +15,16 @@ from rules.core.refusal import Refusal
 LONGEST_NUMBER = 15
 _LOOKALIKES = str.maketrans("‘’ʼ`´“”„«»−–‒×✕÷→：，？！", "'''''\"\"\"\"\"---**/>:,?!")
 DIE = (
-    r"(?P<count>\d*)d(?P<sides>\d+|%|f\b)(?P<explode>!(?!!))?"
-    r"(?:(?P<keep>k[hl]?|d[hl])(?P<kept>\d*))?"
+    r"\d*d(?:\d+|%|f\b)"
+    r"(?:!(?!!)|(?:[kd][hl]|k)\d*|(?:r[ro]?|e|min?|max?|cs|[!dpft])?(?:[<>]=?)\d+"
+    r"|(?:r[ro]?|e|min?|max?|[dpft])\d+)*"
 )
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _TOKENS = rf"""
     (?P<quote>"[^"]*"|(?<![^\s(])"[^"]+$|(?<![^\s(:])'{_LETTER}[^"]{{0,300}}?\S'(?!\w))
   | (?P<dice>(?<![^\W\d]){DIE}(?!{_LETTER}))
   | (?P<ordinal>\d+(?:st|nd|rd|th)\b)
-  | (?P<figure>(?<!\S)\.\d+|[$£€']\d[\d,.]*|\d+[.:]\d+|\d+%)
+  | (?P<figure>(?<!\S)\.\d+|[$£€']\d[\d,.]*|\d+[.:]\d+|\d+%|\d+e[-+]?\d+\b)
   | (?P<number>\d{{1,3}}(?:,\d{{3}})+\b|\d+)
   | (?P<word>(?<=\d)'?s\b|w/o\b|w/|b/c\b|{_LETTER}+(?:'{_LETTER}+)*|[&@])
   | (?P<mark>->|=>|>|\.{{2,}}|…|--+|—|(?<=s)'(?!\w)|[-+*/=%.,;:!?()\[\]])

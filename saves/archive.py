@@ -20,7 +20,7 @@ from saves.schema import DROPPED, LIVE, META, UNDONE, CampaignRow, LineRow, Reco
 from saves.store import Store
 from saves.trouble import StoreError, Unreadable, decoding
 
-FORMAT, VERSION = "gmtalk campaign", 1
+FORMAT, VERSION = "gmtalk campaign", 2
 LARGEST_RECORD = 50_000_000
 _LINE = {
     "id": int,

@@ -1,12 +1,12 @@
 """Rotating copies of a campaign, kept in a folder beside it."""
 
 import shutil
-import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from saves import engines, files
+from saves import copies, engines, files, migrations, soundness
+from saves.schema import new_generation
 from saves.trouble import StoreError, explained
 
 KEPT = 10
@@ -25,11 +25,6 @@ def _stamp() -> str:
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
 
 
-def _copy(source: Path, target: Path) -> None:
-    with closing(engines.connect(source)) as old, closing(sqlite3.connect(target)) as new:
-        old.backup(new)
-
-
 def take(path: Path, reason: str, spare: Path | None = None) -> Path:
     """Copy the campaign, and drop the oldest copies other than `spare`."""
     backup = folder(path) / f"{_stamp()}-{reason}.db"
@@ -37,7 +32,7 @@ def take(path: Path, reason: str, spare: Path | None = None) -> Path:
     with explained(backup):
         backup.parent.mkdir(exist_ok=True)
         try:
-            _copy(path, partial)
+            copies.copy(path, partial)
             partial.replace(backup)
         finally:
             partial.unlink(missing_ok=True)
@@ -49,26 +44,33 @@ def take(path: Path, reason: str, spare: Path | None = None) -> Path:
 
 def restore(path: Path, backup: Path) -> Path | None:
     """Put a backup in the campaign's place. Returns where the replaced campaign is kept."""
-    files.stored_version(backup)
-    files.check_pages(backup)
-    kept = None
-    with explained(path):
-        if path.exists():
-            try:
-                files.stored_version(path)
-                files.check_pages(path)
-            except StoreError:
-                kept = _set_aside(path)
-            else:
-                kept = take(path, "before-restore", spare=backup)
-        _copy(backup, path)
+    soundness.check_length(backup)
+    with copies.snapshot(backup) as draft, explained(path):
+        version = files.stored_version(draft, backup)
+        soundness.check(draft, backup)
+        if version < migrations.version():
+            migrations.migrate(draft)
+        with closing(engines.connect(draft)) as connection:
+            connection.execute("UPDATE campaign SET generation = ?", (new_generation(),))
+        kept = _keep(path, backup) if path.exists() else None
+        copies.copy(draft, path)
     return kept
+
+
+def _keep(path: Path, spare: Path) -> Path:
+    try:
+        soundness.check_length(path)
+        files.stored_version(path)
+        soundness.check(path, path)
+    except StoreError:
+        return _set_aside(path)
+    return take(path, "before-restore", spare=spare)
 
 
 def _set_aside(path: Path) -> Path:
     """A file that cannot be read is moved whole, with its journal, and is never rotated away."""
     kept = folder(path) / f"unreadable-{_stamp()}.db"
-    for ending in ("", "-wal", "-shm"):
+    for ending in ("", *files.SIDE_FILES):
         if (part := Path(f"{path}{ending}")).exists():
             shutil.move(part, f"{kept}{ending}")
     return kept

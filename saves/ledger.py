@@ -31,9 +31,14 @@ class Ledger:
         self._session = session
         self._campaign = campaign
         self._connection = session.connection()
-        self.state = state
+        self.state, self.generation = state, campaign.generation
         self.log = Log(self._connection)
         self.last_line: int = self._connection.scalar(_LAST_LINE) or 0
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """Differs after any line played elsewhere, and after a restore."""
+        return self.generation, self.last_line
 
     @property
     def question(self) -> Json | None:
@@ -76,18 +81,19 @@ class Ledger:
         self.log.index([entry])
         self._index_again(revised)
 
-    def undo(self) -> str | None:
-        """Take back the last live line, and return its text."""
+    def undo(self) -> Entry | None:
+        """Take back the last live line, and return it."""
         query = select(LineRow).where(LineRow.standing == LIVE).order_by(col(LineRow.id).desc())
         return self._flip(self._session.exec(query.limit(1)).first(), undo=True)
 
-    def redo(self) -> str | None:
+    def redo(self) -> Entry | None:
         query = select(LineRow).where(LineRow.standing == UNDONE).order_by(col(LineRow.id))
         return self._flip(self._session.exec(query.limit(1)).first(), undo=False)
 
-    def _flip(self, line: LineRow | None, *, undo: bool) -> str | None:
+    def _flip(self, line: LineRow | None, *, undo: bool) -> Entry | None:
         if not line:
             return None
+        undone = self.log.entry(line.id)
         line.standing = UNDONE if undo else LIVE
         self._session.flush()
         with decoding():
@@ -98,7 +104,7 @@ class Ledger:
         self._add_line(text, self.state, status="done", standing=META, revises=line.id)
         if line.revises:
             self._index_again(sorted({step.line for step in self.log.written_by(line.id)}))
-        return line.text
+        return undone or self.log.entry(line.id)
 
     def before(self, line: int) -> State:
         """The present state, with the records that one line changed put back."""

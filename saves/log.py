@@ -11,7 +11,8 @@ from sqlalchemy import Connection
 from rules.core.actions import Note
 from rules.core.characters import Who
 from rules.core.play import Step
-from saves.schema import LIVE
+from saves import search
+from saves.schema import CONCEALED, LIVE
 from saves.trouble import decoding
 
 BATCH = 200
@@ -126,6 +127,10 @@ class Log:
         first, last = self._rows(query, LIVE, session)[0]
         return first or 0, last or 0
 
+    def opening(self, session: int, scene: int) -> int | None:
+        query = "SELECT id FROM line WHERE session = ? AND scene = ? AND +standing = ? LIMIT 1"
+        return next((line for (line,) in self._rows(query, session, scene, LIVE)), None)
+
     def openings(self, first: int, last: int) -> list[int]:
         """The first line of each game session and scene within a span."""
         query = (
@@ -157,9 +162,7 @@ class Log:
         self, words: Iterable[str] = (), people: Iterable[Who] = (), *, oldest_first: bool = False
     ) -> Iterator[Entry]:
         """Lines that hold every word and concern every person, the newest first."""
-        # Quoted, since FTS5 reads an apostrophe or a hyphen as syntax.
-        terms = ['words: "' + word.replace('"', '""') + '"' for word in words]
-        terms += [f"who: c{who.id}" for who in people]
+        terms = search.phrases(words) + [f"who: c{who.id}" for who in people]
         before, beyond, order = (0, ">", "ASC") if oldest_first else (2**62, "<", "DESC")
         while terms and (
             rows := self._rows(
@@ -172,17 +175,27 @@ class Log:
             yield from self._entries(rows)
             before = rows[-1][0]
 
+    def concealed(self) -> list[Entry]:
+        """The lines that were made secret after they were typed."""
+        query = (
+            f"SELECT {_COLUMNS} FROM line WHERE +standing = ? AND id IN "
+            f"(SELECT line FROM step INDEXED BY step_concealed WHERE {CONCEALED})"
+        )
+        return [entry for entry in self._entries(self._rows(query, LIVE)) if entry.secret]
+
     def secrets(self, most: int) -> list[Entry]:
         """The newest first."""
         query = (
             f"SELECT {_COLUMNS} FROM line WHERE secret AND standing = ? ORDER BY id DESC LIMIT ?"
         )
-        return list(self._entries(self._rows(query, LIVE, most)))
+        found = [*self._entries(self._rows(query, LIVE, most)), *self.concealed()]
+        by_line = {entry.id: entry for entry in found if entry.secret}
+        return [by_line[line] for line in sorted(by_line, reverse=True)[:most]]
 
     def index(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             who = " ".join({f"c{who.id}" for step in entry.steps for who in step.concerns()})
             self._connection.exec_driver_sql(
                 "INSERT OR REPLACE INTO said (rowid, words, who) VALUES (?, ?, ?)",
-                (entry.id, "" if entry.struck else entry.words, who),
+                (entry.id, "" if entry.struck else search.spaced(entry.words), who),
             )

@@ -1,5 +1,7 @@
 """The tables of a campaign file. JSON columns hold the records that rules/ defines."""
 
+from secrets import token_hex
+
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
@@ -14,6 +16,12 @@ SEARCH_INDEX = (
     "CREATE VIRTUAL TABLE said USING fts5(words, who, "
     "tokenize = 'porter unicode61 remove_diacritics 2')"
 )
+CONCEALED = """instr(data, '"concealed":true')"""
+CONCEALED_INDEX = f"CREATE INDEX step_concealed ON step (line) WHERE {CONCEALED}"
+
+
+def new_generation() -> str:
+    return token_hex(8)
 
 
 class CampaignRow(SQLModel, table=True):
@@ -26,6 +34,7 @@ class CampaignRow(SQLModel, table=True):
     created: str
     stamp: int = 0  # rises with every write, so that a terminal can tell that it is behind
     question: str | None = None
+    generation: str = Field(default_factory=new_generation)  # stamps of two cannot be compared
 
 
 class RecordRow(SQLModel, table=True):

@@ -20,10 +20,17 @@ def damaged(path: Path, why: object) -> StoreError:
     )
 
 
+def not_a_campaign(path: Path) -> StoreError:
+    return StoreError(
+        f"{path} is not a gmtalk campaign, or its start is damaged. "
+        "Name another file, or see “gmtalk restore”."
+    )
+
+
 def _explain(path: Path, error: BaseException) -> StoreError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_NOTADB:
-        return StoreError(f"{path} is not a gmtalk campaign. Name another file.")
+        return not_a_campaign(path)
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return StoreError(f"{path} cannot be written: the disk is full or failing. Free some room.")
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):

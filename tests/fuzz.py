@@ -10,17 +10,19 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["assistant", "grammar", "rules", "saves"]):
-    from assistant import exporting, importing
+    from assistant import upkeep
+    from assistant.audience.view import Options
     from assistant.campaigns import Failure
-    from assistant.exports.book import Options
+    from assistant.exports import files
     from rules import systems
     from tests.conftest import demo_at
+    from tests.test_dice import PARTS
 
 FOLDER = Path(tempfile.mkdtemp())
 TABLES = [demo_at(FOLDER / f"{name}.db", name) for name in systems.names()]
 FILES = {
-    ".toml": "".join(exporting.pieces(TABLES[-1].store, "sheets", Options(gm=True))),
-    ".json": "".join(exporting.pieces(TABLES[-1].store, "json", Options())),
+    ".toml": "".join(files.pieces(TABLES[-1].path, "sheets", Options(gm=True))),
+    ".json": "".join(files.pieces(TABLES[-1].path, "json", Options())),
     ".csv": "d6,Result\n1-3,2d6 rats\n4-6,[[Other]]\n",
     ".md": "# Sky\n| d66 | Sky |\n|---|---|\n| 11-36 | clear |\n| 41+ | rain |\n",
 }
@@ -38,6 +40,13 @@ def spliced(data, text):
 def one(raw):
     data = atheris.FuzzedDataProvider(raw)
     table = data.PickValueInList(TABLES)
+    if not data.ConsumeIntInRange(0, 2):
+        line = "roll " + "".join(
+            data.PickValueInList([*PARTS.split(), " "])
+            for _ in range(data.ConsumeIntInRange(1, 12))
+        )
+        assert "tripped" not in table.hear(f"/read {line}").text + table.hear(line).text, line
+        return
     if data.ConsumeIntInRange(0, 3):
         lines = [
             *table.system.demo.lines,
@@ -54,7 +63,7 @@ def one(raw):
     file, target = FOLDER / f"file{ending}", FOLDER / "imported.db"
     file.write_text(spliced(data, FILES[ending]), "utf-8")
     try:
-        importing.from_command_line(file, str(target), force=False)
+        upkeep.bring_in(file, str(target), force=False)
     except Failure:
         assert not target.exists()
     target.unlink(missing_ok=True)

@@ -1,7 +1,11 @@
-"""Kills a playing gmtalk at random moments, and checks what survives: python -m tests.kills 200"""
+"""Kills a playing gmtalk at random moments, and checks the file and a copy of it alone.
+
+python -m tests.kills 200
+"""
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -32,11 +36,11 @@ def run(kills, path):
                     answered += json.loads(reply)["status"] == "done"
                     if killer.ident is None:
                         killer.start()
-        with Table(path) as table:
-            stored = 1_000_000 - table.hear("/sheet Wall").sheet["stress_left"]
-        assert stored in (answered, answered + 1), (
-            f"{answered} lines were answered, and {stored} stored"
-        )
+        alone = shutil.copy(path, path.with_name("alone.db"))
+        for one in (alone, path):
+            with Table(one) as table:
+                stored = 1_000_000 - table.hear("/sheet Wall").sheet["stress_left"]
+            assert stored in (answered, answered + 1), f"{answered} answered, {stored} in {one}"
         answered = stored
     return upkeep.check(path)
 

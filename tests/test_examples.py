@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from assistant import exporting
-from assistant.exports.book import Options
+from assistant.audience.view import Options
+from assistant.exports import files
 from rules import systems
 from rules.solo.decks import examples
 
@@ -68,6 +68,6 @@ def test_every_rules_topic_is_found_by_its_title(demo, system):
 def test_the_sample_transcript_is_a_real_export(demo):
     table = demo(seed=4)
     table.say(*(ROOT / "tests/sample.txt").read_text("utf-8").splitlines())
-    exported = "".join(exporting.pieces(table.store, "md", Options()))
+    exported = "".join(files.pieces(table.path, "md", Options()))
     sample = (ROOT / "docs/sample.md").read_text("utf-8")
     assert exported.partition("### Scene 1")[2] == sample.partition("### Scene 1")[2] != ""

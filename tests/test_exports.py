@@ -1,14 +1,16 @@
+import time
+
 import pytest
 
-from assistant import exporting
-from assistant.exports.book import Options
+from assistant.audience.view import Options, local_date
+from assistant.exports import files
 
-FORMS = list(exporting.WRITERS)
+FORMS = list(files.WRITERS)
 HOSTILE = "<script>x</script> [/quote][b]y **z** [[w]] | -> => ```q \x1b[31mred"
 
 
 def export(table, form, **options):
-    return "".join(exporting.pieces(table.store, form, Options(**options)))
+    return "".join(files.pieces(table.path, form, Options(**options)))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -59,8 +61,7 @@ def test_secrets_reach_only_the_gm(demo, form):
 def test_a_secret_has_no_back_door(demo, lines, secret):
     table = demo()
     table.say("secret: new npc Zorvath")
-    with table.store.reading() as ledger:
-        first = ledger.last_line + 1
+    first = len(table.history(1000)) + 1
     for line in lines:
         assert table.hear(line.format(line=first)).status != "refused"
     for form in ("txt", "lonelog", "sheets"):
@@ -157,3 +158,38 @@ def test_a_format_can_be_named_in_full_at_the_prompt(demo, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     demo().say("/export Markdown")
     assert len(list(tmp_path.glob("*.md"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "written"),
+    [
+        (["Lucy takes 30 damage", "Lucy heals fully"], "[N:Ugly Lucy|-out]"),
+        (['Ines: Bring me the "idol" before dawn'], '"Bring me the “idol” before dawn"'),
+        (["new thread: the idol", "progress on the idol"], "|Open]\n(note: progress 1)"),
+        (
+            ["Lucy takes 1 damage", "rename Lucy to Madame Noir"],
+            "[N:Ugly Lucy|now called Madame Noir]",
+        ),
+        (["new scene: The *real* vault"], "*The ∗real∗ vault*"),
+    ],
+)
+def test_lonelog_as_its_parsers_read_it(demo, lines, written):
+    table = demo()
+    table.say(*lines)
+    assert written in export(table, "lonelog")
+
+
+def test_markdown_leaves_an_address_whole(demo):
+    table = demo()
+    table.say("# The *map* is at https://example.org/a_b#c.")
+    assert r"\*map\* is at <https://example.org/a_b#c>." in export(table, "md")
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs Unix time zones")
+def test_a_session_is_dated_where_it_is_played(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setenv("TZ", "PST8")
+        time.tzset()
+        dated = local_date("2026-03-02T04:00:00+00:00")
+    time.tzset()
+    assert dated == "2026-03-01"

@@ -1,8 +1,10 @@
 import pytest
 
-from assistant import exporting, importing, table_files
+from assistant import upkeep
+from assistant.audience.view import Options
 from assistant.campaigns import Failure
-from assistant.exports.book import Options
+from assistant.exports import files
+from assistant.imports import tables as table_files
 from rules import systems
 from tests.conftest import Seat
 
@@ -17,7 +19,7 @@ def test_sheets_travel_between_campaigns(demo, tmp_path, system):
     table = demo(system)
     table.say(*table.system.examples["points"], *table.system.examples["characters"])
     with Seat(tmp_path / "other.db", system=system) as other:
-        text = "".join(exporting.pieces(table.store, "sheets", Options(gm=True)))
+        text = "".join(files.pieces(table.path, "sheets", Options(gm=True)))
         assert bring(other, tmp_path, "party.toml", text).status == "done"
         for one in table.state.cast.values():
             assert other.sheet(one.name) == table.sheet(one.name) | {"effects": []}
@@ -97,8 +99,8 @@ def test_a_pack_adds_abilities_or_names_its_fault(demo, tmp_path):
 
 
 def test_a_json_export_that_is_cut_short_leaves_nothing(demo, tmp_path):
-    text = "".join(exporting.pieces(demo().store, "json", Options()))
+    text = "".join(files.pieces(demo().path, "json", Options()))
     (tmp_path / "cut.json").write_text(text[:-200], "utf-8")
     with pytest.raises(Failure, match="cut short"):
-        importing.from_command_line(tmp_path / "cut.json", str(tmp_path / "new.db"), force=False)
+        upkeep.bring_in(tmp_path / "cut.json", str(tmp_path / "new.db"), force=False)
     assert not (tmp_path / "new.db").exists()

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from assistant import exporting, importing, upkeep
-from assistant.exports.book import Options
+from assistant import upkeep
+from assistant.audience.view import Options
+from assistant.exports import files
 from rules import systems
 from tests.conftest import Seat, demo_at
 
@@ -50,7 +51,7 @@ def heard(table, line):
 
 
 def exported(table, form="json"):
-    return "".join(exporting.pieces(table.store, form, Options(gm=True)))
+    return "".join(files.pieces(table.path, form, Options(gm=True)))
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -86,9 +87,9 @@ def test_a_json_export_comes_back_the_same(system):
         with fresh(system) as table:
             for line in lines:
                 heard(table, line)
-            file = table.store.path.with_name("a.json")
+            file = table.path.with_name("a.json")
             file.write_text(exported(table), "utf-8")
-            importing.from_command_line(file, str(file.with_name("b.db")), force=False)
+            upkeep.bring_in(file, str(file.with_name("b.db")), force=False)
             with Seat(file.with_name("b.db")) as copy:
                 assert (copy.state, exported(copy)) == (table.state, exported(table))
                 for line in ("/redo", "/undo", "/undo", "search Lucy"):
@@ -137,7 +138,7 @@ def test_play_revision_undo_and_restarts_in_any_order(system, solo):
 
         def teardown(self):
             assert "is sound" in upkeep.check(self.path)
-            for form in exporting.WRITERS:
+            for form in files.WRITERS:
                 assert "Billingsley" in exported(self.table, form)
             self.table.close()
             shutil.rmtree(self.path.parent)

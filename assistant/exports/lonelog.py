@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from assistant.exports.book import Book, Deed, Heading, Prose
+from assistant.audience.blocks import Deed, Heading, Prose
+from assistant.audience.view import View
 from assistant.exports.texts import markdown_text
 from rules.core.actions import Attempt
 from rules.core.characters import Character
 from rules.core.events import Consulted, Rolled
-from rules.core.sheet_events import Joined
 from rules.solo.oracle import Divined
 from rules.solo.tables import TableRolled
 from rules.solo.threads import ClockMoved, ThreadMoved
@@ -29,12 +30,15 @@ def _prose(words: str) -> str:
     return markdown_text(_NOTATION.sub(lambda found: found[0].translate(_WIDE), text(words)))
 
 
-def _tag(book: Book, one: Character) -> str:
-    gauges = book.system.gauges(one).items() if one.pc or book.options.gm else ()
-    states = [f"{name[0].upper()}{name[1:]} {gauge.left}" for name, gauge in gauges] + [
-        "out"
-    ] * one.out
-    return f"[{'PC' if one.pc else 'N'}:{'|'.join([text(one.name), *states])}]"
+def _tag(view: View, one: Character, was: Character | None) -> str:
+    """Tags accumulate, so a state that has ended is struck out."""
+    gauges = view.system.gauges(one).items() if one.pc or view.options.gm else ()
+    states = [f"{name[0].upper()}{name[1:]} {gauge.left}" for name, gauge in gauges]
+    states += ["out"] if one.out else ["-out"] if was and was.out else []
+    # A tag's name is its identity: after a rename it keeps the first, and notes the new one.
+    first = was.name if was else one.name
+    states += [f"now called {text(one.name)}"] * (one.name != first)
+    return f"[{'PC' if one.pc else 'N'}:{'|'.join([text(first), *states])}]"
 
 
 def _roll(deed: Deed, roll: Rolled) -> str:
@@ -66,24 +70,37 @@ def _dice(roll: Rolled) -> str:
     return "".join(terms).removeprefix("+") or "total"
 
 
-def _notation(book: Book, deed: Deed, tagged: dict[str, str]) -> Iterator[str]:
-    """`tagged` holds each character's last tag, which is not written again until it changes."""
-    action, shown = deed.step.action, {told.text for told in deed.lines}
+class _Tags:
+    """A character's tag is not written again until it changes."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._was: dict[str, Character] = {}
+        self._written: dict[str, str] = {}
+
+    def changed(self, people: Iterable[Character]) -> Iterator[str]:
+        for one in people:
+            was = self._was.get(one.id)
+            if (tag := _tag(self._view, one, was)) != self._written.get(one.id):
+                yield tag
+            self._was[one.id] = replace(one, name=(was or one).name)
+            self._written[one.id] = _tag(self._view, one, self._was[one.id])
+
+
+def _notation(view: View, deed: Deed, tags: _Tags) -> Iterator[str]:
+    action = deed.step.action
     said = text(deed.text or (deed.lines[0].text if deed.lines else ""))
     if deed.retcon:
         yield f"(retcon: {'an offer is taken' if said.isdecimal() else said})"
     elif isinstance(action, Attempt):
         yield f"@({text(action.actor.name)}) {said}"
-    if not book.options.mechanics:
+    if not view.options.mechanics:
         yield from (f"=> {text(told.text)}" for told in deed.lines)
         return
     own: set[str] = set()
     for event in deed.step.events:
-        lines = [told.text for told in event.tell()]
-        if isinstance(
-            event, Rolled | Divined | TableRolled | Consulted | ThreadMoved | ClockMoved
-        ) and shown.issuperset(lines[:1]):
-            own.update(lines)
+        if isinstance(event, Rolled | Divined | TableRolled | Consulted | ThreadMoved | ClockMoved):
+            own.update(told.text for told in event.tell())
             yield from _event(deed, event)
     rest = [
         told
@@ -91,21 +108,7 @@ def _notation(book: Book, deed: Deed, tagged: dict[str, str]) -> Iterator[str]:
         if told.text not in own and (told.role != "reading" or not isinstance(action, Attempt))
     ]
     yield from (f"=> {text(str(told).translate(_ROUND))}" for told in rest)
-    touched = [
-        who
-        for event in deed.step.events
-        if not isinstance(event, Rolled)
-        for who in event.concerns()
-    ]
-    touched += [event.character.who for event in deed.step.events if isinstance(event, Joined)]
-    people = [book.state[who] for who in dict.fromkeys(touched)]
-    tags = {
-        one.id: _tag(book, one)
-        for one in people
-        if book.options.gm or not book.final[one.who].hidden
-    }
-    if changed := [tag for key, tag in tags.items() if tagged.get(key) != tag]:
-        tagged |= tags
+    if changed := list(tags.changed(deed.people)):
         yield " ".join(changed)
 
 
@@ -126,8 +129,10 @@ def _event(deed: Deed, event: object) -> Iterator[str]:
             yield f"tbl: {text(event.table)}{die} -> {text(event.text)}"
         case ThreadMoved():
             thread = event.thread
-            progress = f"|progress {thread.progress}" if thread.open and thread.progress else ""
-            yield f"[Thread:{text(thread.name)}|{'Open' if thread.open else 'Closed'}{progress}]"
+            # All that follows a thread's name is read as its state.
+            yield f"[Thread:{text(thread.name)}|{'Open' if thread.open else 'Closed'}]"
+            if thread.open and thread.progress:
+                yield f"(note: progress {thread.progress})"
         case ClockMoved():
             yield f"[Clock:{text(event.clock.name)} {event.clock.filled}/{event.clock.size}]"
 
@@ -139,34 +144,41 @@ def _only_speech(prose: Prose) -> bool:
 
 
 def _speech(prose: Prose) -> str:
-    quoted = re.findall(r'["“]([^"”]+)["”]?', prose.text)
-    said = " ".join(quoted) or prose.text.partition(":")[2].strip() or prose.text
+    if prose.said != prose.text:
+        whole = re.fullmatch(r'["“]([^"”]+)["”]?', prose.said)
+        said = whole[1] if whole else prose.said
+    else:
+        said = " ".join(re.findall(r'["“]([^"”]+)["”]?', prose.text)) or prose.text
+    # A straight quotation mark would end the speech.
+    said = re.sub(r'(?<![^\s(])"', "“", said).replace('"', "”")
     return f'{"PC" if prose.pc else "N"} ({text(prose.speaker or "")}): "{text(said)}"'
 
 
-def _heading(book: Book, heading: Heading) -> str:
+def _heading(view: View, heading: Heading) -> str:
     if heading.part == "Scene":
-        return f"### S{heading.number}" + (f" *{_prose(heading.title)}*" if heading.title else "")
-    first, last = book.ledger.log.scenes(heading.number)
+        # The title ends at the first asterisk, escaped or not.
+        title = _prose(heading.title.replace("*", "∗"))
+        return f"### S{heading.number}" + (f" *{title}*" if title else "")
+    first, last = view.scenes(heading.number)
     scenes = f" | Scenes: S{max(first, 1)}-S{last}" if last else ""
     return f"## Session {heading.number}\n*Date: {heading.date}{scenes}*" + (
         f"\n\n**{_prose(heading.title)}**" if heading.title else ""
     )
 
 
-def write(book: Book) -> Iterator[str]:
-    first = next(book.contents(), None)
-    party = ", ".join(one.name for one in book.final.party() if book.options.gm or not one.hidden)
-    front = {"title": book.title, "ruleset": book.system.title, "pcs": party}
+def write(view: View) -> Iterator[str]:
+    first = next(view.contents(), None)
+    party = ", ".join(one.name for one in view.now().party())
+    front = {"title": view.title, "ruleset": view.system.title, "pcs": party}
     yield "---\n" + "".join(
         f"{key}: {json.dumps(text(value), ensure_ascii=False)}\n" for key, value in front.items()
     )
     yield f"start_date: {first.date}\n" if first else ""
-    yield f"---\n\n# {_prose(book.title)}\n"
-    fenced, tagged = False, dict[str, str]()
-    for block in book.blocks(retcons=book.options.mechanics):
+    yield f"---\n\n# {_prose(view.title)}\n"
+    fenced, tags = False, _Tags(view)
+    for block in view.blocks(retcons=view.options.mechanics):
         if isinstance(block, Deed):
-            lines = list(_notation(book, block, tagged))
+            lines = list(_notation(view, block, tags))
         elif isinstance(block, Prose) and (block.style == "aside" or _only_speech(block)):
             lines = [f"(note: {text(block.text)})" if block.style == "aside" else _speech(block)]
         else:
@@ -174,7 +186,7 @@ def write(book: Book) -> Iterator[str]:
             fenced = False
             secret = "**Secret:** " if isinstance(block, Prose) and block.secret else ""
             if isinstance(block, Heading):
-                yield f"\n{_heading(book, block)}\n"
+                yield f"\n{_heading(view, block)}\n"
             else:
                 yield f"\n{secret}{_prose(block.text)}\n"
             continue

@@ -7,7 +7,8 @@ from importlib.resources import files
 
 from jinja2 import Environment
 
-from assistant.exports.book import Book, Deed, Heading
+from assistant.audience.blocks import Deed, Heading
+from assistant.audience.view import View
 from rules.core.characters import Character
 
 WIDTH, HEIGHT = 240, 30
@@ -27,15 +28,15 @@ def _faces(text: str) -> Iterator[tuple[bool, str]]:
         yield from ((True, face) for face in piece.split()) if place % 2 else [(False, piece)]
 
 
-def _chart(book: Book, one: Character) -> Iterator[Line]:
-    gauges = book.system.gauges(one)
-    for name, points in book.charts.get(one.id, {}).items():
+def _chart(view: View, one: Character) -> Iterator[Line]:
+    gauges = view.system.gauges(one)
+    for name, points in view.charts.get(one.id, {}).items():
         values = [value for _, value in points]
         gauge = gauges.get(name)
         low, high = min(0, *values), max(1, *values, gauge.most if gauge and gauge.vital else 0)
         heights = [HEIGHT - 2 - (value - low) * (HEIGHT - 4) / (high - low) for value in values]
         steps = "".join(
-            f"H{line * WIDTH / max(book.lines, 1):.1f}V{y:.1f}"
+            f"H{line * WIDTH / max(view.lines, 1):.1f}V{y:.1f}"
             for (line, _), y in zip(points[1:], heights[1:], strict=True)
         )
         yield Line(
@@ -45,7 +46,7 @@ def _chart(book: Book, one: Character) -> Iterator[Line]:
         )
 
 
-def write(book: Book) -> Iterator[str]:
+def write(view: View) -> Iterator[str]:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.tests |= {
         "heading": lambda block: isinstance(block, Heading),
@@ -54,4 +55,4 @@ def write(book: Book) -> Iterator[str]:
     template = environment.from_string(
         files("assistant.exports").joinpath("page.html").read_text("utf-8")
     )
-    return template.generate(book=book, faces=_faces, chart=_chart, width=WIDTH, height=HEIGHT)
+    return template.generate(view=view, faces=_faces, chart=_chart, width=WIDTH, height=HEIGHT)

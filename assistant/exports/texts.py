@@ -3,18 +3,26 @@
 import re
 from collections.abc import Iterator
 
-from assistant.exports.book import Book, Deed, Heading, Prose
+from assistant.audience.blocks import Deed, Heading, Prose
+from assistant.audience.view import View
 from rules.core.telling import Told
 
 _MARKDOWN = re.compile(
     r"[\\`*_\[\]<>|~#$^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|^[-+=]|(?<=:):"
 )
+_URL = re.compile(r"""\b(https?://[^\s<>"`]*[^\s<>"`.,;:!?'”’)\]])""")
 _NUMBERED = re.compile(r"^(\d+)([.)])")
 _BBCODE = re.compile(r"\[(?=/|\*|[A-Za-z])")
 
 
 def markdown_text(text: str) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", text.strip()))
+    """A backslash would spoil an address, so each stands in angle brackets, which need none."""
+    pieces = _URL.split(text.strip())
+    escaped = (
+        f"<{piece}>" if place % 2 else _MARKDOWN.sub(r"\\\g<0>", piece)
+        for place, piece in enumerate(pieces)
+    )
+    return _NUMBERED.sub(r"\1\\\2", "".join(escaped))
 
 
 class Plain:
@@ -50,12 +58,12 @@ class Plain:
         lines = self.quoted([self.told(told) for told in deed.lines])
         return f"{self.slanted(self.text(deed.text))}\n{lines}" if deed.text else lines
 
-    def write(self, book: Book) -> Iterator[str]:
+    def write(self, view: View) -> Iterator[str]:
         yield (
-            f"{self.heading(1, self.text(book.title))}\n\n"
-            f"{self.slanted(self.text(book.system.credit))}\n"
+            f"{self.heading(1, self.text(view.title))}\n\n"
+            f"{self.slanted(self.text(view.system.credit))}\n"
         )
-        for block in book.blocks():
+        for block in view.blocks():
             if isinstance(block, Heading):
                 date = f"\n\n{self.slanted(block.date)}" if block.part == "Session" else ""
                 yield (
@@ -67,12 +75,12 @@ class Plain:
                     "\n" if isinstance(block, Deed) and not block.text else " "
                 )
                 yield f"\n{mark * block.secret}{body}\n"
-        if story := book.story():
+        if story := view.story():
             yield (
                 f"\n{self.heading(2, 'Threads and clocks')}\n\n"
                 f"{self.quoted([self.text(line) for line in story])}\n"
             )
-        for count, (one, lines) in enumerate(book.sheets()):
+        for count, (one, lines) in enumerate(view.sheets()):
             yield f"\n{self.heading(2, 'Characters')}\n" * (not count)
             yield (
                 f"\n{self.heading(3, self.text(one.name))}\n\n"

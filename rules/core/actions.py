@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from rules.core.characters import Trait, Who
-from rules.core.notation import Piece
+from rules.core.notation import POOLS, Piece
 from rules.core.records import Json, Tagged
 
 
@@ -220,6 +220,20 @@ class BareDice(Action, tag="dice"):
     pieces: tuple[Piece, ...]
     written: str
     purpose: str = ""
+    who: Who | None = None
+    times: int = 1
+    against: tuple[Piece, ...] = ()
+    needs: str = ""  # how the total must compare with that, if it is stated
+
+    @property
+    def contested(self) -> bool:
+        return not self.needs and any(piece.op in (*POOLS, "nd") for piece in self.against)
+
+    def reading(self) -> Json:
+        return {"kind": "dice", "actor": self.who and self.who.name, "dice": self.written}
+
+    def people(self) -> list[Who]:
+        return _named(self.who)
 
 
 @dataclass(frozen=True)
@@ -288,6 +302,14 @@ class Odds(Query, tag="odds"):
 
     def reading(self) -> Json:
         return {**self.attempts[0].reading(), "kind": "odds"}
+
+
+@dataclass(frozen=True)
+class DiceOdds(Query, tag="dice_odds"):
+    rolls: tuple[BareDice, ...]
+
+    def reading(self) -> Json:
+        return {**self.rolls[0].reading(), "kind": "odds"}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Making characters and changing their sheets."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from rules.core import turns
 from rules.core.characters import Character, Trait, Who
@@ -13,14 +14,31 @@ from rules.core.sheet_events import (
     Described,
     Joined,
     NumberSet,
+    TrackMoved,
     TrackSized,
     TraitChanged,
+    Veiled,
 )
 from rules.core.state import State
+from rules.core.story import Record
 from rules.core.telling import listed
 
-if TYPE_CHECKING:
-    from rules.core.system import System
+
+class Sheets(Protocol):
+    """What a system has to say about a sheet that is being changed."""
+
+    def derive(self, play: Play, who: Who) -> None: ...
+    def summary(self, state: State, character: Character) -> str: ...
+    def spell_out(self, character: Character, change: Change) -> Sequence[Change]: ...
+    def review(
+        self, play: Play, old: Character | None, new: Character, *, anyway: bool
+    ) -> None: ...
+    def admit_number(self, play: Play, name: str, value: int) -> None: ...
+    def admit_trait(self, state: State, trait: Trait) -> Trait: ...
+    def traits_in(self, state: State, trait: Trait) -> Sequence[Trait]: ...
+    def track_set(self, who: Who, name: str, left: int) -> TrackMoved: ...
+    def help_up(self, play: Play, who: Who) -> None: ...
+
 
 _FLAGS = {
     "pc": ("is now an NPC", "is now a PC"),
@@ -54,7 +72,7 @@ def numbered(state: State, name: str, count: int) -> list[str]:
     return [f"{name} {number}" for number in range(first, first + count)]
 
 
-def create(system: "System", play: Play, order: Create) -> None:
+def create(system: Sheets, play: Play, order: Create) -> None:
     if not 1 <= order.count <= MOST_AT_ONCE:
         raise Refusal(f"One line can make 1 to {MOST_AT_ONCE} characters.")
     names = [order.name] if order.count == 1 else numbered(play.state, order.name, order.count)
@@ -79,12 +97,12 @@ def create(system: "System", play: Play, order: Create) -> None:
             play.emit(event)
 
 
-def edit(system: "System", play: Play, order: Edit) -> None:
+def edit(system: Sheets, play: Play, order: Edit) -> None:
     _change_all(system, play, order.target, order.changes, anyway=order.anyway, new=False)
 
 
 def _change_all(
-    system: "System", play: Play, who: Who, changes: tuple[Change, ...], *, anyway: bool, new: bool
+    system: Sheets, play: Play, who: Who, changes: tuple[Change, ...], *, anyway: bool, new: bool
 ) -> None:
     before = play[who]
     for change in changes:
@@ -100,7 +118,7 @@ def _change_all(
     system.review(play, None if new else before, play[who], anyway=anyway)
 
 
-def _change(system: "System", play: Play, who: Who, change: Change, *, new: bool) -> None:
+def _change(system: Sheets, play: Play, who: Who, change: Change, *, new: bool) -> None:
     character, name = play[who], change.name
     match change.op:
         case "number" | "shift":
@@ -160,7 +178,7 @@ def _drop_or_rename(play: Play, character: Character, change: Change) -> None:
     play.emit(TraitChanged(who, old, renamed))
 
 
-def _set_track(system: "System", play: Play, who: Who, change: Change, *, new: bool) -> None:
+def _set_track(system: Sheets, play: Play, who: Who, change: Change, *, new: bool) -> None:
     character, name, value = play[who], change.name, change.value
     track = character.tracks.get(name)
     if not track:
@@ -178,7 +196,7 @@ def _set_track(system: "System", play: Play, who: Who, change: Change, *, new: b
         play.emit(Said("change", f"{who}: {name} is {track}, as it was"))
 
 
-def _flag(system: "System", play: Play, who: Who, flag: str, *, on: bool) -> None:
+def _flag(system: Sheets, play: Play, who: Who, flag: str, *, on: bool) -> None:
     flags = {flag: on}
     if flag == "retired":
         flags["present"] = not on
@@ -189,6 +207,8 @@ def _flag(system: "System", play: Play, who: Who, flag: str, *, on: bool) -> Non
     if flag == "out" and not on:
         system.help_up(play, who)
     play.emit(Described(who, f"{who} {_FLAGS[flag][on]}", flags=flags))
+    if not on and flag == "hidden":
+        play.emit(Veiled(Record("character", "", who.id), secret=False))
     if on and flag == "hidden" and play[who].played:
         play.remark(f"Recaps and exports drop every line that names {who}, until “reveal {who}”.")
     order = play.state.stage.turns.order if play.state.stage.turns else ()

@@ -101,7 +101,7 @@ class HouseRule(Action, tag="house"):
 
     what: Literal[
         "setting", "teach", "forget", "skills", "add_skill", "drop_skill", "rename_skill",
-        "entry", "ability",
+        "entry", "ability", "roll",
     ]  # fmt: skip
     name: str = ""
     value: str = ""

@@ -9,6 +9,7 @@ from rules.core.characters import Who
 from rules.core.dice import Throw
 from rules.core.records import Json, Tagged
 from rules.core.state import House, Offer, State
+from rules.core.story import Record
 from rules.core.telling import Role, Told, Tone, minus, signed
 
 
@@ -28,6 +29,13 @@ class Event(Tagged):
         """Whose sheet or dice this is about."""
         who = getattr(self, "who", None)
         return (who,) if who else ()
+
+    def makes(self) -> Record | None:
+        """What this brings into being, which is as secret as its line."""
+        return None
+
+    def touches(self) -> Record | None:
+        return self.makes()
 
     def in_brief(self) -> str | None:
         """What players may be told of a change to an enemy's sheet."""

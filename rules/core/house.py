@@ -59,6 +59,12 @@ def change(
         case "teach":
             house = replace(house, words={**house.words, rule.name: rule.value})
             text = f"Learned: “{rule.name}” is {rule.value or 'narration'}"
+        case "roll":
+            house = replace(house, rolls={**house.rolls, rule.name: rule.value})
+            text = f"“roll {rule.name}” now rolls {rule.value}"
+        case "forget" if rule.name in house.rolls:
+            house = replace(house, rolls={k: v for k, v in house.rolls.items() if k != rule.name})
+            text = f"Forgot “{rule.name}”"
         case "forget":
             if rule.name not in house.words:
                 raise Refusal(f"“{rule.name}” is not a learned word. /words lists them.")

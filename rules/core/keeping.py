@@ -11,6 +11,7 @@ from rules.core.play import Play
 from rules.core.refusal import LONGEST_NAME, Refusal
 from rules.core.sheet_events import TraitChanged
 from rules.core.state import State
+from rules.core.story import Record
 from rules.core.telling import Told
 
 
@@ -20,6 +21,12 @@ class Kept(Event, tag="kept"):
     among: Literal["notes", "belongings"]
     text: str
     added: bool = True
+
+    def makes(self) -> Record | None:
+        return self.touches() if self.added else None
+
+    def touches(self) -> Record | None:
+        return Record("item", self.text, self.who.id) if self.among == "belongings" else None
 
     def apply(self, state: State) -> State:
         kept = list(getattr(state[self.who], self.among))

@@ -1,10 +1,9 @@
 """One action being resolved: the state so far, the dice, and the events that it gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from rules.core import notation
-from rules.core.actions import Action, Adjust, Choice
+from rules.core.actions import Action, Adjust, Attempt, Choice, Compel
 from rules.core.characters import Character, Effect, Who
 from rules.core.dice import Dice, Kept
 from rules.core.events import Event, Offered, Rolled, Said
@@ -12,6 +11,8 @@ from rules.core.records import Json, dump, load
 from rules.core.refusal import MOST_NUMBER, Refusal
 from rules.core.sheet_events import EffectGained, EffectUsed, Joined
 from rules.core.state import Offer, State
+from rules.core.story import Record
+from rules.core.sums import Hand
 from rules.core.telling import Role, Told
 
 E = TypeVar("E", bound=Event)
@@ -42,6 +43,18 @@ class Step:
     def concerns(self) -> set[Who]:
         """With everyone whose sheet it touched."""
         return {*self.mentions(), *(who for event in self.events for who in event.concerns())}
+
+    def makes(self) -> list[Record]:
+        made = filter(None, (event.makes() for event in self.events))
+        return [replace(record, since=self.line) for record in made]
+
+    def touches(self) -> list[Record]:
+        found = [record for event in self.events if (record := event.touches())]
+        if isinstance(action := self.action, Attempt):
+            found += [Record("trait", one.trait.name, one.owner.id) for one in action.traits]
+        elif isinstance(action, Compel) and action.trait:
+            found.append(Record("trait", action.trait.name, action.target.id))
+        return found
 
     def tell(self) -> list[Told]:
         return [told for event in self.events for told in event.tell()]
@@ -117,7 +130,7 @@ class Play:
         """What a stated count comes to, once any dice in it are thrown."""
         amount = order.amount
         if order.dice:
-            amount, written = notation.roll(order.dice, self.dice)
+            amount, written = Hand(self.dice).roll(order.dice)
             thrown = "+".join(f"{one.count}d{one.sides}" for one in order.dice if one.op == "d")
             self.emit(Rolled(order.target, amount, written=written, stated=((order.kind, thrown),)))
             amount = max(amount, 0)

@@ -5,6 +5,8 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import TypeAdapter
 
+from rules.core.refusal import Refusal
+
 T = TypeVar("T")
 Json = dict[str, Any]
 
@@ -46,5 +48,10 @@ class Tagged:
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        if data.get("v", 1) > cls._family.get(data["type"], cls).version:
+            raise Refusal(
+                f"A newer gmtalk saved a record here (“{data['type']}”, version {data['v']}). "
+                "Upgrade gmtalk to read it."
+            )
         value: Self = load(cls._family[data["type"]], data)
         return value

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from rules.core.characters import Character, Effect, Track, Trait, Who
 from rules.core.events import Event
 from rules.core.state import State
+from rules.core.story import Record, Secrets
 from rules.core.telling import Told, minus
 
 
@@ -28,6 +29,9 @@ def retrack(state: State, who: Who, name: str, track: Track) -> State:
 class Joined(Event, tag="joined"):
     character: Character
 
+    def makes(self) -> Record:
+        return Record("character", self.character.name, self.character.id)
+
     def apply(self, state: State) -> State:
         return replace(state, cast={**state.cast, self.character.id: self.character})
 
@@ -43,6 +47,10 @@ class Described(Event, tag="described"):
     aliases: tuple[str, ...] | None = None
     flags: dict[str, bool] = field(default_factory=dict)
     former: tuple[str, ...] | None = None
+
+    def makes(self) -> Record | None:
+        name = self.name or (self.aliases and self.aliases[-1])
+        return Record("name", name, self.who.id) if name else None
 
     def apply(self, state: State) -> State:
         fields = {
@@ -86,6 +94,14 @@ class TraitChanged(Event, tag="trait_changed"):
     who: Who
     old: Trait | None
     new: Trait | None
+
+    def makes(self) -> Record | None:
+        anew = self.new and not (self.old and self.old.name == self.new.name)
+        return self.touches() if anew else None
+
+    def touches(self) -> Record | None:
+        trait = self.new or self.old
+        return Record("trait", trait.name, self.who.id) if trait else None
 
     def apply(self, state: State) -> State:
         traits = state[self.who].traits
@@ -250,3 +266,23 @@ class EffectUsed(Event, tag="effect_used"):
 
     def tell(self) -> Iterator[Told]:
         yield Told("change", f"{self.who} {self.verb}: {self.effect.label}")
+
+
+@dataclass(frozen=True)
+class Veiled(Event, tag="veiled"):
+    record: Record
+    secret: bool
+
+    def apply(self, state: State) -> State:
+        kept, told = (
+            tuple(one for one in among if one.key != self.record.key)
+            for among in (state.secrets.kept, state.secrets.told)
+        )
+        mark = (self.record,)
+        secrets = Secrets(kept + mark, told) if self.secret else Secrets(kept, told + mark)
+        return replace(state, secrets=secrets)
+
+    def tell(self) -> Iterator[Told]:
+        standing = "hidden from" if self.secret else "known to"
+        if (kind := self.record.kind) != "character":
+            yield Told("change", f"The {kind} “{self.record.name}” is {standing} the players")

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rules.core.actions import Adjust, Attempt, Choice, Choose
+from rules.core.actions import Adjust, Attempt, BareDice, Choice, Choose
 from rules.core.characters import Character, Who
 from rules.core.edits import OwnAbility
 from rules.core.records import Json, dump, load
 from rules.core.refusal import Refusal
-from rules.core.story import Shelf, Story
+from rules.core.story import Secrets, Shelf, Story
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class House:
     entries: dict[str, str] = field(default_factory=dict)
     abilities: dict[str, OwnAbility] = field(default_factory=dict)
     pack: Json = field(default_factory=dict)  # content in a system's own format
+    rolls: dict[str, str] = field(default_factory=dict)  # saved dice as typed, by name
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class Talk:
     just_done: bool = False  # nothing but narration has followed the newest deed
     narration: str = ""  # the last line, if it was narration
     dice_position: int = 0
+    bare_dice: tuple[BareDice, ...] = ()  # the last roll, if it was one of these
 
 
 _PARTS: dict[str, Any] = {
@@ -108,6 +110,7 @@ _PARTS: dict[str, Any] = {
     "titles": Titles,
     "story": Story,
     "shelf": Shelf,
+    "secrets": Secrets,
 }
 
 
@@ -120,6 +123,7 @@ class State:
     titles: Titles = Titles()
     story: Story = Story()
     shelf: Shelf = Shelf()
+    secrets: Secrets = Secrets()
 
     def __getitem__(self, who: Who) -> Character:
         if who.id not in self.cast:

@@ -1,6 +1,7 @@
-"""The state that solo procedures keep: threads, clocks, tension and the player's own tables."""
+"""The story's state: threads, clocks, tension, secrets and the player's own tables."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 EVEN_TENSION = 3
 
@@ -36,6 +37,26 @@ class Story:
     answers: dict[str, str] = field(default_factory=dict)  # the oracle's, in scene `answered_in`
     answered_in: int = 0
     drawn: dict[str, int] = field(default_factory=dict)  # how far each deck of ideas is dealt
+
+
+@dataclass(frozen=True)
+class Record:
+    """Something that can be kept from the players. `owner` is a character's id."""
+
+    kind: Literal["character", "name", "trait", "item", "thread", "clock"]
+    name: str
+    owner: str = ""
+    since: int = field(default=0, compare=False)  # the line that made it
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.kind, self.owner, "" if self.kind == "character" else self.name.casefold()
+
+
+@dataclass(frozen=True)
+class Secrets:
+    kept: tuple[Record, ...] = ()
+    told: tuple[Record, ...] = ()  # revealed, though the line that made them is still secret
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
-from rules.core import casting, house, keeping, notation, turns
+from rules.core import bare_dice, casting, house, keeping, turns
 from rules.core.actions import (
     Action,
     Adjust,
@@ -22,7 +22,6 @@ from rules.core.actions import (
 from rules.core.characters import Character, Track, Trait, Who
 from rules.core.dice import Dice
 from rules.core.edits import Change, Create, Edit, HouseRule, Keep
-from rules.core.events import Rolled
 from rules.core.house import COMMON_SETTINGS, Setting
 from rules.core.odds import Chances
 from rules.core.play import Play
@@ -126,10 +125,7 @@ class System(ABC):
             case Turn():
                 turns.take(play, action)
             case BareDice():
-                total, written = notation.roll(action.pieces, play.dice)
-                play.read_as(f"Roll {action.written} {action.purpose}".rstrip())
-                pools = (("dice", action.written),)
-                play.emit(Rolled(None, total, written=written, stated=pools))
+                bare_dice.roll(play, action)
             case Procedure():
                 action.run(self, play)
             case Keep():
@@ -269,7 +265,7 @@ class System(ABC):
 
     def admit_rule(self, play: Play, rule: HouseRule) -> None:
         """Refuses a house rule that the system has no place for."""
-        if rule.what not in ("setting", "teach", "forget") and not (
+        if rule.what not in ("setting", "teach", "forget", "roll") and not (
             rule.ability and rule.ability.kind in self.vocabulary(play.state.house).own_kinds
         ):
             raise Refusal(f"{self.title} has no such house rule. “help house” shows what it has.")
@@ -277,6 +273,10 @@ class System(ABC):
     def read_pack(self, data: Mapping[str, Any]) -> Action:
         """What a TOML file asks for, when it holds no characters."""
         raise Refusal("It has no [[character]] section, so it is not a sheet file.")
+
+    def rating(self, character: Character, name: str) -> int:
+        """What a skill or stat is worth as a term of bare dice."""
+        return character.numbers.get(name, 0)
 
     def portable(self, number: str) -> bool:
         """Whether a sheet's number means anything in another campaign."""

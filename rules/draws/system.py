@@ -289,6 +289,9 @@ class Draws(System):
         )
         return f"health {track}{hurt}, willpower {will.left}/{will.most}"
 
+    def rating(self, character: Character, name: str) -> int:
+        return book.dots(character, name)
+
     def summary(self, state: State, character: Character) -> str:
         rated = ", ".join(
             f"{name} {n}" for name, n in character.numbers.items() if name in (*ATTRIBUTES, *SKILLS)

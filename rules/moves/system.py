@@ -259,6 +259,13 @@ class Moves(System):
     def brief(self, character: Character) -> str:
         return f"{book.hits(character)} hits {character.tracks[EXPERIENCE]}xp"
 
+    def rating(self, character: Character, name: str) -> int:
+        return (
+            book.stat(character, name)
+            if name in book.BOOK.stats
+            else super().rating(character, name)
+        )
+
     def summary(self, state: State, character: Character) -> str:
         return " · ".join(
             filter(

@@ -325,6 +325,9 @@ class NoDice(System):
             [*(f"{aspect} {gauge}" for aspect, gauge in self.gauges(character).items()), *purses]
         )
 
+    def rating(self, character: Character, name: str) -> int:
+        return blocks.current(character, name)
+
     def summary(self, state: State, character: Character) -> str:
         return blocks.write(character, building.spent(state, character))
 

@@ -68,7 +68,8 @@ def _choices(state: State, involved: Sequence[Who]) -> dict[str, list[str]]:
     cast = (one for one in state.cast.values() if one.who not in involved)
     npcs = [one.name for one in cast if not (one.pc or one.out or one.retired or one.hidden)]
     named = [name for name in npcs if not name[-1].isdigit()]
-    threads = [thread.name for thread in state.story.threads if thread.open]
+    secret = {one.name for one in state.secrets.kept if one.kind == "thread"}
+    threads = [one.name for one in state.story.threads if one.open and one.name not in secret]
     return {"npc": (named or npcs)[-_NPCS_IN_MIND:], "thread": threads}
 
 

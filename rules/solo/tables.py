@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rules.core import notation
 from rules.core.dice import Pool, Throw
 from rules.core.events import Event
 from rules.core.notation import Piece
@@ -12,6 +11,7 @@ from rules.core.play import Play
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.story import RandomTable, Shelf
+from rules.core.sums import Hand
 from rules.core.system import Procedure, System
 from rules.core.telling import Told, counted, listed
 
@@ -217,4 +217,4 @@ class _Rolling:
         pieces = [Piece("d", int(dice["count"] or 1), int(dice["sides"]))]
         if dice["op"]:
             pieces += [Piece("n", int(dice["by"])), Piece(_OPS.get(dice["op"], "×"))]
-        return f"{notation.roll(pieces, self.play.dice)[0]} ({dice[0]})"
+        return f"{Hand(self.play.dice).roll(pieces)[0]} ({dice[0]})"

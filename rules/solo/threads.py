@@ -8,7 +8,7 @@ from rules.core.events import Event
 from rules.core.play import Play
 from rules.core.refusal import Refusal
 from rules.core.state import State
-from rules.core.story import Clock, Thread
+from rules.core.story import Clock, Record, Thread
 from rules.core.system import Procedure, System
 from rules.core.telling import Told
 
@@ -37,6 +37,12 @@ class ThreadMoved(Event, tag="solo.thread"):
     what: str
     thread: Thread
 
+    def makes(self) -> Record | None:
+        return self.touches() if self.what == "open" else None
+
+    def touches(self) -> Record:
+        return Record("thread", self.thread.name)
+
     def settle(self, state: State) -> Self:
         old = _named(state.story.threads, self.thread.name) or self.thread
         progress = old.progress + (self.what == "advance")
@@ -60,6 +66,12 @@ class ClockMoved(Event, tag="solo.clock"):
     what: str
     amount: int
     clock: Clock
+
+    def makes(self) -> Record | None:
+        return self.touches() if self.what == "open" else None
+
+    def touches(self) -> Record:
+        return Record("clock", self.clock.name)
 
     def settle(self, state: State) -> Self:
         old = (

@@ -1,0 +1,1 @@
+"""Who may see what. Exports and recaps show only what a `View` gives them."""

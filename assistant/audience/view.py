@@ -1,0 +1,339 @@
+"""The campaign as the GM or the players may see it. Nothing else decides what is shown."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import islice
+
+from assistant.audience.blocks import Block, Deed, Heading, Prose
+from assistant.audience.sheets import sheet_lines
+from assistant.audience.veil import Veil
+from assistant.text import harmless
+from rules.core.actions import (
+    Action,
+    Adjust,
+    Attempt,
+    Choice,
+    Choose,
+    Compel,
+    Correct,
+    Note,
+    Scene,
+    Turn,
+    Undo,
+)
+from rules.core.characters import Character
+from rules.core.edits import Create, Edit, HouseRule, Keep
+from rules.core.events import Event, Rolled, Said, main_roll
+from rules.core.keeping import Kept
+from rules.core.play import Step, line_of
+from rules.core.refusal import Refusal
+from rules.core.revision import replay
+from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
+from rules.core.sheet_events import Described, EffectGained, EffectUsed, Joined
+from rules.core.state import Offer, State
+from rules.core.system import System
+from rules.core.telling import Told
+from rules.core.turns import Reordered
+from rules.solo.tables import Shelve
+from saves.ledger import Ledger
+from saves.log import Entry
+
+MOST_POINTS = 400
+# The words typed for these are story; those for the rest only repeat the result.
+_STORY = Attempt | Adjust | Choose | Compel | Correct
+
+
+@dataclass(frozen=True)
+class Options:
+    session: int | None = None
+    gm: bool = False
+    mechanics: bool = True
+
+
+Points = list[tuple[int, int]]
+
+
+def local_date(time: str) -> str:
+    """Times are stored in UTC, but a game night is dated where it is played."""
+    return datetime.fromisoformat(time).astimezone().date().isoformat()
+
+
+class View:
+    def __init__(
+        self,
+        system: System,
+        ledger: Ledger,
+        options: Options = Options(),
+        *,
+        title: str = "",
+        progress: Callable[[int], None] = lambda lines: None,
+    ) -> None:
+        self.system, self.options, self.title = system, options, harmless(title)
+        self._ledger, self._progress = ledger, progress
+        self._final, session = ledger.state, options.session
+        if session and session > self._final.stage.session:
+            raise Refusal(
+                f"There is no session {session}; the last is {self._final.stage.session}."
+            )
+        self._span = ledger.log.span(session) or (1, 0)
+        self._veil = Veil.over(ledger, gm=options.gm)
+        steps = (step for entry in ledger.log.concealed() for step in entry.steps)
+        renamed = (step.action.title for step in steps if isinstance(step.action, Scene))
+        self._secret_titles = set() if options.gm else set(renamed)
+        self._state = State()  # as of the block last given
+        self.charts: dict[str, dict[str, Points]] = {}
+        self.lines = 0
+
+    def now(self) -> State:
+        """The present, without whoever and whatever is hidden."""
+        state, veil = self._final, self._veil
+        cast = {one.id: veil.character(one) for one in state.cast.values() if not veil.hides(one)}
+        turns = state.stage.turns
+        stage = replace(
+            state.stage,
+            title=state.stage.title and self._title(state.stage.scene, state.stage.title),
+            turns=turns if turns and turns.whose.id in cast else None,
+            offers=tuple(map(self._offer, state.stage.offers)),
+        )
+        return State(cast, stage, state.house, story=veil.story(state.story))
+
+    def _offer(self, offer: Offer) -> Offer:
+        """One that is withheld keeps its place, since offers go by number."""
+        entry = self._ledger.log.entry(line_of(offer.step))
+        shown = entry and not (self._veil.covers(entry) or self._veil.names(offer.label))
+        return offer if shown else replace(offer, step="", label="", choice=Choice(""))
+
+    def _title(self, scene: int, title: str) -> str:
+        first = self._ledger.log.opening(self._final.stage.session, scene)
+        entry = self._ledger.log.entry(first) if first else None
+        return self._heading("Scene", scene, title, entry).title if entry else ""
+
+    def newest(self, among: int) -> Iterator[Entry]:
+        """Those of the last few lines that may be seen."""
+        found = self._ledger.log.entries(*self._span, backwards=True, batch=min(among, 200))
+        return (entry for entry in islice(found, among) if not self._veil.covers(entry))
+
+    def scenes(self, session: int) -> tuple[int, int]:
+        return self._ledger.log.scenes(session)
+
+    def _heading(self, part: str, number: int, title: str, entry: Entry) -> Heading:
+        given = f"{part.lower()} {number}"
+        title = self._final.titles.given.get(given, title)
+        withheld = self._veil.names(title, entry.id) or title in self._secret_titles
+        withheld |= entry.secret and not self.options.gm
+        return Heading(part, number, "" if withheld else harmless(title), local_date(entry.time))
+
+    def _headings(self, entry: Entry, *, first: bool) -> Iterator[Heading]:
+        events = [event for step in entry.steps for event in step.events]
+        if first and not any(isinstance(event, SessionStarted) for event in events):
+            yield self._heading("Session", entry.session, "", entry)
+        for event in events:
+            if isinstance(event, SessionStarted | SceneStarted):
+                yield self._heading(
+                    "Scene" if isinstance(event, SceneStarted) else "Session",
+                    event.number,
+                    event.title,
+                    entry,
+                )
+
+    def contents(self) -> Iterator[Heading]:
+        for line in self._ledger.log.openings(*self._span):
+            if entry := self._ledger.log.entry(line):
+                yield from self._headings(entry, first=line == self._span[0])
+
+    def blocks(self, *, retcons: bool = False) -> Iterator[Block]:
+        """With `retcons`, a revised line stands as it first was, and its revision follows."""
+        first, last = self._span
+        self._state, start = (
+            self._ledger.rewound(first) if first > 1 and self.options.session else (State(), 1)
+        )
+        for entry in self._ledger.log.entries(start, last):
+            before, after = self._state, replay(self._state, entry.steps)
+            self._state = after
+            if entry.id >= first:
+                self.lines += 1
+                self._progress(self.lines)
+                self._chart(entry)
+                yield from self._headings(entry, first=entry.id == first)
+                if not self._veil.covers(entry):
+                    self._state = before
+                    yield from self._entry(entry, after, retcons=retcons)
+
+    def _entry(self, entry: Entry, after: State, *, retcons: bool) -> Iterator[Block]:
+        text = harmless(entry.text)
+        for step, original in zip(entry.steps, entry.originals, strict=True):
+            self._state = after if step is entry.steps[-1] else replay(self._state, [step])
+            if isinstance(note := step.action, Note):
+                speaker = self._state[note.speaker] if note.speaker else None
+                yield Prose(
+                    harmless(note.text),
+                    note.style,
+                    harmless(self._veil.character(speaker).name) if speaker else None,
+                    entry.secret,
+                    bool(speaker and speaker.pc),
+                )
+            elif step.action and not step.events:
+                if retcons:
+                    yield from self._retcons(entry, step.action)
+                elif isinstance(step.action, Choose) and ":" in text:
+                    yield Prose(text, "narration", None, entry.secret)  # "pays the price: …"
+            elif step.action and (lines := self._told(original if retcons else step)):
+                changed = not (retcons or _still_true(text, original.action, step.action))
+                said = text if _tells_the_story(step.action) and not changed else ""
+                if deed := self._deed(said, lines, entry.secret, original if retcons else step):
+                    yield deed
+                text = ""
+
+    def _retcons(self, entry: Entry, action: Action) -> Iterator[Deed]:
+        revised = [step for step in self._ledger.log.written_by(entry.id) if step.line < entry.id]
+        about = next(
+            (step for step in revised if not isinstance(action, Correct) or step.id == action.step),
+            None,
+        )
+        earlier = self._ledger.log.entry(about.line) if about and about.events else None
+        if about and earlier and not isinstance(action, Undo) and not self._veil.covers(earlier):
+            deed = self._whole(harmless(entry.text), self._told(about), entry.secret, about)
+            yield replace(deed, retcon=True)
+
+    def _whole(self, text: str, lines: list[Told], secret: bool, step: Step) -> Deed:
+        changes = [event for event in step.events if not isinstance(event, Rolled)]
+        touched = [who for event in changes for who in event.concerns()]
+        touched += [event.character.who for event in changes if isinstance(event, Joined)]
+        people = [self._state[who] for who in dict.fromkeys(touched)]
+        seen = tuple(self._veil.character(one) for one in people if not self._veil.hides(one))
+        shown = {told.text for told in lines}
+        events = [e for e in step.events if all(t.text in shown for t in islice(e.tell(), 1))]
+        return Deed(text, lines, secret, replace(step, events=tuple(events)), people=seen)
+
+    def _deed(self, text: str, lines: list[Told], secret: bool, step: Step) -> Deed | None:
+        if self.options.mechanics:
+            return self._whole(text, lines, secret, step)
+        main = main_roll(step.events)
+        story = [
+            told
+            for told in lines
+            if told.role == "text" or (told.role == "roll" and told.verdict and not main)
+        ]
+        if not (story or (main and isinstance(step.action, Attempt))):
+            return None
+        outcome = [Told("text", f"{main.who}: {main.outcome}")] if main else []
+        told = [Told("text", one.verdict or one.text) for one in story]
+        return Deed(
+            text or lines[0].text.partition(" · ")[0],
+            outcome + told,
+            secret,
+            replace(step, events=()),
+        )
+
+    def _told(self, step: Step) -> list[Told]:
+        action, public = step.action, not self.options.gm
+        about = (
+            action.target
+            if isinstance(action, Edit)
+            else action.owner
+            if isinstance(action, Keep)
+            else None
+        )
+        moves = isinstance(action, Edit) and all(
+            change.op in ("flag", "rename") for change in action.changes
+        )
+        private = (isinstance(action, Create) and not action.pc) or (
+            about and not self._state[about].pc and not moves
+        )
+        if public and (private or (isinstance(action, Keep) and "note" in action.what)):
+            return []
+        # The closing sheets show what a character was built with.
+        building = isinstance(action, Edit) and not self._state[action.target].played
+        building = building and not moves
+        if public and (building or _housekeeping(action)):
+            return []
+        newcomer = any(
+            isinstance(event, Joined) and not event.character.pc for event in step.events
+        )
+        lines = [told for event in step.events for told in self._event(event, newcomer=newcomer)]
+        lines = [told for told in lines if not self._veil.names(str(told), step.line)]
+        return [
+            replace(told, text=harmless(told.text), verdict=harmless(told.verdict))
+            for told in lines
+        ]
+
+    def _event(self, event: Event, *, newcomer: bool) -> Iterator[Told]:
+        """Advice to the GM is no part of the story, and an enemy's numbers are not the players'."""
+        if isinstance(event, SessionStarted | SceneStarted | Titled) or (
+            isinstance(event, Said) and event.role == "remark"
+        ):
+            return
+        theirs = any(not self._state[who].pc for who in event.concerns()[:1]) and not isinstance(
+            event, Rolled | Described | EffectGained | EffectUsed | Reordered | SceneEnded
+        )
+        if self.options.gm or not (
+            theirs
+            or (isinstance(event, Kept) and event.among == "notes")
+            or (newcomer and isinstance(event, Said) and event.role == "change")
+        ):
+            yield from event.tell()
+        elif brief := event.in_brief():
+            yield replace(next(event.tell()), text=brief)
+
+    def _chart(self, entry: Entry) -> None:
+        touched = (
+            {who.id for step in entry.steps for who in step.concerns()}
+            if self.lines > 1
+            else self._state.cast
+        )
+        for one in (self._state.cast[key] for key in touched if key in self._state.cast):
+            for name, gauge in self.system.gauges(one).items() if one.pc else ():
+                points = self.charts.setdefault(one.id, {}).setdefault(name, [])
+                if not points or points[-1][1] != gauge.left:
+                    points.append((self.lines, gauge.left))
+                if len(points) > MOST_POINTS:
+                    del points[1:-1:2]
+
+    def sheets(self) -> Iterator[tuple[Character, list[Told]]]:
+        """Ask once the blocks have been read."""
+        for one in self._state.cast.values() if self.options.mechanics else ():
+            if not one.retired and (self.options.gm or (one.pc and not self._veil.hides(one))):
+                seen = self._veil.character(one)
+                lines = sheet_lines(self.system, self._state, seen)
+                yield (
+                    replace(seen, name=harmless(seen.name)),
+                    [replace(told, text=harmless(told.text)) for told in lines],
+                )
+
+    def story(self) -> list[str]:
+        story = self._veil.story(self._state.story)
+        kinds = (("Thread", story.threads), ("Clock", story.clocks))
+        return [harmless(f"{kind}: {one}") for kind, among in kinds for one in among]
+
+
+def _tells_the_story(action: Action) -> bool:
+    leaves = isinstance(action, Edit) and all(change.op == "flag" for change in action.changes)
+    return leaves or isinstance(action, _STORY)
+
+
+def _housekeeping(action: Action | None) -> bool:
+    return isinstance(action, HouseRule | Shelve) or action == Turn("next")
+
+
+def _still_true(words: str, typed: Action | None, now: Action | None) -> bool:
+    """Whether a line's words hold after a revision. Adding to a roll leaves them true."""
+    if not (isinstance(typed, Attempt) and isinstance(now, Attempt)):
+        return typed == now
+    old_skill = now.skill != typed.skill and (typed.skill or "").lower() in words.lower()
+    all_story = not (typed.traits or old_skill or re.search(r"\d", words))
+    if all_story and typed.people() == now.people():
+        return True
+    said = replace(
+        now,
+        traits=tuple(one for one in typed.traits if one in now.traits),
+        difficulty=typed.difficulty and now.difficulty,
+        modifier=typed.modifier and now.modifier,
+        total=typed.total and now.total,
+        figures=typed.figures and now.figures,
+        thrown=typed.thrown and now.thrown,
+        manners=typed.manners,
+        choices=typed.choices,
+    )
+    return said == typed

@@ -1,0 +1,66 @@
+"""Importing: telling what a file is, and bringing all of it in or none."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from assistant import progress, text
+from assistant.campaigns import Failure
+from assistant.imports import sheets, tables, toml
+from rules.core.actions import Action
+from rules.core.records import Json
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from rules.core.system import System
+from rules.solo.tables import Shelve
+from saves import archive
+from saves.trouble import StoreError
+
+_TOML = re.compile(r"(?im)^\s*\[\[?\s*(characters?|abilities[.\]]|flavou?rs)")
+
+
+def _start(file: Path) -> bytes:
+    # Only SQLite may open a campaign: closing it here would drop this program's locks on it.
+    if re.search(r"(?i)\.db(-\w+)?$", file.resolve().name):
+        raise Failure(f"{file} is a campaign. “gmtalk play” opens it; nothing was imported.")
+    try:
+        with file.open("rb") as opened:
+            return opened.read(4096)
+    except OSError as error:
+        raise Failure(f"{file} cannot be read: {error.strerror}.") from error
+
+
+def is_archive(file: Path) -> bool:
+    return file.suffix.lower() == ".json" or bool(
+        re.match(r'\s*\{\s*"', text.decoded(_start(file)).lstrip("\ufeff"))
+    )
+
+
+def actions(system: System, state: State, file: Path, *, force: bool) -> list[Action]:
+    if is_archive(file):
+        raise Failure(
+            f"{file} is a whole campaign. Use “gmtalk import” with a new campaign's name."
+        )
+    content = text.read_file(file)
+    if file.suffix.lower() != ".toml" and not _TOML.search(content):
+        return [Shelve(tuple(tables.read(content, file.stem)), force)]
+    data = toml.read(content)
+    if any(key.lower() in ("character", "characters") for key in data):
+        return sheets.read(system, state, data, force=force)
+    return [system.read_pack(data)]
+
+
+def restore(file: Path, path: Path, prepare: Callable[[str, Json | None], object]) -> str:
+    if path.exists():
+        raise Failure(
+            f"{path} exists already, and a JSON export goes into a new campaign. Give another name."
+        )
+    try:
+        with (
+            file.open(encoding=text.encoding_of(_start(file)[:4]) or "utf-8") as opened,
+            progress.counting("Importing") as count,
+        ):
+            archive.read(opened, path, prepare, count)
+    except (StoreError, Refusal) as error:
+        raise Failure(f"{file}: {str(error).rstrip('.')}. Nothing was imported.") from error
+    return f"Imported into {path}."

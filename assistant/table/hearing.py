@@ -1,0 +1,283 @@
+"""One line of talk, from its reading to its reply."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from assistant.audience.veil import Veil
+from assistant.table import guiding, queries, telling
+from assistant.table.pending import Pending
+from assistant.table.playing import Playing
+from assistant.table.reply import Reply
+from grammar import answers, reader, secrecy
+from grammar.reading import Reading
+from grammar.scope import Scopes
+from rules.core.actions import (
+    Action,
+    Attempt,
+    BareDice,
+    Choose,
+    Conceal,
+    Correct,
+    Note,
+    Query,
+    Redo,
+    Undo,
+    Unroll,
+)
+from rules.core.dice import Dice, ThrowNeeded
+from rules.core.edits import Guide
+from rules.core.play import Play, line_of
+from rules.core.refusal import Refusal
+from rules.core.secrets import Hide
+from rules.core.state import State
+from rules.core.system import System
+from rules.core.telling import Told
+from rules.solo.oracle import Oracle
+from saves.ledger import Ledger
+
+
+@dataclass
+class Heard:
+    """A line as it is understood. `about` is that line, or the one that it answers."""
+
+    reading: Reading
+    about: Pending
+    state: State  # with anyone that an answer has made
+    answers: bool = False
+
+    @property
+    def query(self) -> Query | None:
+        action = next(iter(self.reading.actions), None)
+        return action if isinstance(action, Query) else None
+
+    @property
+    def only_noted(self) -> bool:
+        return all(
+            isinstance(action, Note) or (isinstance(action, Oracle) and not action.likelihood)
+            for action in self.reading.actions
+        )
+
+    @property
+    def looks_back(self) -> bool:
+        """Whether it depends on what this terminal saw last."""
+        backward = Correct | Choose | Undo | Redo | Unroll | Conceal
+        return self.answers or any(isinstance(action, backward) for action in self.reading.actions)
+
+
+class Hearing:
+    def __init__(self, system: System, seed: int) -> None:
+        self.system, self.seed = system, seed
+        self.scopes = Scopes(system)
+
+    def understand(self, state: State, pending: Pending | None, line: str) -> Heard:
+        scope = self.scopes.of(state)
+        if pending and pending.kind == "guide":
+            if heard := guiding.understand(self.system, scope, pending, line):
+                return Heard(*heard, state, answers=True)
+        elif pending and pending.kind == "throw":
+            if thrown := pending.thrown(line):
+                return self._again(state, thrown)
+        elif pending and (asked := pending.question):
+            made = self.scopes.of(self._after(state, pending))
+            if answer := answers.answer(asked, line, made):
+                preludes = pending.preludes + (
+                    (answer.prelude.to_json(),) if answer.prelude else ()
+                )
+                pending = replace(pending, preludes=preludes)
+                if answer.value is None:
+                    note = reader.narration(pending.line, scope)
+                    secret = reader.is_private(pending.line, scope)
+                    return Heard(Reading([note], secret=secret), pending, state, answers=True)
+                hints = {**pending.hints, asked.about: answer.value}
+                return self._again(state, replace(pending, hints=hints))
+        return Heard(
+            reader.read(line, scope) if line else Reading(), Pending("question", line), state
+        )
+
+    def reconsidered(self, ledger: Ledger, heard: Heard) -> Heard | None:
+        """As in "no wait, she refuses", when the offer has just been answered the other way."""
+        if not (heard.reading.corrects and heard.only_noted):
+            return None
+        newest = next(ledger.log.newest(), None)
+        if not (newest and newest.steps and isinstance(newest.steps[-1].action, Choose)):
+            return None
+        before = ledger.before(newest.id)
+        actions = reader.read(heard.about.line, self.scopes.of(before)).actions
+        if not (actions and all(isinstance(one, Choose) for one in actions)):
+            return None
+        return replace(heard, reading=Reading([Undo(), *actions]))
+
+    def _after(self, state: State, pending: Pending) -> State:
+        play = Play(state, Dice(self.seed), "0.0")
+        for prelude in pending.preludes:
+            self.system.resolve(play, Action.from_json(prelude))
+        return play.state
+
+    def _again(self, state: State, pending: Pending) -> Heard:
+        state = self._after(state, pending)
+        reading = reader.read(pending.line, self.scopes.of(state), pending.hints)
+        if pending.total is not None:
+            first = next((one for one in reading.actions if isinstance(one, Attempt)), None)
+            if not first:
+                raise Refusal(f"Give a number for each: {', '.join(pending.pools)}.")
+            reading.actions[reading.actions.index(first)] = replace(first, total=pending.total)
+        return Heard(reading, pending, state, answers=True)
+
+    def preview(self, heard: Heard) -> Reply:
+        """The reply to /read."""
+        reading, state = heard.reading, heard.state
+        if reading.question:
+            return telling.question(reading.question)
+        reply = Reply(
+            "noted" if heard.only_noted else "done",
+            actions=telling.fields(self.system, state, reading.actions),
+            secret=reading.secret,
+        )
+        for action, fields in zip(reading.actions, reply.actions, strict=True):
+            reply.lines.append(Told("reading", queries.gloss(self.system, state, action, fields)))
+        reply.lines += telling.doubts(reading)
+        return reply
+
+    def act(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
+        """Everything that this writes is undone if it raises."""
+        waiting = Pending.from_json(ledger.question)
+        ledger.question = None
+        if waiting and waiting.kind != "guide" and not heard.answers:
+            if heard.reading.actions == [Undo()]:
+                return Reply(
+                    lines=[Told("reading", f"Dropped: {waiting.line}")],
+                    actions=[{"kind": "undo"}],
+                    secret=bool(secrecy.marked(waiting.line)),
+                )
+            heard.reading.actions = [one for one in heard.reading.actions if one != Undo()]
+            self._let_go(ledger, waiting)
+        reading = heard.reading
+        if reading.question:
+            ledger.question = replace(
+                heard.about, kind="question", question=reading.question
+            ).to_json()
+            return telling.question(reading.question)
+        if reading.actions == [Redo()]:
+            return redo(ledger)
+        guided = heard.about if heard.about.kind == "guide" else None
+        if reading.actions == [Guide()]:
+            return guiding.ask(
+                self.system, ledger, Pending("guide"), Reply(actions=[{"kind": "guide"}])
+            )
+        try:
+            reply = self._play(ledger, heard, given) if reading.actions else Reply()
+        except ThrowNeeded as needed:
+            asking = heard.about.throwing(needed.wanted)
+            ledger.question = asking.to_json()
+            return self._ask_for_dice(heard, asking)
+        return guiding.ask(self.system, ledger, guided, reply) if guided else reply
+
+    def _ask_for_dice(self, heard: Heard, asking: Pending) -> Reply:
+        reply = self.preview(heard) if not asking.throws else Reply()
+        either = ", or the final total" if len(asking.pools) > 1 and not asking.throws else ""
+        what = "their totals on one line" if len(asking.pools) > 1 else "the result"
+        text = f"Throw {', '.join(asking.pools)}. Type {what}{either}; “r” rolls for you."
+        return replace(reply, status="asked", lines=[*reply.lines, Told("question", text)])
+
+    def _let_go(self, ledger: Ledger, waiting: Pending) -> None:
+        """A line whose question was ignored stays in the log as narration."""
+        playing = Playing(self.system, ledger, Dice(self.seed, ledger.state.talk.dice_position))
+        scope = self.scopes.of(ledger.state)
+        playing.play([replace(reader.narration(waiting.line, scope), about=())])
+        secret = Veil(ledger.state).names(waiting.line) or reader.is_private(waiting.line, scope)
+        playing.commit(waiting.line, "noted", secret=secret)
+
+    def _inherits_secrecy(self, ledger: Ledger, reading: Reading, playing: Playing) -> bool:
+        """A line that repeats, revises or puts right a secret one is as secret."""
+        if any(isinstance(one, Conceal | Hide) for one in reading.actions):
+            return any(isinstance(one, Conceal | Hide) and one.secret for one in reading.actions)
+        lines = {one.step.line for one in playing.done}
+        lines |= {one.taken_back for one in playing.done if one.taken_back}
+        if reading.repeats and isinstance(reading.actions[0], BareDice):
+            rolled = (
+                e
+                for e in ledger.log.newest()
+                if any(isinstance(s.action, BareDice) for s in e.steps)
+            )
+            lines |= {entry.id for entry in islice(rolled, 1)}
+        elif reading.repeats:
+            lines |= {line_of(deed.step) for deed in ledger.state.talk.deeds[:1]}
+        earlier = [ledger.log.entry(line) for line in lines - {playing.line}]
+        if reading.corrects and not earlier:
+            earlier += islice(ledger.log.newest(), 1)
+        return any(entry and entry.secret for entry in earlier)
+
+    def _keep_secret(self, ledger: Ledger, heard: Heard, playing: Playing) -> list[Told]:
+        """Settles whether the line is secret, and says why if the GM did not mark it plainly."""
+        reading, veil = heard.reading, Veil(playing.state)
+        why = "That looked like a mark for a secret." if reading.loosely_marked else ""
+        if not reading.secret:
+            if self._inherits_secrecy(ledger, reading, playing):
+                reading.secret, why = True, "It follows on from a secret."
+            elif any(veil.involves(one.step) for one in playing.done):
+                reading.secret = True
+            elif veil.names(heard.about.line):
+                reading.secret, why = True, "It names something hidden, until you “reveal” that."
+        if reading.secret:
+            playing.hide([made for one in playing.done for made in one.step.makes()])
+        told = why and (heard.only_noted or reading.loosely_marked)
+        return [Told("remark", f"{why} To show it, say “that was public”.")] if told else []
+
+    def _play(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
+        reading, about, before = heard.reading, heard.about, ledger.state
+        real = self.system.setting(before, "real dice") == "on"
+        dice = Dice(
+            self.seed, before.talk.dice_position, given, answers=about.throws if real else None
+        )
+        playing = Playing(self.system, ledger, dice)
+        actions = [
+            Note(about.line) if isinstance(a, Oracle) and not a.likelihood else a
+            for a in reading.actions
+        ]
+        playing.play([*map(Action.from_json, about.preludes), *actions])
+        why_secret = self._keep_secret(ledger, heard, playing)
+        state = playing.state
+        noted = heard.only_noted and not about.preludes
+        text = next((a.text for a in actions if isinstance(a, Note) and a.style == "narration"), "")
+        playing.commit(
+            about.line,
+            "noted" if noted else "done",
+            secret=reading.secret,
+            narration=text if noted and not reading.secret else "",
+        )
+        reply = (
+            Reply("noted", telling.noted(self.system, state, reading))
+            if noted
+            else telling.outcome(self.system, state, reading, playing.done)
+        )
+        reply.lines += why_secret
+        reply.secret = reading.secret
+        reply.actions = telling.fields(self.system, heard.state, reading.actions)
+        return reply
+
+
+def undo(ledger: Ledger) -> Reply:
+    waiting = Pending.from_json(ledger.question)
+    ledger.question = None
+    entry = ledger.undo()
+    if entry is None and not waiting:
+        raise Refusal("There is nothing to undo.")
+    return Reply(
+        lines=[Told("reading", f"Undone: {entry.text}" if entry else "The question is dropped.")],
+        secret=bool(entry and entry.secret),
+        actions=[{"kind": "undo"}],
+    )
+
+
+def redo(ledger: Ledger) -> Reply:
+    ledger.question = None
+    newest = next(ledger.log.newest(), None)
+    if (entry := ledger.redo()) is None:
+        if newest and len(newest.steps) == 1 and isinstance(newest.steps[0].action, Undo):
+            return undo(ledger)
+        raise Refusal("There is nothing to redo.")
+    return Reply(
+        lines=[Told("reading", f"Redone: {entry.text}")],
+        actions=[{"kind": "redo"}],
+        secret=entry.secret,
+    )

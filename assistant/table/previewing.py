@@ -1,0 +1,110 @@
+"""What the prompt shows while a line is being typed. None of it needs a terminal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from assistant.table import commands, views
+from assistant.table.sitting import Sitting
+from assistant.text import LONGEST_LINE, harmless
+from grammar.lexicon import lexicon
+from grammar.tagging import tag
+from grammar.words import fold
+from rules.core.actions import Attempt, Correct
+from rules.core.odds import percent
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from rules.core.system import System
+
+_STYLES = {"NAME": "name", "TRAIT": "trait", "SKILL": "skill", "MOVE": "skill"}
+MOST_COMPLETIONS = 12
+
+
+@dataclass(frozen=True)
+class Preview:
+    line: str = ""
+    reading: str = ""
+    marks: tuple[tuple[int, int, str], ...] = ()  # start, end and style of what was recognised
+
+
+def preview(sitting: Sitting, line: str) -> Preview:
+    if not line.strip() or commands.is_command(line) or "\n" in line or len(line) > LONGEST_LINE:
+        return Preview(line)
+    try:
+        heard = sitting.hearing.understand(
+            sitting.store.state, sitting.asked, harmless(line).strip()
+        )
+        reply, tagged = (
+            sitting.hearing.preview(heard),
+            tag(line, sitting.hearing.scopes.of(sitting.store.state)),
+        )
+    except Refusal as refusal:
+        return Preview(line, str(refusal))
+    sure = [span for span in tagged.spans(*_STYLES) if span.weight >= 18]
+    marks = tuple(
+        (tagged.words[s.start].start, tagged.words[s.end - 1].end, _STYLES[s.tag]) for s in sure
+    )
+    action = next(iter(heard.reading.actions), None)
+    attempt = action.action if isinstance(action, Correct) else action
+    text = " | ".join(map(str, reply.lines))
+    if (
+        isinstance(attempt, Attempt)
+        and attempt is action
+        and attempt.total is None
+        and not attempt.figures
+    ):
+        try:
+            text = f"{percent(sitting.system.odds(heard.state, attempt)[0].success)} · {text}"
+        except Refusal as refusal:
+            text = str(refusal)
+    return Preview(line, text, marks)
+
+
+def standing(system: System, state: State) -> tuple[str, str]:
+    """The scene and turn, and the party's tracks."""
+    up = f" · {state[state.stage.turns.whose].name} is up" if state.stage.turns else ""
+    party = [f"{_short(one.name)} {system.brief(one)}" for one in state.party()[:8]]
+    return views.where(state) + up, " | ".join(party)
+
+
+def _short(name: str) -> str:
+    return next(
+        (
+            part
+            for part in name.split()
+            if not part.endswith(".") and part.lower() not in lexicon().classes["person"] | {"the"}
+        ),
+        name,
+    )
+
+
+def completions(sitting: Sitting, before: str) -> Iterator[tuple[str, int]]:
+    """Each completion of the text before the cursor, and how many characters it replaces."""
+    if before.startswith("/") and " " not in before:
+        yield from ((name, len(before)) for name in commands.COMMANDS if name.startswith(before))
+        return
+    state = sitting.store.state
+    words = sitting.hearing.scopes.of(state).wording.vocabulary
+    cast = sorted(
+        (one for one in state.cast.values() if not one.retired), key=lambda one: not one.present
+    )
+    names = [
+        part
+        for one in cast
+        for part in (one.name, *one.aliases, *one.name.split()[1:])
+        if len(part) > 3
+    ]
+    traits = [trait.name for one in state.here() for trait in one.traits]
+    typed, found = before[-80:].split(" "), dict[str, int]()
+    for count in (4, 3, 2, 1):
+        start = " ".join(typed[-count:])
+        key = fold(start)
+        for name in (
+            [*names, *traits, *words.skills, *words.moves, *words.catalogue]
+            if len(key) > 1 and len(typed) >= count
+            else ()
+        ):
+            if fold(name).startswith(key) and fold(name) != key and len(found) < MOST_COMPLETIONS:
+                found.setdefault(name, len(start))
+        if found:
+            break
+    yield from found.items()

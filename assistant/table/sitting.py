@@ -1,0 +1,123 @@
+"""One terminal's use of a campaign: what it has seen, and each line's transactions."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from assistant.campaigns import Failure
+from assistant.table import queries, telling
+from assistant.table.hearing import Heard, Hearing
+from assistant.table.pending import Pending
+from assistant.table.reply import Reply
+from assistant.text import harmless
+from grammar.reading import Reading
+from rules.core.actions import Action, Scene
+from rules.core.refusal import Refusal
+from rules.core.system import System
+from rules.core.telling import Told
+from saves import backups
+from saves.ledger import Ledger
+from saves.store import Store
+from saves.trouble import StoreError
+
+
+class Sitting:
+    def __init__(self, store: Store, system: System) -> None:
+        self.store, self.system = store, system
+        self.hearing = Hearing(system, store.seed)
+        self.given: dict[str, int] = {}
+        with store.reading() as ledger:
+            self._seen, self.asked = ledger.place, Pending.from_json(ledger.question)
+
+    def understand(self, ledger: Ledger, line: str) -> Heard:
+        behind = ledger.place != self._seen
+        pending = self.asked if behind else Pending.from_json(ledger.question)
+        heard = self.hearing.understand(ledger.state, pending, line)
+        return self.hearing.reconsidered(ledger, heard) or heard
+
+    def talk(self, line: str) -> Reply:
+        with self.store.reading() as ledger:
+            heard, read_at = self.understand(ledger, line), (ledger.place, ledger.question)
+            if query := heard.query:
+                reply = queries.answer(self.system, ledger, query)
+                reply.secret |= heard.reading.secret
+                reply.lines += telling.doubts(heard.reading)
+                reply.actions = telling.fields(self.system, ledger.state, [query])
+                return reply
+        if not line and not heard.answers:
+            return Reply()
+
+        def act(ledger: Ledger) -> Reply:
+            same = (ledger.place, ledger.question) == read_at
+            return self.hearing.act(
+                ledger, heard if same else self.understand(ledger, line), self.given
+            )
+
+        try:
+            reply = self.write(act, looks_back=heard.looks_back)
+        except Refusal:
+            self.given = {}
+            raise
+        self.given = self.given if reply.status == "asked" else {}
+        if any(
+            isinstance(action, Scene) and action.what == "session"
+            for action in heard.reading.actions
+        ):
+            self._back_up(reply)
+        return reply
+
+    def perform(self, text: str, actions: Sequence[Action]) -> Reply:
+        """Logs actions that come from a file or a flag, as if `text` had been typed."""
+        about = Pending("question", text)
+        return self.write(
+            lambda ledger: self.hearing.act(
+                ledger, Heard(Reading(list(actions)), about, ledger.state), {}
+            )
+        )
+
+    def write(self, act: Callable[[Ledger], Reply], *, looks_back: bool = False) -> Reply:
+        with self.store.writing() as ledger:
+            news = self._news(ledger)
+            if news and looks_back:
+                reply = Reply(
+                    "refused",
+                    [
+                        Told(
+                            "problem",
+                            "Another terminal has played since. "
+                            "Look, and say it again if it still holds.",
+                        )
+                    ],
+                )
+            else:
+                reply = act(ledger)
+            unseen = islice(ledger.log.entries(self._seen[1] + 1, backwards=True), 4 * bool(news))
+            reply.secret |= any(entry.secret for entry in unseen)
+            last, asked = ledger.place, Pending.from_json(ledger.question)
+        self._seen, self.asked = last, asked
+        reply.lines[:0] = news
+        return reply
+
+    def _news(self, ledger: Ledger) -> list[Told]:
+        generation, seen = self._seen
+        if generation != ledger.generation:
+            return [Told("remark", "A backup has been restored since your last line.")]
+        others = ledger.log.typed_after(seen) if ledger.last_line != seen else []
+        return [Told("remark", f"From another terminal: {telling.shortened(t)}") for t in others]
+
+    def bring_in(self, file: Path, *, force: bool) -> Reply:
+        from assistant.imports import files
+
+        with self.store.reading() as ledger:
+            state = ledger.state
+        try:
+            actions = files.actions(self.system, state, file, force=force)
+            return self.perform(f"import {harmless(file.name)}", actions)
+        except Refusal as refusal:
+            raise Failure(f"{file}: {refusal} Nothing was imported.") from refusal
+
+    def _back_up(self, reply: Reply) -> None:
+        try:
+            backups.take(self.store.path, f"session-{self.store.state.stage.session}")
+        except StoreError as error:
+            reply.lines.append(Told("problem", f"No backup could be made: {error}"))

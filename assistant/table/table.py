@@ -1,0 +1,133 @@
+"""The one object that joins grammar, rules and saves: `hear(line)` gives a reply."""
+
+import logging
+import os
+import secrets
+from pathlib import Path
+from typing import Self
+
+from assistant import campaigns
+from assistant.audience.veil import Veil
+from assistant.campaigns import Failure
+from assistant.table import commands, memory, previewing
+from assistant.table.pending import Pending
+from assistant.table.previewing import Preview
+from assistant.table.reply import Reply
+from assistant.table.sitting import Sitting
+from assistant.text import LONGEST_LINE, harmless
+from grammar import secrecy
+from rules import systems
+from rules.core.edits import HouseRule
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from rules.core.telling import Told
+from saves import backups
+from saves.store import Store
+from saves.trouble import StoreError
+
+_log = logging.getLogger("gmtalk")
+_log.addHandler(logging.NullHandler())
+
+
+class Table:
+    """An open campaign. It is created if it is missing, with `system` and `seed`."""
+
+    def __init__(
+        self,
+        campaign: str | os.PathLike[str],
+        *,
+        system: str | None = None,
+        seed: int | None = None,
+        solo: bool = False,
+    ) -> None:
+        self.path = path = campaigns.path_of(campaign)
+        try:
+            wanted = systems.find(system) if system else None
+            # An empty file is a new campaign's, unless backups show that it once held one.
+            empty = path.is_file() and not path.stat().st_size and not backups.of(path)
+            if empty or not path.exists():
+                seed = secrets.randbits(63) if seed is None else seed
+                self._store = Store.create(
+                    path, title=path.stem, system=system or systems.DEFAULT, seed=seed
+                )
+            else:
+                self._store = Store.for_play(path)
+        except (Refusal, StoreError, OSError) as error:
+            raise Failure(str(error)) from error
+        try:
+            self.system = systems.find(self._store.system)
+            if wanted and wanted is not self.system:
+                raise Refusal(
+                    f"{path.stem} plays {self.system.name}, not {system}. "
+                    "Leave out --system, or use a new name."
+                )
+            self._sitting = Sitting(self._store, self.system)
+            if solo and self.system.setting(self.state, "solo") == "off":
+                self._sitting.perform("solo on", [HouseRule("setting", "solo", "on")])
+        except (Refusal, StoreError) as error:
+            self.close()
+            raise Failure(str(error)) from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    @property
+    def state(self) -> State:
+        return self._store.state
+
+    @property
+    def pending(self) -> Pending | None:
+        return self._sitting.asked
+
+    def hear(self, line: str) -> Reply:
+        """Reads, resolves and stores one line. It never raises: trouble is a refused reply."""
+        try:
+            if len(line) > LONGEST_LINE:
+                raise Refusal(
+                    f"That line is over the limit of {LONGEST_LINE:,} characters. Split it up."
+                )
+            line = harmless(line).strip()
+            if commands.is_command(line):
+                reply = commands.obey(self._sitting, line)
+            else:
+                reply = self._sitting.talk(line)
+        except (Refusal, StoreError, Failure) as refusal:
+            reply = Reply.refusal(refusal)
+        except Exception as error:
+            _log.exception("hearing %r", line)
+            reply = Reply.refusal(
+                f"gmtalk tripped on that line ({type(error).__name__}), and changed nothing. "
+                "Try other words."
+            )
+        if not reply.secret:
+            marked = reply.status in ("asked", "refused") and secrecy.marked(line[:LONGEST_LINE])
+            reply.secret = bool(marked) or Veil(self.state).names(reply.text)
+        turns = self.state.stage.turns
+        reply.turn = self.state[turns.whose].name if turns else None
+        return reply
+
+    def bring_in(self, file: Path, *, force: bool) -> Reply:
+        return self._sitting.bring_in(file, force=force)
+
+    def greeting(self) -> list[Told]:
+        with self._store.reading() as ledger:
+            return memory.greeting(self.system, ledger, self._store.title)
+
+    def history(self, most: int) -> list[str]:
+        with self._store.reading() as ledger:
+            return [harmless(text) for text in ledger.log.typed_after(0, most)]
+
+    def preview(self, line: str) -> Preview:
+        return previewing.preview(self._sitting, line)
+
+    def completions(self, before: str) -> list[tuple[str, int]]:
+        return list(previewing.completions(self._sitting, before))
+
+    def standing(self) -> tuple[str, str]:
+        return previewing.standing(self.system, self.state)

@@ -1,0 +1,120 @@
+"""What can be shown of the present: a sheet, everyone's state, and the campaign's own lists."""
+
+from collections.abc import Callable
+
+from assistant.audience.sheets import sheet_lines
+from assistant.table import telling
+from assistant.table.reply import Reply
+from rules.core.characters import Character
+from rules.core.state import State
+from rules.core.system import System
+from rules.core.telling import Told, columns
+
+_COMMON = ("name", "pc", "pronoun", "present", "retired", "hidden", "out")
+
+
+def standing(one: Character) -> list[str]:
+    flags = {"out": one.out, "retired": one.retired, "hidden": one.hidden}
+    flags["off stage"] = not one.present and not one.retired
+    return [word for word, holds in flags.items() if holds]
+
+
+def sheet(system: System, state: State, one: Character) -> Reply:
+    role = "PC" if one.pc else "ally" if one.ally else "NPC"
+    heading = f"{one.name} ({', '.join(filter(None, [role, one.pronoun, *standing(one)]))})"
+    fields = {name: getattr(one, name) for name in _COMMON} | system.sheet(state, one)[0]
+    fields |= {
+        "aliases": list(one.aliases),
+        "belongings": list(one.belongings),
+        "notes": list(one.notes),
+    }
+    fields["effects"] = [effect.label for effect in one.effects]
+    lines = [Told("heading", heading), *sheet_lines(system, state, one)]
+    lines += [Told("remark", f"Secret: {', '.join(kept)}")] if (kept := _kept(state, one)) else []
+    return Reply(lines=lines, sheet=fields, secret=bool(one.notes or kept))
+
+
+def _kept(state: State, one: Character) -> list[str]:
+    return [record.name for record in state.secrets.kept if record.owner == one.id]
+
+
+def where(state: State) -> str:
+    stage = state.stage
+    scene = (
+        "between scenes"
+        if stage.title is None
+        else f"scene {stage.scene}" + (f": {stage.title}" if stage.title else "")
+    )
+    return f"Session {stage.session}, {scene}" + (
+        f" · round {stage.turns.round}" if stage.turns else ""
+    )
+
+
+def story(system: System, state: State) -> list[Told]:
+    kept = {(one.kind, one.name) for one in state.secrets.kept}
+    threads, clocks = (
+        "; ".join(f"{one}{' (secret)' * ((kind, one.name) in kept)}" for one in among if one.open)
+        for kind, among in (("thread", state.story.threads), ("clock", state.story.clocks))
+    )
+    tension = str(state.story.tension) if system.setting(state, "solo") == "on" else ""
+    rows = {"Threads": threads, "Clocks": clocks, "Tension": tension}
+    return [Told("row", f"{title:<10} {text}") for title, text in rows.items() if text]
+
+
+def everyone(system: System, state: State) -> list[Told]:
+    turns = state.stage.turns
+    order = [state[who] for who in turns.order] if turns else []
+    order += sorted((one for one in state.here() if one not in order), key=lambda one: not one.pc)
+    rows = [
+        (
+            ("> " if turns and turns.whose == one.who else "  ") + one.name,
+            system.tracks(one),
+            "; ".join([*standing(one), *(effect.label for effect in one.effects)]),
+        )
+        for one in order
+    ]
+    return [
+        Told("heading", where(state)),
+        *columns(rows),
+        *story(system, state),
+        *telling.offers(system, state, [o.step for o in state.stage.offers]),
+    ]
+
+
+def _cast(system: System, state: State) -> list[Told]:
+    return columns(
+        (one.name, "PC" if one.pc else "NPC", ", ".join(standing(one)))
+        for one in state.cast.values()
+    )
+
+
+def _words(system: System, state: State) -> list[Told]:
+    words = [(word, skill or "narration") for word, skill in state.house.words.items()]
+    return columns([*words, *state.house.rolls.items()])
+
+
+def _settings(system: System, state: State) -> list[Told]:
+    rows = columns(
+        (name, system.setting(state, name), one.about) for name, one in system.settings.items()
+    )
+    return [*rows, Told("remark", "Change one as in “set roll less to on”.")]
+
+
+def _tables(system: System, state: State) -> list[Told]:
+    return columns((table.name, table.dice) for table in state.shelf.tables)
+
+
+VIEWS: dict[str, tuple[Callable[[System, State], list[Told]], str]] = {
+    "everyone": (everyone, ""),
+    "cast": (_cast, "Nobody is in the cast yet. “help characters” shows how to make someone."),
+    "offers": (telling.offers, "No offers are open."),
+    "words": (_words, "No words have been learned. Teach one as in “lockpicking is Deceit here”."),
+    "settings": (_settings, ""),
+    "story": (story, "No threads or clocks are open. Start one as in “new thread: find the idol”."),
+    "tables": (_tables, "There are no random tables. “/import FILE” adds one."),
+}
+
+
+def view(system: System, state: State, name: str) -> Reply:
+    show, empty = VIEWS[name]
+    return Reply(lines=show(system, state) or [Told("remark", empty)])

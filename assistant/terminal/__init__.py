@@ -1,0 +1,1 @@
+"""Play at a prompt, or through a pipe."""

@@ -1,0 +1,37 @@
+"""The demo: a campaign like any other, which begins with a cast and a scene."""
+
+from itertools import count
+
+from assistant import campaigns
+from assistant.campaigns import Failure
+from assistant.table import Table, views
+from rules import systems
+from rules.core.telling import Told
+
+
+def open_demo(
+    system: str | None, seed: int | None, *, solo: bool, fresh: bool
+) -> tuple[Table, list[Told]]:
+    rules = systems.find(system or systems.DEFAULT)
+    stem = "-".join(
+        ["demo", *([rules.name] if rules.name != systems.DEFAULT else []), *["solo"] * solo]
+    )
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    name = next(name for name in names if not (fresh and campaigns.path_of(name).exists()))
+    table = Table(name, system=rules.name, seed=seed, solo=solo)
+    lines = [Told("heading", f"{name} · {rules.credit}")]
+    if not table.state.cast:
+        for line in rules.demo.lines:
+            if (reply := table.hear(line)).status == "refused":
+                table.close()
+                raise Failure(reply.text)
+        lines += [*views.everyone(rules, table.state), Told("text", rules.demo.lines[-1])]
+    else:
+        lines += table.greeting()[1:]
+        lines.append(
+            Told("remark", "This is the demo as you left it; “gmtalk demo --fresh” starts another.")
+        )
+    lines.append(
+        Told("reading", "Try one of these, or your own words. “help” shows more; Ctrl-D leaves.")
+    )
+    return table, lines + [Told("row", line) for line in rules.demo.suggestions]
