@@ -19,7 +19,7 @@ from sqlmodel import Session
 
 from assistant.table import Table
 from grammar import reader
-from grammar.scope import Scopes
+from grammar.cast.scope import Scopes
 from rules import systems
 from saves import engines
 from saves.schema import RecordRow

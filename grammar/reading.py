@@ -28,6 +28,10 @@ class Unclear(Exception):
 class Reading:
     actions: list[Action] = field(default_factory=list)
     question: Question | None = None
+    refusal: str = ""  # why the line can be neither carried out nor noted
+    suggestions: list["Reading"] = field(default_factory=list)  # what may have been meant instead
+    sure: bool = False  # so that the model is not asked
+    chosen_for: str = ""  # the earlier line that the GM has now asked to be read this way
     guesses: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     held: list[Action] = field(default_factory=list)  # noted only, and ready to roll on request

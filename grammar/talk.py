@@ -3,22 +3,66 @@
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from grammar.attempts import Attempts
-from grammar.choosing import ANSWERS, Choices
-from grammar.commands import Commands
-from grammar.corrections import Corrections
-from grammar.deeds import STATED, Deed, Deeds
-from grammar.frames import Frame
-from grammar.intent import Intent
-from grammar.parts import Part, parts_of
-from grammar.people import People
+from grammar.amounts.tallies import Tallies
+from grammar.cast.people import People
+from grammar.deeds.attempts import Attempts
+from grammar.deeds.grouping import STATED, Deed, Deeds
+from grammar.deeds.intent import Intent
+from grammar.dialogue.compels import Compels
+from grammar.dialogue.corrections import Corrections
+from grammar.dialogue.offers import ANSWERS, Choices
+from grammar.dialogue.questions import Questions
+from grammar.line import Found, Line
+from grammar.orders.commands import Commands
+from grammar.parsing.frames import Frame
+from grammar.parsing.parts import Part, parts_of
+from grammar.parsing.tagging import tag
 from grammar.reading import Reading
-from grammar.tallies import Tallies
-from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Show, Undo
+from grammar.sheets import newcomers
+from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Note, Show, Undo
 from rules.core.refusal import Refusal
 
 
+def read(line: Line) -> Found:
+    if not line.frame:
+        return None
+    talk, asking, tagged = Talk.of(line, line.frame), line.asking, line.tagged
+    line.people = talk.people
+    questions = Questions(asking, talk.people)
+    if talk.forces and not line.forced and (noted := line.scope.state.talk.narration):
+        return _forced(line, noted)
+    if not (asking.asked and asking.likelihood):
+        if (asking.asked or asking.key in ("show", "list")) and (actions := talk.commands()):
+            return actions
+        if action := questions.sheet() or questions.rule():
+            return action
+        if not tagged.marked("oracle") and (not asking.asked or asking.request):
+            reading = talk.read()
+            if reading.actions or reading.held:
+                return reading
+    action = questions.fiction(consulted=line.forced and asking.asked)
+    consulted = bool(asking.likelihood) or tagged.marked("oracle")
+    return action and Reading([action], sure=consulted)
+
+
+def _forced(line: Line, noted: str) -> Reading:
+    """As in "roll that", after narration."""
+    if line.tagged.says("them"):
+        if not (band := newcomers.pointed_at(tag(noted, line.scope))):
+            raise Refusal("Say how many and who, as in “two weak smugglers”.")
+        return Reading([band.create], sure=True)
+    reading = line.read(noted, line.scope, line.hints, forced=True, model=line.model)
+    if reading.actions and isinstance(reading.actions[0], Note):
+        raise Refusal("That line has nobody doing anything. Say who rolls what.")
+    return replace(reading, sure=True, chosen_for=noted)
+
+
 class Talk:
+    @classmethod
+    def of(cls, line: Line, frame: Frame) -> "Talk":
+        spans = [span for clause in frame.clauses for span in clause.people]
+        return cls(frame, People(line.scope, line.tagged, line.hints, spans), forced=line.forced)
+
     def __init__(self, frame: Frame, people: People, *, forced: bool = False) -> None:
         self.frame, self.people, self.forced = frame, people, forced
         self.scope, self.state = people.scope, people.state
@@ -84,9 +128,9 @@ class Talk:
         found: list[tuple[int, Action]] = []
         free = self._sort_out(found, choices)
         unspent = all(isinstance(one, Choose) and one.spend and not one.choice for _, one in found)
-        if unspent and (compel := choices.compel()):
+        if unspent and (compel := Compels(choices).read()):
             return replace(self.reading, actions=compel)
-        if not found and (correction := corrections.partial()):
+        if not found and (correction := corrections.partial() or corrections.of_kind()):
             return replace(self.reading, actions=[correction])
         found += self._rolls(free, [action for _, action in found])
         actions = _once([action for _, action in sorted(found, key=lambda one: one[0])])
@@ -97,7 +141,7 @@ class Talk:
             actions = [Undo()]
         if corrections.marked and self._restates_damage(actions):
             raise Refusal("To change that hit, say “make the damage 2”, or set the track.")
-        return replace(self.reading, actions=[self._echo(action) for action in actions])
+        return replace(self.reading, actions=[self.echo(action) for action in actions])
 
     def _sort_out(self, found: list[tuple[int, Action]], choices: Choices) -> list[Part]:
         """Takes the orders, counts and choices, and returns the clauses that are left."""
@@ -105,7 +149,7 @@ class Talk:
             Commands(self.frame, self.people, self.parts),
             Tallies(self.frame, self.people, self.parts),
         )
-        compels = choices.compel_marks() and self.scope.wording.vocabulary.compels
+        compels = Compels(choices).marks
         free, spends, answered = [], [], False
         for part in self.parts:
             answers = any(s.tag == "OPTION" and s.value in ANSWERS for s in part.clause.phrases)
@@ -199,23 +243,21 @@ class Talk:
 
     def _rolls(self, free: list[Part], counted: list[Action]) -> list[tuple[int, Action]]:
         system, found = self.scope.system, list[tuple[int, Attempt]]()
-        less = system.setting(self.state, "roll less") == "on"
         for deed in Deeds(self.frame, self.people).among(free):
             intent = Intent(self.frame, self.people, deed, forced=self.forced)
             if counted and not intent.stated and not self._stands_apart(deed):
                 continue
-            maker = Attempts(intent)
-            for attempt in maker.make(found[-1][1] if found else None):
+            before = found[-1][1] if found else None
+            for attempt in Attempts(intent).make(before):
                 settled = not intent.stated and self._settled(attempt, deed, free, counted)
                 if settled or not system.is_rolled(self.state, attempt):
                     continue
-                if found and not deed.repeats and self._more_of(found[-1][1], attempt, deed):
+                if before and not deed.repeats and self._more_of(before, attempt, deed):
                     continue
-                if less and not (intent.wanted or intent.hurts or attempt.kind == "defend"):
+                if self.holds_back(intent, attempt):
                     self.reading.held.append(attempt)
                 else:
                     found.append((deed.main.clause.start, attempt))
-            self.reading.ignored += maker.ignored
             self.reading.repeats |= deed.repeats
         met = {(one.target, one.actor) for _, one in found if one.kind == "defend"}
         return [
@@ -223,6 +265,10 @@ class Talk:
             for at, one in found
             if one.kind != "attack" or (one.actor, one.target) not in met
         ]
+
+    def holds_back(self, intent: Intent, attempt: Attempt) -> bool:
+        less = self.scope.system.setting(self.state, "roll less") == "on"
+        return less and not (intent.wanted or intent.hurts or attempt.kind == "defend")
 
     @staticmethod
     def _stands_apart(deed: Deed) -> bool:
@@ -268,7 +314,7 @@ class Talk:
                 )
         return attempt
 
-    def _echo(self, action: Action) -> Action:
+    def echo(self, action: Action) -> Action:
         """ "she dodges", right after the roll that settled it, rolls nothing new."""
         talk = self.state.talk
         if (

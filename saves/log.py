@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from rules.core.actions import Note
 from rules.core.characters import Who
+from rules.core.phrasings import Learn
 from rules.core.play import Step
 from saves import search
 from saves.schema import CONCEALED, LIVE
@@ -34,8 +35,8 @@ class Entry:
 
     @property
     def note(self) -> Note | None:
-        action = self.steps[0].action if len(self.steps) == 1 else None
-        return action if isinstance(action, Note) else None
+        actions = [step.action for step in self.steps if not isinstance(step.action, Learn)]
+        return actions[0] if len(actions) == 1 and isinstance(actions[0], Note) else None
 
     @property
     def words(self) -> str:

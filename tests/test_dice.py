@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from icepool import d
 
-from grammar import dice
+from grammar.amounts import dice
 from rules.core import spreads
 from rules.core.dice import Dice
 from rules.core.refusal import Refusal

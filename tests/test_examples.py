@@ -27,7 +27,7 @@ PAGES = [
     for page in sorted(ROOT.glob("docs/*.md"))
     for number, block in enumerate(re.findall(r"```talk\n(.*?)```", page.read_text("utf-8"), re.S))
 ]
-NARRATION = ("secret:", "ooc:", "#", "Teh ", "Lucy:")
+NARRATION = ("secret: the", "ooc:", "#", "Teh ", "Lucy:")
 
 
 def play(table, lines):

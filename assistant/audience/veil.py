@@ -7,8 +7,8 @@ from functools import cache
 
 from rapidfuzz.distance import OSA
 
-from grammar import english
-from grammar.words import fold
+from grammar.text import english
+from grammar.text.words import fold
 from rules.core.actions import Note
 from rules.core.characters import Character
 from rules.core.play import Step

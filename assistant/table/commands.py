@@ -10,12 +10,13 @@ from assistant import campaigns
 from assistant.table import hearing, queries, views
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
-from grammar.people import People
+from grammar.cast.people import People
+from grammar.parsing.tagging import tag
 from grammar.reading import Unclear
-from grammar.tagging import tag
 from rules.core import casting
 from rules.core.actions import Recall
 from rules.core.refusal import Refusal
+from rules.core.system import System
 from rules.core.telling import Told, columns, listed
 from rules.solo.decks import examples
 from saves.ledger import Ledger
@@ -164,12 +165,12 @@ for _name, _view, _about in (
     command(_name, _about)(_viewer(_view))
 
 
-def _times(sitting: Sitting, count: str, once: Callable[[Ledger], Reply]) -> Reply:
+def _times(sitting: Sitting, count: str, once: Callable[[System, Ledger], Reply]) -> Reply:
     if count and not (count.isdecimal() and len(count) < 3 and int(count)):
         raise Refusal("Give a number of lines from 1 to 99, or nothing for one line.")
 
     def repeat(ledger: Ledger) -> Reply:
-        replies = [once(ledger) for _ in range(int(count or 1))]
+        replies = [once(sitting.system, ledger) for _ in range(int(count or 1))]
         lines = [told for reply in replies for told in reply.lines]
         return replace(replies[0], lines=lines, secret=any(one.secret for one in replies))
 

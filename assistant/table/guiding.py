@@ -6,10 +6,10 @@ from dataclasses import replace
 from assistant.table.pending import Pending
 from assistant.table.reply import Reply, Status
 from grammar import reader
+from grammar.cast.scope import Scope
 from grammar.reading import Reading
-from grammar.scope import Scope
 from rules.core import casting
-from rules.core.actions import Note
+from rules.core.actions import Note, Undo
 from rules.core.edits import Create, Edit
 from rules.core.refusal import Refusal
 from rules.core.system import Procedure, System
@@ -36,6 +36,10 @@ def understand(
     template = system.guide(scope.state, pupil)[guide.step].line if pupil else "new pc {answer}"
     meant = template.format(name=pupil and pupil.name, answer=line)
     plain, reading = reader.read(line, scope), reader.read(meant, scope)
+    if pupil and plain.actions == [Undo()]:
+        return plain, replace(guide, line=line)
+    if plain.refusal or reading.refusal:
+        raise Refusal(plain.refusal or reading.refusal)
     # A bare "Vehicle 2" is an answer, though elsewhere it would be a roll for whoever is meant.
     guessed = any(guess.startswith("who =") for guess in plain.guesses)
     if plain.secret:
@@ -69,6 +73,8 @@ def ask(system: System, ledger: Ledger, guide: Pending, reply: Reply) -> Reply:
     state = ledger.state
     pupil = state.cast.get(guide.pupil or "")
     steps = system.guide(state, pupil) if pupil else ()
+    if guide.pupil and not pupil:  # their making has been undone
+        guide = Pending("guide")
     if guide.step >= max(len(steps), 1):
         if pupil:
             reply.lines += [

@@ -4,13 +4,17 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from assistant.audience.veil import Veil
-from assistant.table import guiding, queries, telling
+from assistant.table import doubting, guiding, queries, telling
 from assistant.table.pending import Pending
 from assistant.table.playing import Playing
 from assistant.table.reply import Reply
-from grammar import answers, reader, secrecy
+from grammar import reader
+from grammar.cast.scope import Scopes
+from grammar.dialogue import answers
+from grammar.dialogue.narration import narrated
+from grammar.model import loading
+from grammar.orders import prefixes, secrecy
 from grammar.reading import Reading
-from grammar.scope import Scopes
 from rules.core.actions import (
     Action,
     Attempt,
@@ -21,6 +25,7 @@ from rules.core.actions import (
     Note,
     Query,
     Redo,
+    Strike,
     Undo,
     Unroll,
 )
@@ -52,7 +57,7 @@ class Heard:
 
     @property
     def only_noted(self) -> bool:
-        return all(
+        return not self.reading.refusal and all(
             isinstance(action, Note) or (isinstance(action, Oracle) and not action.likelihood)
             for action in self.reading.actions
         )
@@ -60,14 +65,14 @@ class Heard:
     @property
     def looks_back(self) -> bool:
         """Whether it depends on what this terminal saw last."""
-        backward = Correct | Choose | Undo | Redo | Unroll | Conceal
+        backward = Correct | Choose | Undo | Redo | Strike | Unroll | Conceal
         return self.answers or any(isinstance(action, backward) for action in self.reading.actions)
 
 
 class Hearing:
     def __init__(self, system: System, seed: int) -> None:
         self.system, self.seed = system, seed
-        self.scopes = Scopes(system)
+        self.scopes, self.model = Scopes(system), loading.wanted()
 
     def understand(self, state: State, pending: Pending | None, line: str) -> Heard:
         scope = self.scopes.of(state)
@@ -77,6 +82,9 @@ class Hearing:
         elif pending and pending.kind == "throw":
             if thrown := pending.thrown(line):
                 return self._again(state, thrown)
+        elif pending and pending.kind == "doubt":
+            if taken := doubting.taken(pending, line, scope):
+                return Heard(taken, pending, state, answers=True)
         elif pending and (asked := pending.question):
             made = self.scopes.of(self._after(state, pending))
             if answer := answers.answer(asked, line, made):
@@ -85,14 +93,13 @@ class Hearing:
                 )
                 pending = replace(pending, preludes=preludes)
                 if answer.value is None:
-                    note = reader.narration(pending.line, scope)
-                    secret = reader.is_private(pending.line, scope)
+                    note = narrated(pending.line, scope)
+                    secret = prefixes.is_private(pending.line, scope)
                     return Heard(Reading([note], secret=secret), pending, state, answers=True)
                 hints = {**pending.hints, asked.about: answer.value}
                 return self._again(state, replace(pending, hints=hints))
-        return Heard(
-            reader.read(line, scope) if line else Reading(), Pending("question", line), state
-        )
+        reading = reader.read(line, scope, model=self.model) if line else Reading()
+        return Heard(reading, Pending("question", line), state)
 
     def reconsidered(self, ledger: Ledger, heard: Heard) -> Heard | None:
         """As in "no wait, she refuses", when the offer has just been answered the other way."""
@@ -115,7 +122,11 @@ class Hearing:
 
     def _again(self, state: State, pending: Pending) -> Heard:
         state = self._after(state, pending)
-        reading = reader.read(pending.line, self.scopes.of(state), pending.hints)
+        if pending.suggested:
+            reading = Reading([Action.from_json(one) for one in pending.suggested[0]])
+        else:
+            scope = self.scopes.of(state)
+            reading = reader.read(pending.line, scope, pending.hints, model=self.model)
         if pending.total is not None:
             first = next((one for one in reading.actions if isinstance(one, Attempt)), None)
             if not first:
@@ -128,6 +139,8 @@ class Hearing:
         reading, state = heard.reading, heard.state
         if reading.question:
             return telling.question(reading.question)
+        if reading.refusal:
+            return doubting.suggest(self.system, state, reading, Reply.refusal(reading.refusal))
         reply = Reply(
             "noted" if heard.only_noted else "done",
             actions=telling.fields(self.system, state, reading.actions),
@@ -136,13 +149,25 @@ class Hearing:
         for action, fields in zip(reading.actions, reply.actions, strict=True):
             reply.lines.append(Told("reading", queries.gloss(self.system, state, action, fields)))
         reply.lines += telling.doubts(reading)
-        return reply
+        return doubting.suggest(self.system, state, reading, reply)
 
     def act(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
         """Everything that this writes is undone if it raises."""
         waiting = Pending.from_json(ledger.question)
+        if heard.reading.refusal:
+            if heard.reading.suggestions and not (waiting and waiting.kind != "doubt"):
+                doubt = doubting.pending(heard.about.line, heard.reading, noted=False)
+                ledger.question = doubt.to_json()
+                return self.preview(heard)
+            raise Refusal(heard.reading.refusal)
         ledger.question = None
-        if waiting and waiting.kind != "guide" and not heard.answers:
+        if heard.about.kind == "doubt":
+            if heard.about.noted:
+                ledger.undo()
+            # Should real dice be asked for, the line comes back as it was taken.
+            chosen = (tuple(one.to_json() for one in heard.reading.actions),)
+            heard.about = Pending("question", heard.about.line, suggested=chosen)
+        elif waiting and waiting.kind in ("question", "throw") and not heard.answers:
             if heard.reading.actions == [Undo()]:
                 return Reply(
                     lines=[Told("reading", f"Dropped: {waiting.line}")],
@@ -151,6 +176,12 @@ class Hearing:
                 )
             heard.reading.actions = [one for one in heard.reading.actions if one != Undo()]
             self._let_go(ledger, waiting)
+            reply = self._carry_out(ledger, heard, given)
+            reply.lines.append(Told("remark", "The unanswered line stays in the log as narration."))
+            return reply
+        return self._carry_out(ledger, heard, given)
+
+    def _carry_out(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
         reading = heard.reading
         if reading.question:
             ledger.question = replace(
@@ -158,7 +189,7 @@ class Hearing:
             ).to_json()
             return telling.question(reading.question)
         if reading.actions == [Redo()]:
-            return redo(ledger)
+            return redo(self.system, ledger)
         guided = heard.about if heard.about.kind == "guide" else None
         if reading.actions == [Guide()]:
             return guiding.ask(
@@ -170,6 +201,9 @@ class Hearing:
             asking = heard.about.throwing(needed.wanted)
             ledger.question = asking.to_json()
             return self._ask_for_dice(heard, asking)
+        if reading.suggestions:
+            ledger.question = doubting.pending(heard.about.line, reading, noted=True).to_json()
+            doubting.suggest(self.system, heard.state, reading, reply)
         return guiding.ask(self.system, ledger, guided, reply) if guided else reply
 
     def _ask_for_dice(self, heard: Heard, asking: Pending) -> Reply:
@@ -183,8 +217,8 @@ class Hearing:
         """A line whose question was ignored stays in the log as narration."""
         playing = Playing(self.system, ledger, Dice(self.seed, ledger.state.talk.dice_position))
         scope = self.scopes.of(ledger.state)
-        playing.play([replace(reader.narration(waiting.line, scope), about=())])
-        secret = Veil(ledger.state).names(waiting.line) or reader.is_private(waiting.line, scope)
+        playing.play([replace(narrated(waiting.line, scope), about=())])
+        secret = Veil(ledger.state).names(waiting.line) or prefixes.is_private(waiting.line, scope)
         playing.commit(waiting.line, "noted", secret=secret)
 
     def _inherits_secrecy(self, ledger: Ledger, reading: Reading, playing: Playing) -> bool:
@@ -234,7 +268,9 @@ class Hearing:
             Note(about.line) if isinstance(a, Oracle) and not a.likelihood else a
             for a in reading.actions
         ]
+        lessons = doubting.lessons(ledger, self.scopes.of(before), reading) if self.model else ()
         playing.play([*map(Action.from_json, about.preludes), *actions])
+        playing.learn(lessons)
         why_secret = self._keep_secret(ledger, heard, playing)
         state = playing.state
         noted = heard.only_noted and not about.preludes
@@ -256,25 +292,26 @@ class Hearing:
         return reply
 
 
-def undo(ledger: Ledger) -> Reply:
+def undo(system: System, ledger: Ledger) -> Reply:
     waiting = Pending.from_json(ledger.question)
     ledger.question = None
     entry = ledger.undo()
     if entry is None and not waiting:
         raise Refusal("There is nothing to undo.")
-    return Reply(
+    reply = Reply(
         lines=[Told("reading", f"Undone: {entry.text}" if entry else "The question is dropped.")],
         secret=bool(entry and entry.secret),
         actions=[{"kind": "undo"}],
     )
+    return guiding.ask(system, ledger, waiting, reply) if waiting and waiting.pupil else reply
 
 
-def redo(ledger: Ledger) -> Reply:
+def redo(system: System, ledger: Ledger) -> Reply:
     ledger.question = None
     newest = next(ledger.log.newest(), None)
     if (entry := ledger.redo()) is None:
         if newest and len(newest.steps) == 1 and isinstance(newest.steps[0].action, Undo):
-            return undo(ledger)
+            return undo(system, ledger)
         raise Refusal("There is nothing to redo.")
     return Reply(
         lines=[Told("reading", f"Redone: {entry.text}")],

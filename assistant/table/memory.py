@@ -9,7 +9,7 @@ from assistant.audience.view import Options, View
 from assistant.table import telling, views
 from assistant.table.pending import Pending
 from assistant.table.reply import Reply
-from grammar import secrecy
+from grammar.orders import secrecy
 from rules.core.actions import Attempt, Compel, Recall
 from rules.core.characters import Who
 from rules.core.edits import Edit, Keep
@@ -197,7 +197,7 @@ def greeting(system: System, ledger: Ledger, title: str) -> list[Told]:
     if last and datetime.now(UTC) - datetime.fromisoformat(last.time) > NEW_SESSION_AFTER:
         advice = "It has been a while. Say “new session” if this is another game night."
         lines.append(Told("offer", advice))
-    if waiting := Pending.from_json(ledger.question):
+    if (waiting := Pending.from_json(ledger.question)) and waiting.kind != "doubt":
         secret = secrecy.marked(waiting.line) or Veil(ledger.state).names(waiting.line)
         about = "a secret line" if secret else waiting.line or "a new PC"
         lines.append(Told("offer", f"Still waiting for an answer about: {about}"))

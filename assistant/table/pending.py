@@ -1,4 +1,4 @@
-"""A line that waits on one short answer: a question, a throw of real dice, or a step of a guide."""
+"""A line that waits on one short answer: a question, real dice, a step of a guide, or a doubt."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ _AUTOMATIC = ("", "r", "roll", "roll it", "you roll", "auto", "roll for me")
 
 @dataclass(frozen=True)
 class Pending:
-    kind: Literal["question", "throw", "guide"]
+    kind: Literal["question", "throw", "guide", "doubt"]
     line: str = ""
     question: Question | None = None
     hints: dict[str, str] = field(default_factory=dict)
@@ -29,6 +29,8 @@ class Pending:
     total: int | None = None  # stated in place of the first pools
     pupil: str | None = None  # the character being made
     step: int = 0
+    suggested: tuple[tuple[Json, ...], ...] = ()  # the actions of each reading of a doubted line
+    noted: bool = False  # whether that line is in the log, as narration
 
     def to_json(self) -> Json:
         return dump(self)

@@ -10,7 +10,6 @@ from rules.core.actions import (
     Action,
     Adjust,
     Attempt,
-    BareDice,
     Choice,
     Choose,
     Conceal,
@@ -18,26 +17,24 @@ from rules.core.actions import (
     Mend,
     Note,
     Revisable,
-    Scene,
-    Turn,
+    Strike,
     Undo,
     Unroll,
 )
 from rules.core.dice import Dice
+from rules.core.minding import KEPT_IN_MIND, kept_in_mind
 from rules.core.play import Play, Step, line_of
 from rules.core.refusal import Refusal
 from rules.core.revision import revise
 from rules.core.secrets import Hide
 from rules.core.sheet_events import Damaged, TrackMoved
-from rules.core.state import Deed, Offer, State, Talk
+from rules.core.state import Deed, Offer, State
 from rules.core.story import Record
 from rules.core.system import System
 from rules.core.telling import Told
 from rules.solo import director
 from saves.ledger import Ledger
 from saves.log import Entry
-
-KEPT_IN_MIND = 8
 
 
 @dataclass
@@ -68,6 +65,10 @@ class Playing:
             ):
                 self.hide([made for step in line.steps for made in step.makes()], action.secret)
 
+    def learn(self, lessons: Sequence[Action]) -> None:
+        for lesson in lessons:
+            self._do(lesson)
+
     def hide(self, records: Sequence[Record], secret: bool = True) -> None:
         veil = Veil(self.state)
         if changing := [one for one in records if not (secret and veil.hides(one))]:
@@ -95,6 +96,8 @@ class Playing:
             done = self._revise(action, offer.step, self._taken(offer, action))
         elif isinstance(action, Undo):
             own, done = self._scratch(own)
+        elif isinstance(action, Strike):
+            done = self._strike(action)
         elif isinstance(action, Conceal):
             done = self._conceal(action)
         elif isinstance(action, Mend | Unroll):
@@ -105,32 +108,9 @@ class Playing:
             self._resolve(play, action)
             own, self.state = play.finish(action), play.state
             done = Done(action, own)
-            self._keep_in_mind(own)
+            self.state = replace(self.state, talk=kept_in_mind(self.state.talk, own))
         self._written[own.id] = own
         self.done.append(done)
-
-    def _talking(self, talk: Talk) -> None:
-        self.state = replace(self.state, talk=talk)
-
-    def _keep_in_mind(self, step: Step) -> None:
-        talk, action = self.state.talk, step.action
-        if isinstance(action, Scene) and action.what in ("start", "session"):
-            talk = Talk()
-        mentioned = tuple(dict.fromkeys([*step.mentions(), *talk.mentioned]))[:KEPT_IN_MIND]
-        talk = replace(talk, mentioned=mentioned)
-        if isinstance(action, BareDice):
-            earlier = talk.bare_dice if step.position else ()
-            talk = replace(talk, bare_dice=(*earlier, action), just_done=False)
-        elif isinstance(action, Attempt | Adjust):
-            talk = replace(
-                talk,
-                bare_dice=(),
-                deeds=(Deed(step.id, action), *talk.deeds)[:KEPT_IN_MIND],
-                just_done=True,
-            )
-        elif not isinstance(action, Note | Turn | Hide):
-            talk = replace(talk, just_done=False)
-        self._talking(talk)
 
     def _steps_from(self, line: int) -> tuple[State, list[Step]]:
         """A state from before a line, and every step since, this line's included."""
@@ -219,6 +199,13 @@ class Playing:
         return own, Done(
             Undo(), own, [Told("reading", f"Taken back: {entry.text}")], taken_back=entry.id
         )
+
+    def _strike(self, order: Strike) -> Done:
+        entry = self.ledger.log.entry(line_of(order.step))
+        assert entry
+        for step in reversed(entry.steps):
+            done = self._revise(order, step.id, None)
+        return replace(done, preface=[Told("reading", f"Taken back: {entry.text}")])
 
     def _unroll(self, order: Unroll) -> Done:
         deeds = self.state.talk.deeds

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from assistant.table import commands, views
 from assistant.table.sitting import Sitting
 from assistant.text import LONGEST_LINE, harmless
-from grammar.lexicon import lexicon
-from grammar.tagging import tag
-from grammar.words import fold
+from grammar.parsing.tagging import tag
+from grammar.text.lexicon import lexicon
+from grammar.text.words import fold
 from rules.core.actions import Attempt, Correct
 from rules.core.odds import percent
 from rules.core.refusal import Refusal

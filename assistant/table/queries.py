@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from assistant.table import memory, views
 from assistant.table.reply import Reply
-from grammar import english
-from grammar.lexicon import lexicon
-from grammar.words import keys
+from grammar.text import english
+from grammar.text.lexicon import lexicon
+from grammar.text.words import keys
 from rules.core import bare_dice, spreads
 from rules.core.actions import (
     Action,

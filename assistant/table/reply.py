@@ -22,6 +22,7 @@ class Reply:
     oracle: Json | None = None
     turn: str | None = None
     secret: bool = False
+    suggestions: list[list[Json]] = field(default_factory=list)
 
     @classmethod
     def refusal(cls, why: object) -> "Reply":
@@ -42,7 +43,7 @@ class Reply:
             "oracle": self.oracle,
             "turn": self.turn,
         }
-        fields["secret"] = self.secret or None
+        fields |= {"secret": self.secret or None, "suggestions": self.suggestions or None}
         always = {
             "status": self.status,
             "text": self.text,

@@ -15,7 +15,7 @@ from assistant.table.previewing import Preview
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
 from assistant.text import LONGEST_LINE, harmless
-from grammar import secrecy
+from grammar.orders import secrecy
 from rules import systems
 from rules.core.edits import HouseRule
 from rules.core.refusal import Refusal
@@ -83,7 +83,9 @@ class Table:
 
     @property
     def pending(self) -> Pending | None:
-        return self._sitting.asked
+        """The question that is open. A suggestion is none, since it waits for nothing."""
+        asked = self._sitting.asked
+        return asked if asked and asked.kind != "doubt" else None
 
     def hear(self, line: str) -> Reply:
         """Reads, resolves and stores one line. It never raises: trouble is a refused reply."""

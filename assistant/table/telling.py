@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from assistant.table.playing import Done
 from assistant.table.reply import Reply, rolls_in
 from grammar.reading import Question, Reading
-from rules.core.actions import Action, Attempt, Correct, Note
+from rules.core.actions import Action, Attempt, Note
 from rules.core.characters import Who
 from rules.core.edits import Create
 from rules.core.records import Json
@@ -18,15 +18,7 @@ LONGEST_ECHO = 60
 
 
 def fields(system: System, state: State, actions: Iterable[Action]) -> list[Json]:
-    found = []
-    for action in actions:
-        if isinstance(action, Correct):
-            found.append(
-                {**system.reading(state, action.told_as or action.action), "revises": True}
-            )
-        else:
-            found.append(system.reading(state, action))
-    return [{name: value for name, value in one.items() if value is not None} for one in found]
+    return [system.fields(state, action) for action in actions]
 
 
 def shortened(text: str, most: int = LONGEST_ECHO) -> str:

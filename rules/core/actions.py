@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from rules.core.characters import Trait, Who
+from rules.core.dice import Pool
 from rules.core.notation import POOLS, Piece
 from rules.core.records import Json, Tagged
 
@@ -87,6 +88,8 @@ class Attempt(Revisable, tag="attempt"):
     difficulty: int | None = None
     modifier: int = 0
     manners: tuple[str, ...] = ()  # such as "unarmed", or "called" when the GM asked for the roll
+    damage: Pool = Pool()  # stated for this blow, in place of the weapon's
+    damage_bonus: int = 0
     total: int | None = None
     figures: tuple[int, ...] = ()  # real dice, as in "rolled 10 + 8 - 9"
     anyway: bool = False
@@ -164,6 +167,7 @@ class Choose(Action, tag="choose"):
     words: str = ""
     anyway: bool = False
     track: str | None = None  # which points, where a system has several kinds
+    lost: bool = False  # the points go, and buy nothing
 
     def reading(self) -> Json:
         return {
@@ -241,6 +245,16 @@ class Undo(Action, tag="undo"):
     """Take back the last line that had an effect. Once done, `line` says which that was."""
 
     line: int | None = None
+
+
+@dataclass(frozen=True)
+class Strike(Action, tag="strike"):
+    """Take back the line of an earlier roll, and leave the later ones."""
+
+    step: str
+
+    def reading(self) -> Json:
+        return {"kind": "undo"}
 
 
 @dataclass(frozen=True)

@@ -131,10 +131,11 @@ def _change(system: Sheets, play: Play, who: Who, change: Change, *, new: bool) 
             assert change.trait
             _check_length(change.trait.name)
             for part in system.traits_in(play.state, change.trait):
-                trait = system.admit_trait(
-                    play.state, _over(character.trait(part.kind, part.name), part)
-                )
+                stated = _over(character.trait(part.kind, part.name), part)
+                trait = system.admit_trait(play.state, stated)
                 play.emit(TraitChanged(who, character.trait(trait.kind, trait.name), trait))
+                if trait.value != stated.value and stated.value is None:
+                    play.remark(f"Its points are assumed. Say “{trait.name} is 3” for others.")
         case "lose" | "rename_trait":
             _drop_or_rename(play, character, change)
         case "rename":

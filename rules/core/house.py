@@ -35,9 +35,13 @@ class Setting:
         return str(int(value))
 
 
+PHRASINGS = "phrasings"
 COMMON_SETTINGS = {
     "roll less": Setting(
         "off", "Roll only for an attack, a named skill or difficulty, or “tries”", ("on", "off")
+    ),
+    "reading": Setting(
+        "normal", "How sure it must be before it acts on a line", ("bold", "normal", "careful")
     ),
     "solo": Setting("off", "The assistant takes the GM's chair", ("on", "off")),
     "real dice": Setting("off", "Say what to throw, and wait for the result", ("on", "off")),
@@ -65,6 +69,8 @@ def change(
         case "forget" if rule.name in house.rolls:
             house = replace(house, rolls={k: v for k, v in house.rolls.items() if k != rule.name})
             text = f"Forgot “{rule.name}”"
+        case "forget" if rule.name == PHRASINGS:
+            house, text = replace(house, phrasings={}), "Forgot how you wanted lines read"
         case "forget":
             if rule.name not in house.words:
                 raise Refusal(f"“{rule.name}” is not a learned word. /words lists them.")

@@ -31,6 +31,8 @@ class Offer:
     def answers(self, choose: Choose) -> bool:
         """With nothing named, spending takes any offer that costs something."""
         wanted, offered = choose.choice, self.choice
+        if choose.lost:
+            return False
         if choose.offer or not wanted:
             return self.id == choose.offer if choose.offer else self.cost > 0
         if wanted.key == "ability":
@@ -81,6 +83,7 @@ class House:
     abilities: dict[str, OwnAbility] = field(default_factory=dict)
     pack: Json = field(default_factory=dict)  # content in a system's own format
     rolls: dict[str, str] = field(default_factory=dict)  # saved dice as typed, by name
+    phrasings: dict[str, str] = field(default_factory=dict)  # see rules.core.phrasings
 
 
 @dataclass(frozen=True)

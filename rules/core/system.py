@@ -16,6 +16,7 @@ from rules.core.actions import (
     BareDice,
     Choose,
     Compel,
+    Correct,
     Scene,
     Turn,
 )
@@ -183,8 +184,13 @@ class System(ABC):
         return None
 
     def reading(self, state: State, action: Action) -> Json:
-        """The fields that `--json` shows for an action."""
         return action.reading()
+
+    def fields(self, state: State, action: Action) -> Json:
+        """What `--json` shows for an action."""
+        if isinstance(action, Correct):
+            return {**self.fields(state, action.told_as or action.action), "revises": True}
+        return {name: one for name, one in self.reading(state, action).items() if one is not None}
 
     # Play
 

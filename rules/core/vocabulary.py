@@ -66,6 +66,7 @@ class Vocabulary:
     own_kinds: tuple[str, ...] = ("ability",)  # the traits that a campaign can define
     lone_die: str | None = None  # the pool of a system whose rolls have just one
     compels: bool = False
+    damage_dice: bool = False  # a hit throws dice for damage, so an attack can state them
     by_subject: bool = False  # whether a deed's subject matter, more than its verb, picks the roll
     fallback: Use | None = None  # for a risk that no meaning covers; with none, the GM is asked
     meanings: dict[str, Use] = field(default_factory=dict)

@@ -62,6 +62,9 @@ def _facts(state: State, name: str) -> AbilityFacts | None:
     return AbilityFacts("", own.requires) if own else BOOK.abilities.get(name)
 
 
+USUAL_FLAW = 2  # a house rule, for a flaw given no points
+
+
 def admit_trait(state: State, trait: Trait) -> Trait:
     name = trait.name
     if trait.kind == "ability":
@@ -73,6 +76,8 @@ def admit_trait(state: State, trait: Trait) -> Trait:
         if any(sides % 2 or not 2 <= sides <= 12 for sides in trait.dice.sides):
             raise Refusal(f"Weapons use {listed(book.DAMAGE_DICE, 'or')}, not {trait.dice}.")
         return replace(trait, dice=trait.dice or Pool.of(1, 6), tags=trait.tags or ("melee",))
+    if trait.value is None and trait.kind == "flaw":
+        return replace(trait, value=USUAL_FLAW)
     if trait.value is None:
         raise Refusal(f"Give {name} its points, as in “{trait.kind} {name} 3 for Melee”.")
     if not 1 <= trait.value <= MOST_RATING:

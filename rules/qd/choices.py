@@ -68,13 +68,16 @@ def _spend(play: Play, order: Choose, choice: Choice) -> None:
     points.require_funds(play[who], cost, anyway=order.anyway)
     on = f" on {purpose}" if purpose else ""
     detail = choice.who if choice.key == "take_over" else order.words
-    play.read_as(f"{who} spends {cost} AP{on}" + (f": {detail}" if detail else ""))
+    play.read_as(
+        f"{who} {'loses' if order.lost else 'spends'} {cost} AP{on}"
+        + (f": {detail}" if detail else "")
+    )
     points.pay(play, who, "", cost)
     if choice.key == "extra_action":
         turns.reorder(play, "extra", who)
     elif choice.key == "take_over" and choice.who:
         play.grant(choice.who, "taken over", f"played by {who}'s player for now")
-    elif not purpose and not order.words:
+    elif not (purpose or order.words or order.lost):
         play.remark("No offer was open, so the AP is simply spent.")
 
 

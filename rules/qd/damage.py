@@ -80,6 +80,8 @@ def weapon_of(contest: Contest) -> Trait | None:
 
 
 def _weapon_dice(contest: Contest) -> Pool:
+    if contest.attempt.damage:
+        return contest.attempt.damage
     if weapon := weapon_of(contest):
         return weapon.dice
     kind = "PC" if contest.doer.character.pc else "NPC"
@@ -118,13 +120,14 @@ def strike(
         "maneuver": int(contest.maneuvered),
         "bad dodge" if contest.defending else "good hit": hit.luck,
         "fierce": 5 if fierce else 0,
+        "stated": attempt.damage_bonus,
     }
     flats = tuple(Flat(label, amount) for label, amount in bonuses.items() if amount)
     dice = stepped(hit.dice, hit.steps)
     thrown = play.dice.throw("damage", dice)
     extra = play.dice.throw("critical", Pool(dice.sides * criticals)) if criticals else None
     rolled = thrown.total + (extra.total if extra else 0) + sum(flat.amount for flat in flats)
-    dealt = -(-rolled // 2) if halved else rolled
+    dealt = max(0, -(-rolled // 2) if halved else rolled)
     if (ruled := attempt.chosen("dealt")) and ruled.number is not None:
         flats, halved = (*flats, Flat("as ruled", ruled.number - rolled)), False
         dealt = ruled.number

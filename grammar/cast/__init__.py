@@ -1,0 +1,1 @@
+"""Who and what is in scope: names, pronouns, groups and traits."""

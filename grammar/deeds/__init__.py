@@ -1,0 +1,1 @@
+"""From clauses to the rolls that they ask for."""

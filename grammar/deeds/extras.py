@@ -1,0 +1,393 @@
+"""What is said beside a deed: skills, difficulty, modifiers, traits and real dice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from grammar.cast.names import Owned
+from grammar.cast.people import People
+from grammar.parsing.earley import Span
+from grammar.parsing.frames import Frame
+from grammar.parsing.parts import Part
+from grammar.reading import Question, Unclear
+from grammar.text.lexicon import lexicon
+from grammar.text.words import Word
+from rules.core.actions import Choice, Invoked
+from rules.core.characters import Trait, Who
+
+_MOST_TIMES = 5
+_INVOKING = ("use", "apply", "invoke", "count", "help", "draw", "rely", "lean", "thank")
+_PREYING = ("exploiting", "preying", "playing")
+# Marks whose words say nothing more.
+_SELF_CONTAINED = (
+    "again",
+    "same",
+    "repeat",
+    "onward",
+    "correct",
+    "chancy",
+    "no_trait",
+    "no_modifier",
+    "unused",
+)
+
+
+@dataclass(frozen=True)
+class Extras:
+    """Of the clauses that belong to one deed."""
+
+    frame: Frame
+    people: People
+    parts: Sequence[Part]
+
+    @property
+    def counted(self) -> list[Part]:
+        return [part for part in self.parts if not part.denied]
+
+    @property
+    def marks(self) -> set[str]:
+        return {mark for part in self.parts for mark in part.clause.marks}
+
+    def content(self, *, asides: bool = True) -> list[Word]:
+        parts = [part for part in self.counted if asides or not part.aside]
+        return [word for part in parts for word in self.frame.content(part.clause)]
+
+    def spare(self, part: Part) -> list[Word]:
+        """The words of a clause that say something, and that nothing accounts for."""
+        clause, words = part.clause, self.frame.content(part.clause)
+        if clause.verb is not None and not any(
+            span.start == clause.verb for span in clause.phrases
+        ):
+            words = [self.frame.words[clause.verb], *words]
+        marks = (span for span in self.frame.tagged.spans("MARK") if span.value in _SELF_CONTAINED)
+        marked = {
+            self.frame.words[at].start for span in marks for at in range(span.start, span.end)
+        }
+        words = [word for word in [*clause.thing, *words] if word.start not in marked]
+        return [word for word in words if not lexicon().is_a(word, "empty", "small")]
+
+    def phrases(self, tag: str) -> list[Span]:
+        return [span for part in self.counted for span in part.clause.phrases if span.tag == tag]
+
+    def calls(self, part: Part) -> bool:
+        """Whether a clause asks for dice in so many words."""
+        clause, cells = part.clause, self.frame.tagged.cells
+        verb = clause.verb is not None and cells[clause.verb].get("CALL")
+        spare = self.spare(part)
+        # Thunder rolls too.
+        somebody = part.doers or clause.named or not (part.finite or part.thing)
+        rolls = bool(verb and verb.value == "verb" and somebody and not part.past)
+        if rolls and not (clause.skills or clause.loose_skills):
+            after = cells[(clause.verb or 0) + 1 : (clause.verb or 0) + 2]
+            prep = after[0].get("PREP") if after else None
+            plain = all(word.lemmas.keys() & lexicon().nouns.keys() for word in spare)
+            rolls = plain or bool(prep and prep.value == "for")
+        rolls |= part.verb_is("make", "roll") and not clause.subject and self._an_attack(part)
+        stray = clause.called and not (clause.skills or clause.levels) and len(spare) > 2
+        return not (part.denied or "unreal" in clause.moods) and bool(
+            rolls or (clause.called and not stray)
+        )
+
+    def _an_attack(self, part: Part) -> bool:
+        said = self.frame.content(part.clause)
+        return (
+            "base" in part.forms
+            and any(word.key == "attack" for word in said[:2])
+            and len(said) < 3
+        )
+
+    @property
+    def called(self) -> bool:
+        return any(self.calls(part) for part in self.parts if not part.aside)
+
+    def skills_in(self, part: Part) -> list[Span]:
+        """A skill's name may be an ordinary word, unless it stands where a skill is expected."""
+        clause = part.clause
+        verb = None if clause.verb is None else self.frame.words[clause.verb]
+        light = verb is not None and lexicon().is_a(verb, "light") and len(self.spare(part)) < 2
+        light |= part.verb_is("need", "use") and any(
+            span.start - 1 == clause.verb and self.frame.tagged.key(span.end) in ("to", "for")
+            for span in clause.loose_skills
+        )
+        bare = verb is None and len(self.spare(part)) < 1 + bool(clause.named)
+        bare &= not clause.headed or bool(clause.amounts or clause.marks & {"again", "same"})
+        line = self.frame.tagged
+        # "Genzo Knowledge 10 for the smith's mark"
+        bare |= any(
+            line.ends(s.start, "NAME") and line.has(s.end, "LONE") for s in clause.loose_skills
+        )
+        firm = clause.skills or self.calls(part) or clause.difficulty is not None or light or bare
+        return sorted(
+            [*clause.skills, *(clause.loose_skills if firm else ())], key=lambda one: one.start
+        )
+
+    @property
+    def skills(self) -> list[str]:
+        spans = [span for part in self.counted if not part.aside for span in self.skills_in(part)]
+        # Another game's word for a skill may stand for a pair, but never beside a stated one.
+        meanings = self.people.scope.wording.vocabulary.meanings.values()
+        half = int(any(use.attribute == span.value for span in spans for use in meanings))
+        names = [span.value.split("+") for span in spans]
+        names = [[pair[half]] if len(pair) > 1 < len(names) else pair for pair in names]
+        return list(dict.fromkeys(name for pair in names for name in pair))
+
+    @property
+    def their_skill(self) -> str | None:
+        return next(
+            (span.value for part in self.counted for span in part.clause.their_skills), None
+        )
+
+    def difficulty(self, *, blow: bool = False) -> int | None:
+        """A blow that lands "hard" has no difficulty."""
+        stated = [p.clause.difficulty for p in self.counted if p.clause.difficulty is not None]
+        found = [number for part in self.counted for number in self._loose(part, blow=blow)]
+        return stated[-1] if stated else found[-1] if found else None
+
+    def _loose(self, part: Part, *, blow: bool) -> Iterator[int]:
+        clause, cells, words = part.clause, self.frame.tagged.cells, self.frame.words
+        skills = self.skills_in(part)
+        spare = [w for w in self.spare(part) if not w.lemmas.keys() & lexicon().nouns.keys()]
+        alone = (not spare and not clause.subject) or (
+            not spare and clause.subject[0].value in ("it", "that")
+        )
+        for level in clause.levels:
+            if level.start and words[level.start - 1].key in ("so", "too", "how", "as"):
+                continue
+            beside = any(skill.start == level.end or skill.end == level.start for skill in skills)
+            beside |= level.end < len(words) and "CALL" in cells[level.end]
+            rated = (
+                level.start > 0 and words[level.start - 1].key == "at" and level.end == clause.end
+            )
+            deed = level.end < len(words) and words[level.end].key in lexicon().nouns
+            if beside or rated or (not blow and (deed or alone or (skills and not spare))):
+                yield level.value
+        for amount in clause.amounts:
+            rejected = words[amount.start - 1].key == "not"
+            if amount.number and amount.lone and not (amount.unit or amount.points or rejected):
+                follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
+                follows |= bool(skills) and not spare and words[amount.start - 1].key == "at"
+                figure = words[amount.start].text.isdigit()
+                if follows or (
+                    figure and ((clause.verb is None and not spare) or self.calls(part))
+                ):
+                    yield amount.number
+
+    @property
+    def modifier(self) -> int | None:
+        found = [number for part in self.counted for number, _ in part.clause.modifiers]
+        return sum(found) if found else None
+
+    def modifier_against(self, actor: Who, target: Who | None) -> int | None:
+        """What the other side "gets" or "has" counts the other way."""
+        theirs = [
+            part
+            for part in self.counted
+            if target
+            and (self._receiver(part) == [target] or self._says_theirs(part, actor, target))
+        ]
+        turned = sum(number for part in theirs for number, _ in part.clause.modifiers)
+        return None if self.modifier is None else self.modifier - 2 * turned
+
+    def _receiver(self, part: Part) -> list[Who]:
+        clause = part.clause
+        if not clause.modifiers or clause.passive:
+            return []
+        given = [m for m in clause.named if m.prep in (None, "to", "for") and m.proper]
+        if given and (part.verb_is("give") or (part.fragment and given[0].prep)):
+            return self.people.known(given[0].people, "doer")
+        line, spans = self.frame.tagged, list(clause.subject)
+        if line.key(clause.start - 1) == "who":
+            spans = [span for span in line.spans("NAME") if 0 < clause.start - span.end < 3]
+        gets = not part.verb or part.verb_is("get", "have", "take", "be", "add", "suffer")
+        return self.people.known([s for s in spans if s.tag == "NAME" and gets], "doer")
+
+    def _says_theirs(self, part: Part, actor: Who, target: Who) -> bool:
+        """Whether the "she" of "she gets +2" can only be the target."""
+        state, clause = self.people.state, part.clause
+        said = {s.value for s in clause.people if s.tag != "NAME"}
+        ours, theirs = state[actor].pronoun, state[target].pronoun
+        apart = not part.senses or part.verb_is("get", "have", "take", "be")
+        return bool(apart and ours and theirs in said and ours not in said and ours != theirs)
+
+    def for_one(self, actor: Who, fellows: Sequence[Who]) -> "Extras":
+        """Less what is said only of the others: "easy for Ada, hard for Bo"."""
+
+        def theirs(part: Part) -> bool:
+            named = self.people.known([s for s in part.clause.people if s.tag == "NAME"], "doer")
+            return bool(named) and actor not in named and set(named) <= set(fellows)
+
+        return replace(self, parts=[part for part in self.parts if not theirs(part)])
+
+    @property
+    def total(self) -> int | None:
+        total = next((p.clause.total for p in self.parts if p.clause.total is not None), None)
+        if "lone die" in self.marks:
+            self.people.guess(str(total), f"the final total, not “{total} on the die”")
+        return total
+
+    def times(self, part: Part) -> int:
+        """As in "twice" and "three times"."""
+        line = self.frame.tagged
+        for at in range(part.clause.start, part.clause.end):
+            counted = line.kind(at) == "number" and line.key(at + 1) == "times"
+            times = line.words[at].number if counted else 2 * (line.key(at) == "twice")
+            if 1 < times <= _MOST_TIMES and line.key(at + 1 + counted) != "as":
+                return times
+        return 1
+
+    @property
+    def figures(self) -> tuple[int, ...]:
+        return next((part.clause.figures for part in self.parts if part.clause.figures), ())
+
+    @property
+    def thrown(self) -> tuple[tuple[str, int], ...]:
+        return tuple(pair for part in self.parts for pair in part.clause.dice.items())
+
+    @property
+    def manners(self) -> list[str]:
+        units = self.people.scope.wording.vocabulary.units
+        bare = (a for part in self.counted for a in part.clause.amounts if a.number is None)
+        typed = [kind for amount in bare if amount.unit and (kind := units[amount.unit].manner)]
+        denied = ("no", "not")
+        spans = (
+            s for s in self.phrases("MANNER") if self.frame.tagged.key(s.start - 1) not in denied
+        )
+        said = [span.value for span in spans if span not in self.their_manners()]
+        return said + typed + ["no merit"] * ("no_trait" in self.marks)
+
+    def their_manners(self) -> list[Span]:
+        """In "Ada swings, the ogre has advantage", the advantage is not Ada's."""
+        doers = [self.people.known(part.doers, "doer") for part in self.parts]
+        first = next(filter(None, doers), [])
+        return [
+            span
+            for part, known in zip(self.parts, doers, strict=True)
+            if known and part.doers[0].tag == "NAME" and self.people.hostile(first[0], known[0])
+            for span in part.clause.phrases
+            if span.tag == "MANNER" and not part.senses
+        ]
+
+    def _named(self, *, wanted: bool) -> Iterator[tuple[Owned, str | None, Span]]:
+        for part in self.parts:
+            for span, prep in [*part.clause.traits, *self._as_verb(part), *self._as_subject(part)]:
+                left_out = "unused" in part.clause.marks or self._set_aside(part, span)
+                if (part.denied or prep == "without" or left_out) != wanted:
+                    arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
+                    alone = part.fragment and not self.spare(part)
+                    clear = span.value.whole or span.end > span.start + 1
+                    clear = clear or self._invoked(part, span)
+                    if (
+                        clear
+                        or alone
+                        or prep in ("with", "despite", "without")
+                        or (arms and not part.aside)
+                    ):
+                        yield span.value, prep, span
+
+    def _invoked(self, part: Part, span: Span) -> bool:
+        """One word of its name is enough in "using my smuggler days" and "Veteran applies"."""
+        near = self.frame.words[max(part.clause.start, span.start - 3) : span.end + 2]
+        return any(word.among(*_INVOKING) for word in near)
+
+    def _set_aside(self, part: Part, span: Span) -> bool:
+        """As in "drops the machete and punches" and "forget Rust Lung"."""
+        line = self.frame.tagged
+        if line.key(span.start - 1) in ("forget", "ignore"):
+            return not part.clause.moods and "correct" not in part.clause.marks
+        arms = any(trait.kind == "weapon" for _, trait in span.value.traits)
+        # To "take the pistol out" is to draw it.
+        if line.key(span.end) in ("out", "off") and (not arms or line.says("leave", "leaves")):
+            return True
+        parts_with = part.verb is not None and lexicon().is_a(part.verb, "putting_away")
+        aimed = any(mention.prep == "at" for mention in part.clause.named)
+        held = any(one is span and prep for one, prep in part.clause.traits)
+        return arms and parts_with and part is not self.parts[-1] and not (aimed or held)
+
+    def _as_verb(self, part: Part) -> list[tuple[Span, None]]:
+        """As in "Ines sneak attacks the guard"."""
+        at = part.clause.verb
+        span = None if at is None else self.frame.tagged.cells[at].get("TRAIT")
+        return [(span, None)] if span and span.value.whole and span.end > span.start + 1 else []
+
+    def _as_subject(self, part: Part) -> list[tuple[Span, None]]:
+        """As in "…, Veteran applies"."""
+        span = self.frame.tagged.cells[part.clause.start].get("TRAIT")
+        found = span and not part.clause.traits and self._invoked(part, span)
+        return [(span, None)] if span and found else []
+
+    def dropped(self) -> list[Trait]:
+        return [trait for owned, _, _ in self._named(wanted=False) for _, trait in owned.traits]
+
+    def traits(self, actor: Who, other: Who | None, fellows: Sequence[Who] = ()) -> list[Invoked]:
+        """`fellows` share the deed, so their traits are not mistakes."""
+        state, found = self.people.state, list[Invoked]()
+        found += self._exploited(other)
+        for owned, prep, span in self._named(wanted=True):
+            by_owner = dict(reversed(owned.traits))
+            theirs = by_owner.get(other.id) if other else None
+            if trait := by_owner.get(actor.id) or by_owner.get(None):
+                found.append(Invoked(actor, trait))
+            elif (
+                other
+                and theirs
+                and (theirs.kind == "flaw" or prep != "with" or not state[actor].pc)
+            ):
+                found += [Invoked(other, theirs)] * (theirs.kind != "weapon")
+            elif not any(fellow.id in by_owner for fellow in fellows):
+                owner, trait = owned.traits[0]
+                if trait.kind == "weapon":
+                    found += [Invoked(actor, trait)] * (prep == "with" and self._owned(span))
+                elif (
+                    owned.whole
+                    and (prep or span.end > span.start + 1)
+                    and self._borrows(actor, owner, trait)
+                ):
+                    found.append(Invoked(actor, trait))
+        return list(dict.fromkeys(found))
+
+    def _exploited(self, other: Who | None) -> list[Invoked]:
+        """In "exploiting his vanity", the one flaw that he has, whatever the sheet calls it."""
+        flaws = self.people.state[other].all_of("flaw") if other else []
+        mentions = (mention for part in self.counted for mention in part.clause.mentions)
+        preys = [m for m in mentions if m.owns and self.frame.tagged.key(m.start) in _PREYING]
+        if not (other and len(flaws) == 1 and preys):
+            return []
+        if not any(part.clause.traits for part in self.parts):
+            self.people.guess(self.frame.tagged.key(preys[0].end), flaws[0].name)
+            return [Invoked(other, flaws[0])]
+        return []
+
+    def _owned(self, span: Span) -> bool:
+        return span.start > 0 and self.frame.words[span.start - 1].key == "'s"
+
+    def _borrows(self, actor: Who, owner: str | None, trait: Trait) -> bool:
+        about = f"trait {trait.name}"
+        if about not in self.people.hints:
+            whose = self.people.state.cast[owner or ""].name
+            text = f"{trait.name} is {whose}'s {trait.kind}, not {actor}'s."
+            raise Unclear(
+                Question(
+                    text, "option", about, (("use it anyway", "yes"), ("roll without it", "no"))
+                )
+            )
+        return self.people.hints[about] == "yes"
+
+    @property
+    def invokes(self) -> bool:
+        named = self._named(wanted=True)
+        return any(owned.whole and owned.traits[0][1].kind != "weapon" for owned, _, _ in named)
+
+    def choices(self, actor: Who) -> list[Choice]:
+        options, found = self.people.scope.wording.vocabulary.options, []
+        for part in self.counted:
+            for span in part.clause.phrases:
+                if span.tag != "OPTION" or not (option := options[span.value]).riding:
+                    continue
+                after = [m for m in part.clause.named if 0 <= m.people[0].start - span.end < 2]
+                who = self.people.all(after[0].people, "other", [actor]) if after else []
+                number = self.frame.words[span.end - 1].number if option.counted else option.number
+                doers = self.people.known([s for s in part.doers if s.tag == "NAME"], "doer")
+                key = (
+                    option.theirs if option.theirs and doers and actor not in doers else option.key
+                )
+                found.append(Choice(key or span.value, next(iter(who), None), number=number))
+        return found

@@ -1,0 +1,88 @@
+"""Deeds that point back at another: "again", "same for Will", "now the other one"."""
+
+from dataclasses import replace
+
+from grammar.deeds.intent import Intent
+from grammar.reading import Question, Unclear
+from rules.core.actions import Attempt
+from rules.core.characters import Who
+
+
+def fresh(attempt: Attempt, actor: Who) -> Attempt:
+    """The same deed as a new roll, perhaps by someone else."""
+    same = actor == attempt.actor
+    return replace(
+        attempt,
+        actor=actor,
+        traits=tuple(one for one in attempt.traits if same or one.owner != attempt.actor),
+        modifier=attempt.modifier if same else 0,
+        choices=(),
+        total=None,
+        figures=(),
+        thrown=(),
+    )
+
+
+def repeated(intent: Intent, earlier: Attempt | None) -> list[Attempt]:
+    """`earlier` is the roll before this one in the same line."""
+    people, extras = intent.people, intent.extras
+    if not (last := earlier or people.last):
+        line = intent.frame.tagged
+        only_again = line.says("again") and len(line.words) < 4 and not intent.main.doers
+        if people.state.cast and only_again:
+            raise Unclear(Question("Nothing has been rolled yet. Who does what?", "nothing"))
+        return []
+    actors, targets = _cast(intent, last)
+    past = [deed.action for deed in people.state.talk.deeds if isinstance(deed.action, Attempt)]
+    me = people.scope.me if people.scope.solo else None
+    if me and not (actors or earlier) and any(one.actor == me.who for one in past):
+        actors = [me.who]  # the enemy's blows came between, but were not typed
+    attempts = []
+    for actor in actors or [last.actor]:
+        own = [] if earlier or "same" in extras.marks else [a for a in past if a.actor == actor]
+        model = own[0] if own else last
+        for target in targets or [model.actor if model.target == actor else model.target]:
+            attempts.append(_anew(intent, replace(fresh(model, actor), target=target)))
+    return attempts
+
+
+def _cast(intent: Intent, last: Attempt) -> tuple[list[Who], list[Who | None]]:
+    """Whether each name in the line stands in for the doer or for the target."""
+    people = intent.people
+    doers = [span for part in intent.deed.parts for span in part.doers if span.value != "it"]
+    actors, targets = people.all(intent.main.doers or doers, "doer"), list[Who | None]()
+    if "onward" in intent.extras.marks and last.target and not intent.main.verb:
+        # "now the banshee's"
+        targets += [who for who in actors if not people.hostile(who, last.target)]
+        actors = [who for who in actors if who not in targets]
+    named = [m for part in intent.deed.parts for m in part.clause.named if m.pronoun != "it"]
+    for mention in named:
+        found = people.all(mention.people, "other", actors)
+        facing = last.target is not None and not people.hostile(found[0], last.target)
+        aimed = mention.prep in ("at", "against") or (mention.prep == "to" and last.target)
+        if actors or aimed or facing or (mention.owns and last.target):
+            targets += [who for who in found if who not in actors]
+        else:
+            actors = found
+    return actors, targets
+
+
+def _anew(intent: Intent, again: Attempt) -> Attempt:
+    extras, scope = intent.extras, intent.people.scope
+    added = extras.traits(again.actor, again.target)
+    rearmed = any(one.trait.kind == "weapon" for one in added)
+    kept = [
+        one
+        for one in again.traits
+        if one.owner in again.people() and not (rearmed and one.trait.kind == "weapon")
+    ]
+    difficulty = extras.difficulty()
+    again = replace(
+        again,
+        traits=tuple(dict.fromkeys(kept + added)),
+        difficulty=again.difficulty if difficulty is None else difficulty,
+        modifier=again.modifier if extras.modifier is None else extras.modifier,
+        total=extras.total,
+        figures=extras.figures,
+    )
+    return scope.system.complete(scope.state, again, extras.skills) or again

@@ -1,0 +1,1 @@
+"""Questions, answers, offers and corrections."""

@@ -1,0 +1,1 @@
+"""The trained judge, and the ranking of readings."""

@@ -1,0 +1,68 @@
+"""What a reading comes to, less its details, so that the two judges can be compared."""
+
+from typing import NamedTuple
+
+from grammar.reading import Reading
+from rules.core.actions import Action, Attempt, Correct, Note, Show
+
+# The model's labels for each kind of action. The first is the kind's own.
+_LABELS = {
+    "bank": ("edit", "award", "correct"),
+    "choice": ("choose", "spend"),
+    "spend": ("spend", "choose"),
+    "damage": ("damage", "edit", "spend"),
+    "heal": ("heal", "edit", "award"),
+    "award": ("award", "edit", "heal"),
+    "edit": ("edit", "presence", "create", "award", "heal", "damage"),
+    "create": ("create", "presence"),
+    "scene": ("scene", "turn"),
+    "turn": ("turn", "scene"),
+    "undo": ("undo", "correct"),
+    "redo": ("undo",),
+    "unroll": ("correct", "undo"),
+    "correct": ("correct", "choose", "edit"),
+    "show": ("show", "recall", "turn"),
+    "rule": ("rule", "manual"),
+    "inspire": ("oracle",),
+}
+
+
+class Point(NamedTuple):
+    what: str  # an order's label, or a roll's fields
+    actor: str = ""
+    target: str = ""  # only of a blow, since other deeds are much the same without one
+
+    @property
+    def rolled(self) -> bool:
+        return "|" in self.what
+
+
+Gist = frozenset[Point]
+NOTHING: Gist = frozenset()
+ASKED, REFUSED = frozenset([Point("asked")]), frozenset([Point("refused")])
+
+
+def labels(action: Action) -> tuple[str, ...]:
+    kind = str(action.reading()["kind"])
+    return _LABELS.get(kind, (kind,))
+
+
+def attempt_in(action: Action) -> Attempt | None:
+    told = action.told_as if isinstance(action, Correct) else action
+    return told if isinstance(told, Attempt) else None
+
+
+def point(action: Action) -> Point:
+    if not (roll := attempt_in(action)):
+        about = action.target if isinstance(action, Show) else None
+        return Point(labels(action)[0], target=about.id if about else "")
+    skill = None if roll.kind == "defend" else roll.skill
+    what = "|".join(field or "" for field in (roll.kind, skill, roll.move, roll.attribute))
+    blow = roll.target if roll.kind in ("attack", "defend") else None
+    return Point(what, roll.actor.id, blow.id if blow else "")
+
+
+def gist(reading: Reading) -> Gist:
+    if reading.question or reading.refusal:
+        return ASKED if reading.question else REFUSED
+    return frozenset(point(one) for one in reading.actions if not isinstance(one, Note))

@@ -1,0 +1,31 @@
+"""What the model makes of a line."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from grammar.model.masking import Token
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One thing in a line: the chance of each label, and of each token as actor and as target."""
+
+    labels: dict[str, float]
+    actors: dict[int, float]
+    targets: dict[int, float]
+
+    def of(self, labels: Iterable[str]) -> float:
+        return sum(self.labels[label] for label in labels)
+
+
+@dataclass(frozen=True)
+class Opinion:
+    tokens: Sequence[Token]
+    first: Slot
+    second: Slot
+
+
+class Model(Protocol):
+    def opinion(self, tokens: Sequence[Token]) -> Opinion | None:
+        """None, while there is no encoder to ask."""

@@ -1,0 +1,1 @@
+"""Lines that speak to the assistant."""

@@ -1,0 +1,83 @@
+"""Marks that keep a line from the players, and orders that hide or reveal a record."""
+
+import re
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA
+
+from grammar.text import english
+from grammar.text.words import keys
+from rules.core.secrets import Hide, records_of
+from rules.core.state import State
+
+_PLAIN = re.compile(r"(?is)secret: .*|.*\S \(secret\)")
+_OTHERS = re.compile(
+    r"(?:top |a )?secret(?:s|ly| note)?|(?:gm|dm)(?:'s)? (?:only|note|secret|eyes only)"
+    r"|for (?:the )?(?:gm|dm)(?: only)?|hidden|private|spoiler|not for (?:the )?players"
+    r"|keep (?:this|it) secret"
+)
+_LABEL = r"(?P<label>[^\W\d_][\w' -]{2,22}?)"
+_OPEN, _CLOSE = r"[(\[{<*_~]{1,4} *", r"[ !.:]*[)\]}>*_~]{1,4}"
+_PLACES = [
+    re.compile(pattern, re.S)
+    for pattern in (
+        rf"^\s*{_OPEN}{_LABEL}{_CLOSE}[ :,–—-]*",  # "(secret) …", "**secret:** …"
+        rf"^[\s#!]*{_LABEL} *(?:[:;：>]|[–—]|-+ )[ :*_-]*",  # "secret - …"
+        rf"{_OPEN}{_LABEL}(?:{_CLOSE})?[\s.!?]*$",  # "… ( Secret )!"
+        rf"(?:[–—#]|\s-+|//|[.!?,;](?= +\w+\W*$)) *{_LABEL}[\s.!]*$",  # "… - secret"
+        rf"(?P<within>[(\[] *{_LABEL} *[:)\]])",  # "He smiles (secret: he is lying)"
+        rf"(?P<within>[.!?;,] *{_LABEL} *:)",
+    )
+]
+_ORDER = re.compile(
+    r"(?i)(?:(?P<verb>reveal|unhide|hide|conceal) (?P<a>.+?)(?: (?:to|from) the (?:players|party))?"
+    r"|(?:make|keep|mark) (?P<b>.+?)(?: as)?(?: a)? (?P<made>secret|public)"
+    r"|(?P<c>.+?) (?:is|'s)(?: now)? (?P<no>no longer |not )?(?:a )?(?P<is>secret|public))[.!]?"
+)
+_KINDS = {"thread", "clock", "item", "trait", "flaw", "merit", "weapon", "ability", "name"}
+
+
+@dataclass(frozen=True)
+class Marked:
+    words: str  # the line without its mark
+    plain: bool  # it is one of the two documented marks
+    within: bool = False  # the mark stands in mid-line, so nothing in the line is carried out
+
+
+def _says_secret(label: str) -> bool:
+    said = label.lower().replace("-", " ").replace("_", "").strip()
+    misspelt = OSA.distance(said, "secret") < 2 and not english.is_english(said)
+    return misspelt or bool(_OTHERS.fullmatch(said))
+
+
+def marked(line: str) -> Marked | None:
+    """Whatever looks like an attempt at the mark counts: a leak cannot be taken back."""
+    for place in _PLACES:
+        for found in place.finditer(line):
+            if not _says_secret(found["label"]):
+                continue
+            if "within" in place.groupindex:
+                return Marked(line, plain=False, within=True)
+            if words := (line[: found.start()] + line[found.end() :]).strip():
+                return Marked(words, bool(_PLAIN.fullmatch(line)))
+    return None
+
+
+def order(line: str, state: State) -> Hide | None:
+    """As in "reveal the tide clock" and "make Ada's Possessed flaw secret"."""
+    if not (said := _ORDER.fullmatch(line)):
+        return None
+    standing = (said["verb"] or said["made"] or said["is"]).lower()
+    secret = (standing in ("hide", "conceal", "secret")) != bool(said["no"])
+    words = set(keys(said["a"] or said["b"] or said["c"])) - {"the", "'s", "about", "on"}
+    # "hide the key" and "the ritual is secret" may be story, unless they say what kind of record.
+    sure = bool(words & _KINDS or said["made"]) or not secret
+    kept = {record.key for record in state.secrets.kept}
+    fitting = []
+    for record in records_of(state) if sure else ():
+        owner = state.cast.get(record.owner)
+        named = words - _KINDS - set(keys(owner.name) if owner else ())
+        unlike = words & {"thread", "clock"} - {record.kind}
+        if named and named <= set(keys(record.name)) and not unlike:
+            fitting += [record] * (secret or record.key in kept or bool(words & _KINDS))
+    return Hide(tuple(fitting), secret) if len(fitting) == 1 or (fitting and secret) else None

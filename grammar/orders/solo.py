@@ -1,0 +1,200 @@
+"""Lines for the tools of solo play: threads, clocks, tables and prompts."""
+
+from collections.abc import Sequence
+
+from grammar.cast.people import People
+from grammar.parsing.earley import Node, Span, parser
+from grammar.parsing.tagged import Tagged
+from grammar.reading import Question, Unclear
+from grammar.text.lexicon import lexicon
+from grammar.text.words import Word, keys, split
+from rules.core.actions import Action, Show
+from rules.core.story import Clock, Thread
+from rules.solo.npcs import Conjure
+from rules.solo.oracle import Inspire
+from rules.solo.surprises import Prompt, SetTension
+from rules.solo.tables import RollOn, find
+from rules.solo.threads import ClockMove, ThreadMove
+
+_OPENERS = {"SOLO", "CONJURE", "TENSION", "ROLL_ON", "THREAD", "CLOCK"}
+
+
+def read(tagged: Tagged, people: People) -> Action | None:
+    story, tags = people.state.story, {span.tag for span in tagged.every}
+    clocks = [part for clock in story.clocks if clock.open for part in _telling(split(clock.name))]
+    if tagged.words[0].key == "how" and any(
+        part & word for part in clocks for word in _telling(tagged.words)
+    ):
+        return Show(view="story")
+    if not (tags & _OPENERS or ("PLOT" in tags and (story.threads or story.clocks))):
+        return None
+    tree = parser("orders/solo").parse(tagged.cells)
+    node = tree and tree.node()
+    if not node:
+        return None
+    match node.name:
+        case "simple":
+            if (what := node.value("SOLO")) == "name":
+                return Inspire(tagged.line)
+            return Show(view=what) if what in ("story", "tables") else Prompt(what)
+        case "conjure":
+            return _conjure(node, tagged)
+        case "tension":
+            moves = {span.value for span in node.spans("PLOT", "EDIT")}
+            step = 1 if moves & {"raise", "advance"} else -1 if moves & {"lower", "rewind"} else 0
+            number = node.value("NUMBER")
+            if number is not None and (not step or node.value("LINK") == "to"):
+                return SetTension(number)
+            return SetTension(story.tension + step * (number or 1)) if step else Show(view="story")
+        case "roll_on":
+            return _roll_on(node, tagged, people)
+    return _Plot(node, tagged, people).read()
+
+
+def _conjure(node: Node, tagged: Tagged) -> Action | None:
+    job = node.node("job")
+    if job and not (node.span("SOMEONE") or lexicon().is_a(tagged.words[job.end - 1], "person")):
+        return None
+    return Conjure(node.value("TEMPLATE"), tagged.text(job.start, job.end) if job else "")
+
+
+def _roll_on(node: Node, tagged: Tagged, people: People) -> Action | None:
+    start = next(node.spans("REST")).start
+    name = tagged.rest(start).strip('"“”.!?: ')
+    name = name.removesuffix(" again")
+    ours = any(cell.keys() & {"TABLE", "SORT", "SKILL", "NAME"} for cell in tagged.cells[start:])
+    plainly = node.value("ROLL_ON") == "plain" and not ours and len(tagged.words) - start < 5
+    known = next((one for one in (name, f"{name}s") if find(people.state.shelf, one)), None)
+    return (
+        RollOn(known or name)
+        if plainly or (known and not (ours and node.value("ROLL_ON") == "loose"))
+        else None
+    )
+
+
+def _telling(words: Sequence[Word]) -> list[set[str]]:
+    return [
+        set(word.lemmas)
+        for word in words
+        if word.kind == "word" and not lexicon().is_a(word, "small")
+    ]
+
+
+class _Plot:
+    def __init__(self, node: Node, tagged: Tagged, people: People) -> None:
+        self.node, self.tagged, self.people = node, tagged, people
+        self.verb: Span | None = node.span("PLOT")
+        self.noun: Span | None = node.span("THREAD", "CLOCK")
+        size = node.node("size")
+        self.numbers = [int(span.value) for span in size.spans("NUMBER", "COUNT")] if size else []
+
+    def read(self) -> Action | None:
+        verb, noun, words = self.verb, self.noun, self.tagged.words
+        labelled = (
+            noun
+            and noun.start == self.node.start
+            and [w.key for w in words[noun.end : noun.end + 1]] == [":"]
+        )
+        if noun and (labelled or (verb and verb.value == "open" and verb.start == self.node.start)):
+            between = (
+                [w for w in _telling(words[verb.end : noun.start]) if not w & {"new", "segment"}]
+                if verb and not labelled
+                else []
+            )
+            mine = words[self.node.start].key in ("my", "our")
+            if (noun.tag == "CLOCK" or not between) and (
+                not mine or words[noun.start].key in ("goal", "quest")
+            ):
+                return self._opened(noun)
+        verbs = [span for span in self.node.spans("PLOT") if span.value != "open"]
+        if not verbs or self._denied(verbs[0]) or not (found := self._meant()):
+            return None
+        what = "close" if any(span.value == "close" for span in verbs) else verbs[0].value
+        if what == "advance" and self._backwards(found.name):
+            what = "rewind"
+        if isinstance(found, Thread):
+            return ThreadMove(what, found.name) if what in ("close", "advance", "reopen") else None
+        if what == "fill":
+            return ClockMove("advance", found.name, self.numbers[0] if self.numbers else found.size)
+        amount = self.numbers[0] if self.numbers else int(what != "set")
+        to = any(word.key == "to" for word in words) and bool(self.numbers)
+        return ClockMove("set" if to else what, found.name, amount)
+
+    def _denied(self, verb: Span) -> bool:
+        return any(self.tagged.key(verb.start - back) in ("not", "never") for back in (1, 2))
+
+    def _backwards(self, name: str) -> bool:
+        """As in "tick the tide back one". A countdown that ticks "down" is advancing."""
+        return self.tagged.says("back") and "back" not in keys(name)
+
+    def _opened(self, noun: Span) -> Action | None:
+        words, sized = self.tagged.words, self.node.node("size")
+        start, end = noun.end, self.node.end
+        if noun.tag == "CLOCK" and sized and sized.start >= start:
+            leading = all(
+                word.kind == "mark" or lexicon().is_a(word, "small")
+                for word in words[start : sized.start]
+            )
+            start, end = (sized.end, end) if leading else (start, sized.start)
+        if start >= end or not _telling(words[start:end]):
+            assert self.verb or noun
+            start, end = (
+                max(
+                    self.verb.end if self.verb else 0,
+                    sized.end if sized and sized.end <= noun.start else 0,
+                ),
+                noun.start,
+            )
+            start += start < end and words[start].key in ("a", "an")
+        while start < end and (
+            words[start].kind == "mark"
+            or words[start].key in ("is", "about", "for", "called", "named", "to", "on")
+        ):
+            start += 1
+        while end > start and (
+            words[end - 1].kind == "mark" or words[end - 1].key in ("with", "of", "at")
+        ):
+            end -= 1
+        if not (name := self.tagged.text(start, end).strip('"“”')):
+            return None
+        if noun.tag == "THREAD":
+            return ThreadMove("open", name)
+        return ClockMove(
+            "open",
+            name,
+            self.numbers[0] if len(self.numbers) > 1 else 0,
+            self.numbers[-1] if self.numbers else None,
+        )
+
+    def _meant(self) -> Thread | Clock | None:
+        story, noun = self.people.state.story, self.noun
+        reopening = any(span.value == "reopen" for span in self.node.spans("PLOT"))
+        among: list[Thread | Clock] = [
+            *(story.threads if not noun or noun.tag == "THREAD" else ()),
+            *(story.clocks if not noun or noun.tag == "CLOCK" else ()),
+        ]
+        among = [one for one in among if one.open != reopening]
+        said = _telling([self.tagged.words[node.start] for node in self.node.nodes("said")])
+        said = [word for word in said if not word & {"now", "finally", "some", "another"}]
+        fitting = [
+            one
+            for one in among
+            if all(any(word & part for part in _telling(split(one.name))) for word in said)
+        ]
+        jargon = self.verb and self.tagged.words[self.verb.start].lemmas.keys() & {
+            "tick",
+            "advance",
+            "progress",
+            "resolve",
+            "untick",
+            "reopen",
+            "make",
+        }
+        if not (noun or (said and jargon)):
+            return None
+        if len(fitting) > 1 and "plot" not in self.people.hints:
+            options = tuple((one.name, one.name) for one in fitting[:9])
+            raise Unclear(Question("Which one?", "option", "plot", options))
+        return next(
+            (one for one in fitting if self.people.hints.get("plot", one.name) == one.name), None
+        )

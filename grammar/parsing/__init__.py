@@ -1,0 +1,1 @@
+"""From words to tags, to a Lark tree, to clauses."""

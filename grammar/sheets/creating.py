@@ -1,0 +1,160 @@
+"""Lines that make a character, or several alike."""
+
+from dataclasses import replace
+
+from grammar.cast.people import People
+from grammar.parsing.earley import Node
+from grammar.reading import Question, Unclear
+from grammar.sheets import newcomers
+from grammar.sheets.common import SheetLine
+from grammar.sheets.facts import FACTS, heading
+from grammar.text import english
+from grammar.text.lexicon import lexicon
+from grammar.text.words import titled
+from rules.core import casting
+from rules.core.actions import Action
+from rules.core.edits import Change, Create, Edit, Guide
+
+_COUNTING = ("take", "get", "lose", "suffer", "heal", "recover", "gain", "eat")
+
+
+def unless_taken(order: Create, people: People) -> Action:
+    taken = casting.named(people.state, order.name) if order.count == 1 else None
+    if not taken:
+        return order
+    another = casting.numbered(people.state, order.name, 1)[0].replace(" 1", " 2")
+    match people.hints.get("taken"):
+        case "edit":
+            return Edit(taken.who, order.changes, order.anyway)
+        case "another":
+            return replace(order, name=another)
+    options = ((f"update {taken.name}", "edit"), (f"make another, {another}", "another"))
+    raise Unclear(Question(f"{taken.name} is in the cast already.", "option", "taken", options))
+
+
+def _one_of(band: str) -> str:
+    """From "bog hounds" or "thugs burst", the name of one."""
+    words = (band.rstrip("0123456789 ") or band).split()
+    words = words[1:] if words[1:] and words[0] in newcomers.MORE else words
+    plurals = [
+        at for at, word in enumerate(words) if english.singular(word.lower()) != word.lower()
+    ]
+    *front, last = words[: plurals[0] + 1] if plurals and words[-1].islower() else words
+    return " ".join([*front, last[0] + english.singular(last.lower())[1:]])
+
+
+def _describes(fact: Node) -> bool:
+    """ "a dock runner" is not somebody else's Roof Runner."""
+    return fact.name == "known" and not (fact.value("TRAIT").whole or fact.span("SORT", "DICE"))
+
+
+class Creating(SheetLine):
+    def read(self) -> list[Action]:
+        tree = self.tree
+        roles = {span.value for span in tree.spans("ROLE")}
+        if named := tree.node("title"):
+            roles = self._before(named, "ROLE") or roles  # a PC may be a "monster hunter"
+        roles |= {"pc"} if tree.value("CALLED") == "played" else set()
+        if not (title := tree.node("title")):
+            return [Guide()] if "pc" in roles or tree.span("GUIDE") else []
+        counted = tree.node("count", "count_after")
+        count = int(counted.value("NUMBER", "GROUP")) if counted else 1
+        nodes = [node for node in tree.nodes(*FACTS) if not _describes(node)]
+        facts = [change for node in nodes for change in self.facts.of(node, "new")]
+        plain = self.plain()
+        stated = sum(not one.trait for one in facts) + sum(one.op == "template" for one in plain)
+        if self._other_talk(title, stated, count) or not self._makes(title, stated, count):
+            return []
+        name = heading(self.line, title)
+        if count == 1 and self.line.marked("each") and _one_of(name).lower() != name.lower():
+            raise Unclear(Question(f"How many? Say it again, as in “two {name}, …”.", "nothing"))
+        if count > 1 and tree.node("count"):
+            name = _one_of(name)
+        pronouns = [change for change in plain if change.op == "pronoun"]
+        others = [change for change in plain if change.op != "pronoun"]
+        changes = (*pronouns[:1], *others, *facts, *self._details(title))
+        pc = "pc" in roles and "npc" not in roles
+        pc = pc and bool(tree.span("MAKE") or not self.line.marked("past"))
+        return [unless_taken(Create(titled(name), pc, count, changes, self.anyway), self.people)]
+
+    def _details(self, title: Node) -> list[Change]:
+        tree, units = self.tree, self.vocabulary.units.values()
+        tracks = [unit.track for unit in units if unit.track and not unit.points]
+        sizes = [span.value for node in tree.nodes("sizes") for span in node.spans("NUMBER")]
+        return [
+            *self.new_skills(title.end),
+            *(Change("most", track, size) for track, size in zip(tracks, sizes, strict=False)),
+            *(Change("alias", heading(self.line, one.nodes()[0])) for one in tree.nodes("also")),
+        ]
+
+    @property
+    def _jargon(self) -> bool:
+        """Whether it says "PC" or "NPC", as no story would."""
+        return any(
+            self.line.key(span.start) in ("pc", "npc", "pcs", "npcs")
+            or (span.value == "pc" and span.end > span.start + 1)
+            for span in self.tree.spans("ROLE")
+        )
+
+    def _before(self, title: Node, tag: str) -> set[str]:
+        return {span.value for span in self.tree.spans(tag) if span.start < title.start}
+
+    def _other_talk(self, title: Node, facts: int, count: int) -> bool:
+        """Most sentences could pass for a title and some stray words."""
+        tree, line, made = self.tree, self.line, self._before(title, "MAKE")
+        if (known := line.cells[title.start].get("NAME")) and count == 1:
+            longer = any(w.capital or w.kind == "number" for w in self.words[known.end : title.end])
+            same = not longer or (known.value.exact and not tree.span("ROLE", "MAKE"))
+            if same and not (self._before(title, "ROLE") or "new" in made):
+                return True
+        named = self.words[title.start : title.end]
+        if all(lexicon().is_a(word, "clerical", "small") and not word.capital for word in named):
+            return True
+        units = [self.vocabulary.units[node.value("UNIT")] for node in tree.nodes("gauge")]
+        hurts = line.says("damage", "dmg") and any(not unit.track for unit in units)
+        rolls = any(line.has(at, "CALL") for at in (title.start, *self.unread))
+        return (
+            (hurts and not (made and self._jargon))
+            or (rolls and not self._jargon)
+            or (self._names_another and not facts and not made)
+        )
+
+    @property
+    def _names_another(self) -> bool:
+        return any(self.line.has(at, "NAME") for at in self.unread)
+
+    def _makes(self, title: Node, facts: int, count: int) -> bool:
+        tree, strays, made = self.tree, self.strays, self._before(title, "MAKE")
+        role, called, maker = tree.span("ROLE"), tree.span("CALLED"), tree.span("MAKE")
+        named = self.words[title.end - 1].capital or self.line.capital(title.start) or called
+        if tree.value("CALLED") == "played":
+            return facts > 1
+        if self._jargon:
+            plainly = role and self.line.key(title.end) == "is" and role.start - title.end < 3
+            return bool(maker or facts or (named and (plainly or not strays)))
+        if "new" in made:
+            brief = not strays and self.line.key(0) != "new"
+            return bool(facts or count > 1 or (named and (role or called or brief)))
+        if not (made and maker):
+            plenty = facts > 1 or (facts == 1 and (count > 1 or role))
+            stated = plenty and not (self._acts(title) or self._names_another)
+            return bool(stated or (role and named and maker and not strays))
+        verb = self.line.key(maker.start)
+        if not (named or count > 1 or role or tree.span("TEMPLATE")) and facts < 2:
+            return bool(facts) and verb in ("add", "make") and not strays
+        added = verb == "add" and (count > 1 or called)
+        return bool(
+            (facts and not self._acts(title)) or (role and named and len(strays) < 3) or added
+        )
+
+    def _acts(self, title: Node) -> bool:
+        """Whether whoever it is does anything but arrive."""
+        words = lexicon()
+        strays = [
+            word for word in self.strays if word.key not in ("got", "has") and not word.mended
+        ]
+        verbs = any(
+            word.among(*words.verbs) and not words.is_a(word, "arriving") for word in strays
+        )
+        inside = self.words[title.start + 1 : title.end]
+        return verbs or any(not word.capital and word.among(*_COUNTING) for word in inside)

@@ -1,0 +1,1 @@
+"""Words: cutting, inflection, typos, and what the lexicon says they mean."""

@@ -1,0 +1,53 @@
+"""python -m grammar.training: train, calibrate and score the reader's model."""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from grammar.model.encoder import ADAPTER, Encoder
+from grammar.model.loading import Loader
+from grammar.training import calibration, corpus, lessons, scoring
+
+SEED, EPOCHS = 1, 6
+
+
+@click.group()
+def main() -> None:
+    """Train, calibrate and score the reader's model."""
+
+
+@main.command()
+@click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@click.pass_context
+def train(context: click.Context, work: Path) -> None:
+    """Replace the adapter, then calibrate. WORK keeps checkpoints, to go on from if stopped."""
+    from grammar.training import learning
+
+    work.mkdir(parents=True, exist_ok=True)
+    taught = [one for path in corpus.files("lines", "pinned") for one in lessons.of_file(path)]
+    trained = learning.train(Loader("").folder(), taught, work, seed=SEED, epochs=EPOCHS)
+    shutil.copyfile(trained, ADAPTER)
+    context.invoke(calibrate)
+
+
+@main.command()
+def calibrate() -> None:
+    """Weigh the two judges anew on the development lines. It needs no PyTorch."""
+    rows = (row for path in corpus.files("development") for row in corpus.rows(path))
+    model = Encoder(Loader("").folder())
+    weights = calibration.fit([found for row in rows if (found := calibration.judged(row, model))])
+    ADAPTER.with_name("ranking.toml").write_text(calibration.as_toml(weights), "utf-8")
+
+
+@main.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--judges", type=click.Choice(scoring.JUDGES), default="both")
+@click.option("--misses", is_flag=True, help="Show each line that is not read rightly.")
+def score(files: tuple[Path, ...], judges: str, misses: bool) -> None:
+    """Score files of labelled lines."""
+    for text in scoring.report(files, Encoder(Loader("").folder()), judges, misses=misses):
+        click.echo(text)
+
+
+main()

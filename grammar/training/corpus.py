@@ -1,0 +1,65 @@
+"""Labelled lines, each with the scope that it was typed in."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from grammar import reader
+from grammar.cast.scope import Scope, Scopes
+from rules import systems
+from rules.core.dice import Dice
+from rules.core.minding import kept_in_mind
+from rules.core.play import Play
+from rules.core.records import Json
+from rules.core.refusal import Refusal
+from rules.core.state import State
+
+FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Row:
+    line: str
+    expect: list[Json]  # empty where the right reply is a question
+    register: str
+    scope: Scope
+
+
+def files(*folders: str) -> list[Path]:
+    return sorted(path for folder in folders for path in (FOLDER / folder).glob("*.jsonl"))
+
+
+def either(wanted: Any) -> list[Any]:
+    """A label's field is one value, or a list of fair ones."""
+    return wanted if isinstance(wanted, list) else [wanted]
+
+
+def fits(action: Json, label: Json) -> bool:
+    def plain(value: Any) -> Any:
+        return value.casefold() if isinstance(value, str) else value
+
+    return all(plain(action.get(name)) in map(plain, either(one)) for name, one in label.items())
+
+
+def _played(scopes: Scopes, state: State, lines: list[str]) -> State:
+    for line in lines:
+        scope = scopes.of(state)
+        with suppress(Refusal):
+            for action in reader.read(line, scope).actions:
+                play = Play(state, Dice(1, len(state.talk.deeds)), f"{len(state.talk.deeds)}.0")
+                scope.system.resolve(play, action)
+                state = replace(play.state, talk=kept_in_mind(state.talk, play.finish(action)))
+    return state
+
+
+def rows(path: Path) -> Iterator[Row]:
+    head, *labelled = map(json.loads, path.read_text("utf-8").splitlines())
+    scopes = Scopes(systems.find(head["system"]))
+    start = _played(scopes, State(), head["cast"])
+    for row in labelled:
+        scope = scopes.of(_played(scopes, start, row.get("after", [])))
+        expect = [] if row["expect"] == "ask" else row["expect"]
+        yield Row(row["line"], expect, row.get("tag", ""), scope)

@@ -1,0 +1,115 @@
+"""Training the adapter and heads on the lessons."""
+
+import random
+import string
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from grammar.model.labels import LABELS, SLOTS
+from grammar.model.masking import STAND_INS, Mark, Token
+from grammar.model.pieces import Cutter
+from grammar.training.lessons import Lesson
+from grammar.training.network import Network
+
+BATCH, RATE, WARM_UP, SMOOTHING = 32, 1.5e-3, 0.05, 0.03
+MISTYPED, BLOTTED, UNCASED, UNPUNCTUATED, UNHINTED = 0.02, 0.02, 0.3, 0.3, 0.2
+_NAMES = {
+    "john": ["john", "erik", "omar", "victor", "leo"],
+    "mary": ["mary", "nina", "helen", "maya", "rosa"],
+    "sam": ["sam", "alex", "robin", "kai", "morgan"],
+}
+_BLOT = "[UNK]"
+
+
+def _mistyped(word: str, chance: random.Random) -> str:
+    at = chance.randrange(1, len(word) - 1)
+    slip = chance.choice(["", word[at] * 2, chance.choice(string.ascii_lowercase)])
+    swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+    return chance.choice([word[:at] + slip + word[at + 1 :], swapped])
+
+
+def varied(tokens: Sequence[Token], chance: random.Random) -> list[Token]:
+    """With other names, case, slips and punctuation; each token keeps its place."""
+    names = {name: chance.choice(others) for name, others in _NAMES.items()}
+    uncased, unpunctuated = chance.random() < UNCASED, chance.random() < UNPUNCTUATED
+    found = []
+    for token in tokens:
+        text, mark, roll = token.text, token.mark, chance.random()
+        if token.person and text in STAND_INS.values():
+            text = names.get(text, text)
+        elif text.isalpha() and len(text) > 3 and roll < MISTYPED + BLOTTED:
+            text = _mistyped(text, chance) if roll < MISTYPED else _BLOT
+        elif unpunctuated and (text == "," or (text == "." and token is tokens[-2])):
+            text = ""
+        mark = Mark.PLAIN if uncased and mark == Mark.CAPITAL else mark
+        # The lexicon knows fewer of the words that other people use.
+        hint = token.hint if text == token.text and chance.random() > UNHINTED else 0
+        found.append(replace(token, text=text, mark=mark, hint=hint))
+    return found
+
+
+def _batches(
+    lessons: Sequence[Lesson], cutter: Cutter, chance: random.Random
+) -> Iterator[tuple[Tensor, ...]]:
+    """Lines of like length go together, so that little is spent on padding."""
+    cut = [(cutter.cut(varied(one.tokens, chance)), one) for one in lessons]
+    cut.sort(key=lambda pair: len(pair[0].ids) + 3 * chance.random())
+    groups = [cut[at : at + BATCH] for at in range(0, len(cut), BATCH)]
+    for group in chance.sample(groups, len(groups)):
+        size = len(group), max(len(pieces.ids) for pieces, _ in group)
+        inputs = torch.zeros(3, *size, dtype=torch.long)
+        people = torch.zeros(size, dtype=torch.bool)
+        labels = torch.zeros(len(group), SLOTS, len(LABELS), dtype=torch.bool)
+        places = torch.zeros(len(group), SLOTS * 2, size[1], dtype=torch.bool)
+        for row, (pieces, lesson) in enumerate(group):
+            inputs[:, row, : len(pieces.ids)] = torch.tensor(pieces[:3])
+            named = [
+                at for at, token in zip(pieces.starts, lesson.tokens, strict=True) if token.person
+            ]
+            people[row, [0, *named, pieces.starts[-1]]] = True
+            for slot, wanted in enumerate(lesson.slots):
+                labels[row, slot, [LABELS.index(label) for label in wanted.labels]] = True
+                for role, found in enumerate((wanted.actors, wanted.targets)):
+                    places[row, 2 * slot + role, [pieces.starts[at] for at in found]] = True
+        yield inputs, people, labels, places
+
+
+def _missed(scores: Tensor, right: Tensor) -> Tensor:
+    """How unlikely it is that any right answer is given; nothing, where none is known."""
+    any_right = scores.log_softmax(-1).masked_fill(~right, -1e4).logsumexp(-1)
+    return -(any_right * right.any(-1)).sum() / len(scores)
+
+
+def train(encoder: Path, lessons: Sequence[Lesson], work: Path, *, seed: int, epochs: int) -> Path:
+    """Each epoch leaves a checkpoint in `work`, and a stopped run goes on from the last."""
+    torch.manual_seed(seed)
+    network, cutter = Network(encoder), Cutter(encoder)
+    optimiser = torch.optim.AdamW(network.parameters(), RATE, weight_decay=0.01, fused=True)
+    steps = -(-len(lessons) // BATCH)
+    for epoch in range(epochs):
+        checkpoint = work / f"epoch-{epoch + 1}.safetensors"
+        if checkpoint.exists():
+            for name, value in load_file(checkpoint).items():
+                network.own[name].data = value
+            continue
+        batches, total = _batches(lessons, cutter, random.Random(f"{seed} {epoch}")), 0.0
+        for step, (inputs, people, labels, places) in enumerate(batches, epoch * steps):
+            done = (step + 1) / (steps * epochs)
+            optimiser.param_groups[0]["lr"] = RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            scores, pointers = network(*inputs)
+            loss = _missed(scores, labels) - SMOOTHING * scores[:, 0].log_softmax(-1).mean()
+            loss = loss + 0.5 * _missed(pointers.masked_fill(~people[:, None], -1e4), places)
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+            optimiser.step()
+            total += loss.item()
+        save_file({name: value.detach() for name, value in network.own.items()}, checkpoint)
+        print(f"epoch {epoch + 1}: loss {total / steps:.3f}", flush=True)
+    save_file(network.adapter(), work / "adapter.safetensors", {"labels": " ".join(LABELS)})
+    return work / "adapter.safetensors"
