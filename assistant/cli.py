@@ -176,6 +176,8 @@ def main() -> None:
     # Starting up makes many objects that live to the end. Collecting less often spares looking
     # through them again and again.
     gc.set_threshold(50_000, 20, 100)
+    # The model's matrices are too small to gain from threads, which only fight for a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Python acts on a signal between its own steps, so a write that has begun is finished first.
     for name in {"SIGHUP", "SIGTERM"} & signal.Signals.__members__.keys():
         signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))

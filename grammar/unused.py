@@ -59,9 +59,7 @@ class _Account:
                 unused = not set(map(int, re.findall(r"(?i)d(\d{1,9})", word.text))) <= self.numbers
             else:
                 counts = word.text.isdigit() and word.number not in (0, *self.numbers)
-                unused = counts and not (
-                    self.worked_out or picks
-                )
+                unused = counts and not (self.worked_out or picks)
             if unused and self.line.key(at + 1) != ":":  # "Action 2:"
                 signed = self.line.key(at - 1) in ("+", "-")
                 counted = word.kind == "number" and self.line.kind(at + 1) == "word"
@@ -106,7 +104,9 @@ class _Account:
             meant = line.key(at) != "with" or any(map(line.capital, places))
             armed = any(lexicon().is_a(line.words[n], *lexicon().ARMS) for n in places)
             used = any(line.key(n) in self.words and line.has(n, *_UNDERSTOOD) for n in places)
-            wielded = armed and self.rolls[0].kind == "attack" and not any(map(line.capital, places))
+            wielded = (
+                armed and self.rolls[0].kind == "attack" and not any(map(line.capital, places))
+            )
             if places and meant and not (used or wielded):
                 yield at, end
 

@@ -87,6 +87,12 @@ class Table:
         asked = self._sitting.asked
         return asked if asked and asked.kind != "doubt" else None
 
+    @property
+    def suggested(self) -> int:
+        """How many suggestions can be taken now."""
+        asked = self._sitting.asked
+        return len(asked.suggested) if asked and asked.kind == "doubt" else 0
+
     def hear(self, line: str) -> Reply:
         """Reads, resolves and stores one line. It never raises: trouble is a refused reply."""
         try:

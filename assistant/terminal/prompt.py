@@ -9,9 +9,11 @@ from contextlib import suppress
 from functools import partial
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -22,6 +24,7 @@ from prompt_toolkit.styles import Style
 from assistant.table import Table, commands
 from assistant.table.previewing import Preview
 from assistant.table.telling import shortened
+from assistant.terminal.fetching import Fetching
 from assistant.terminal.screen import Screen
 from assistant.text import harmless
 from rules.core.telling import Told
@@ -43,12 +46,14 @@ _STYLE = Style.from_dict(
 class _Typing(Lexer, Completer):
     """Reads the line in another thread, once typing pauses, so that no keystroke waits for it."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.preview = table, Preview()
+    def __init__(self, table: Table, screen: Screen, fetching: Fetching) -> None:
+        self.table, self.screen, self.fetching, self.preview = table, screen, fetching, Preview()
         self.worker = ThreadPoolExecutor(1)
         self._task: asyncio.Task[None] | None = None
         keys = KeyBindings()
         keys.add("tab")(self._tab)
+        keys.add("tab", filter=self._suggests(1))(partial(self._take, "a"))
+        keys.add("s-tab", filter=self._suggests(2))(partial(self._take, "b"))
         self.session: PromptSession[str] = PromptSession(
             "> ",
             key_bindings=keys,
@@ -62,6 +67,14 @@ class _Typing(Lexer, Completer):
             color_depth=ColorDepth.DEPTH_1_BIT if os.environ.get("NO_COLOR") else None,
         )
         self.session.default_buffer.on_text_changed += self._changed
+
+    def _suggests(self, number: int) -> Condition:
+        return Condition(
+            lambda: self.table.suggested >= number and not self.session.default_buffer.text
+        )
+
+    def _take(self, key: str, event: KeyPressEvent) -> None:
+        event.app.exit(result=key)
 
     def _tab(self, event: KeyPressEvent) -> None:
         """A quick typist reaches Tab before the menu has been worked out."""
@@ -92,9 +105,24 @@ class _Typing(Lexer, Completer):
             self.preview = Preview(line)
         self.session.app.invalidate()
 
+    def _idle(self) -> str:
+        keys = ["Tab takes the first suggestion", "Shift-Tab the second"][: self.table.suggested]
+        return ", ".join(keys) or self.fetching.bar()
+
+    async def _watch_the_model(self) -> None:
+        await asyncio.sleep(PAUSE_SECONDS)  # so that the first prompt is drawn first
+        self.fetching.start()
+        busy = True
+        while busy:
+            busy = self.fetching.busy
+            if news := self.fetching.news():
+                await run_in_terminal(partial(self.screen.show, news))
+            self.session.app.invalidate()
+            await asyncio.sleep(4 * PAUSE_SECONDS)
+
     def _toolbar(self) -> StyleAndTextTuples:
         width = self.session.app.output.get_size().columns - 1
-        reading = self.preview.reading if self.session.default_buffer.text else ""
+        reading = self.preview.reading if self.session.default_buffer.text else self._idle()
         scene, party = self.table.standing()
         rows = (
             [f"{scene} | {party}"]
@@ -133,7 +161,10 @@ class _Typing(Lexer, Completer):
 
     def ask(self) -> str:
         self.preview = Preview()
-        return self.session.prompt()
+        return self.session.prompt(pre_run=self._begin)
+
+    def _begin(self) -> None:
+        self.session.app.create_background_task(self._watch_the_model())
 
 
 def _plain_prompt(table: Table) -> Callable[[], str]:
@@ -150,11 +181,16 @@ def _plain_prompt(table: Table) -> Callable[[], str]:
 def converse(table: Table, opening: list[Told], *, plain: bool) -> None:
     screen = Screen(plain=plain)
     screen.show(opening)
-    ask = _plain_prompt(table) if plain else _Typing(table).ask
+    fetching = Fetching()
+    ask = _plain_prompt(table) if plain else _Typing(table, screen, fetching).ask
+    if plain:
+        fetching.start()
     with suppress(EOFError):
         while True:
             try:
                 pasted = ask().splitlines()
+                fetching.start()
+                screen.show(fetching.news())
                 for line in [line for line in pasted if line.strip()] or [""]:
                     if line.strip().lower() in commands.LEAVING and not table.pending:
                         return

@@ -46,7 +46,7 @@ class Attempts:
             for target in self._shared_out(actor, actors, targets(actor))
         ]
         # Shots in a burst are one attack, but each blow is its own.
-        blows = self.intent.hurts and not self.intent.under("ranged")
+        blows = self.intent.hurts and self.intent.main.finite and not self.intent.under("ranged")
         times = self.extras.times(self.intent.main) if blows else 1
         return [attempt for attempt in attempts if attempt] * times
 

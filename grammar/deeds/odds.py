@@ -1,5 +1,7 @@
 """Questions about chances. Without the asking words, each is a deed like any other."""
 
+from copy import copy
+
 from grammar.cast.people import People
 from grammar.deeds.attempts import Attempts
 from grammar.deeds.grouping import WEAK, Deeds
@@ -38,6 +40,18 @@ def read(asking: Asking, asker: People) -> Odds | None:
         found = [attempt for each in hints for attempt in _attempts(deed, asker, each)]
     if not found and len(deed.words) < 3 and asker.last:
         found = [fresh(asker.last, asker.last.actor)]
+    return Odds(tuple(found)) if found else None
+
+
+def of_any_deed(line: Tagged, asker: People) -> Odds | None:
+    """For a line that is known to ask about chances, however it does so."""
+    marks = [span for span in line.spans("MARK") if span.value == "odds"]
+    marks = marks or [Span("MARK", at, at + 1) for at in range(2) if line.key(at) == "chance"]
+    try:
+        deed = tag(_without_asking(line, marks), asker.scope) if marks else line
+        found = _attempts(deed, copy(asker), asker.hints)
+    except Unclear:
+        return None
     return Odds(tuple(found)) if found else None
 
 

@@ -1,12 +1,11 @@
 """Every reading that either judge finds, each with the evidence for it."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from grammar.deeds import pointed
+from grammar.deeds.pointed import Pointed, Pointer
 from grammar.deeds.senses import hurts
 from grammar.line import Line
 from grammar.model import gists
@@ -15,13 +14,15 @@ from grammar.model.labels import DEEDS, NOTE, ORDERS, QUESTIONS
 from grammar.model.opinion import Opinion, Slot
 from grammar.orders import nearest
 from grammar.parsing.earley import Span
+from grammar.parsing.parts import Part
 from grammar.reading import Reading, Unclear
 from grammar.talk import Talk
 from grammar.text.lexicon import Sense
-from rules.core.actions import Attempt
+from rules.core.actions import Action, Attempt
 from rules.core.refusal import Refusal
 
-SLIGHT, MOST_TRIED, FEW_WORDS = 0.01, 8, 5
+SLIGHT, LIKELY, MOST_TRIED, FEW_WORDS = 0.01, 0.6, 8, 5
+_ONWARD = ("and", "then", "stop", "while")
 
 
 @dataclass
@@ -47,37 +48,83 @@ class Contest:
         """`ruled` is the rules' reading."""
         self.line, self.talk, self.opinion = line, talk, opinion
         self.ruled = Contender(gists.gist(ruled), ruled, by_rules=True)
-        self._firsts = list(self._options(opinion.first))
+        cut = self._cut()
+        self._firsts = list(self._options(opinion.first, talk.parts[:cut]))
+        self._seconds = list(self._options(opinion.second, talk.parts[cut:]))
 
     def contenders(self) -> list[Contender]:
         found = {NOTHING: Contender(NOTHING, Reading()), self.ruled.gist: self.ruled}
-        for first, second in product(self._firsts, list(self._options(self.opinion.second))):
+        for first, second in product(self._firsts, self._seconds):
             both = _joined(first, second)
             if both.chance > SLIGHT or both.gist in found:
                 found.setdefault(both.gist, replace(both, chance=0)).chance += both.chance
+        self._find_opponent()
         for one in found.values():
             one.evidence = self._evidence(one)
         return list(found.values())
 
-    def _options(self, slot: Slot) -> Iterator[Contender]:
+    def _cut(self) -> int | None:
+        """The clause where the second of two things begins."""
+        opinion, parts = self.opinion, self.talk.parts
+        if opinion.second.labels[NOTE] > 0.5:
+            return None
+        first, second = (self._people(one.actors)[0][0] for one in (opinion.first, opinion.second))
+        if isinstance(first, Span) and isinstance(second, Span) and first.start < second.start:
+            return (
+                next((n for n, part in enumerate(parts) if part.clause.end > second.start), 0)
+                or None
+            )
+        joined = [n for n, part in enumerate(parts) if part.verb and part.clause.joint in _ONWARD]
+        return (joined[-1] or None) if joined else None
+
+    def _find_opponent(self) -> None:
+        """The rules often find the deed, and miss whom it has to get past."""
+        match self.ruled.reading.actions:
+            case [Attempt(target=None, difficulty=None) as roll]:
+                for one in self._firsts:
+                    theirs = (
+                        gists.attempt_in(one.reading.actions[0]) if one.reading.actions else None
+                    )
+                    target = theirs.target if theirs and one.chance > LIKELY else None
+                    if (
+                        target
+                        and one.gist == self.ruled.gist
+                        and self.talk.people.hostile(roll.actor, target)
+                    ):
+                        guesses = [*self.ruled.reading.guesses, *one.reading.guesses]
+                        opposed: list[Action] = [replace(roll, target=target)]
+                        self.ruled.reading = replace(
+                            self.ruled.reading,
+                            actions=opposed,
+                            guesses=list(dict.fromkeys(guesses)),
+                        )
+
+    def _options(self, slot: Slot, parts: Sequence[Part]) -> Iterator[Contender]:
         yield Contender(NOTHING, Reading(), slot.labels[NOTE])
-        yield from self._deeds(slot)
+        yield from self._deeds(slot, parts)
+        asked = self.ruled.reading.question
         for label in (*ORDERS, *QUESTIONS):
             ruled = [one for one in self.ruled.reading.actions if label in gists.labels(one)]
             if ruled:
                 points = frozenset(map(gists.point, ruled))
                 yield Contender(points, Reading(ruled), slot.labels[label])
             elif slot.labels[label] > SLIGHT:
-                whom = self._people(slot.targets)[0][0] or self._people(slot.actors)[0][0]
+                people = (self._people(chances)[0][0] for chances in (slot.targets, slot.actors))
+                whom = next((one for one in people if isinstance(one, Span)), None)
                 reading = nearest.reading(self.line, label, whom)
                 gist = gists.gist(reading) if reading.actions else frozenset([Point(label)])
-                yield Contender(gist, reading, slot.labels[label])
+                # An order is not unread while the rules have a question about it.
+                fair = reading.refusal and (
+                    self.ruled.gist == REFUSED or (asked and asked.wants != "skill")
+                )
+                yield Contender(self.ruled.gist if fair else gist, reading, slot.labels[label])
 
-    def _people(self, chances: dict[int, float]) -> list[tuple[Span | None, float]]:
-        found = Counter[int]()
-        for at, chance in chances.items():
-            found[at if self.opinion.tokens[at].person else 0] += chance  # type: ignore[assignment]
-        return [(self.opinion.tokens[at].person, chance) for at, chance in found.most_common(3)]
+    def _people(self, chances: dict[int, float]) -> list[tuple[Pointer, float]]:
+        likeliest = sorted(chances, key=lambda at: -chances[at])[:3]
+        return [
+            (self.opinion.tokens[at].person or ("unnamed" if at else "nobody"), chances[at])
+            for at in likeliest
+        ]
 
     def _meanings(self, slot: Slot) -> list[tuple[str, float]]:
         """Those that this system rolls alike count as one."""
@@ -88,7 +135,7 @@ class Contest:
             alike[key] = meaning, chance + slot.labels[label]
         return [one for one in alike.values() if one[1] > SLIGHT]
 
-    def _deeds(self, slot: Slot) -> Iterator[Contender]:
+    def _deeds(self, slot: Slot, parts: Sequence[Part]) -> Iterator[Contender]:
         roles = self._meanings(slot), self._people(slot.actors), self._people(slot.targets)
         tries = [(m[1] * a[1] * t[1], m[0], a[0], t[0]) for m, a, t in product(*roles)]
         tries.sort(key=lambda one: -one[0])
@@ -96,12 +143,21 @@ class Contest:
             if chance < SLIGHT / 2:
                 break
             try:
-                reading = pointed.reading(self.talk, meaning, doer, other)
+                reading = Pointed(self.talk, parts, meaning, doer, other).reading()
             except Unclear as unclear:
                 reading = Reading(question=unclear.question)
             except Refusal:
                 continue
+            if self._is_a_stranger(doer, other, reading):
+                reading = self.ruled.reading
             yield Contender(gists.gist(reading), reading, chance)
+
+    def _is_a_stranger(self, doer: Pointer, other: Pointer, reading: Reading) -> bool:
+        """The model cannot point at someone outside the cast, so the rules' question stands."""
+        asked = self.ruled.reading.question
+        unknown = asked is not None and asked.wants == "person" and bool(asked.unknown)
+        blow = any(point.target for point in gists.gist(reading))
+        return unknown and (not isinstance(doer, Span) or (blow and not isinstance(other, Span)))
 
     def _evidence(self, one: Contender) -> dict[str, float]:
         sort, first = one.sort, self.opinion.first
@@ -119,9 +175,10 @@ class Contest:
             "few words": brief,
             "guessed": bool(one.reading.guesses),
             "several": len(whats) > 1,
-            "called for": any("called" in roll.manners for roll in rolls),
+            "called for": _called_for(one.reading),
             "by an NPC": any(not self.talk.state[roll.actor].pc for roll in rolls),
             "in the lexicon": judge == "model" and any(map(self._in_lexicon, rolls)),
+            "against a call": not one.by_rules and _called_for(self.ruled.reading),
         }
         return {f"{judge}.{sort}.{name}": float(value) for name, value in found.items() if value}
 
@@ -130,6 +187,10 @@ class Contest:
         senses = (sense for part in self.talk.parts for sense in part.senses)
         uses = filter(None, (self.line.scope.wording.use(sense.meaning) for sense in senses))
         return any(roll.move == use.move if use.move else roll.skill == use.skill for use in uses)
+
+
+def _called_for(reading: Reading) -> bool:
+    return any(isinstance(one, Attempt) and "called" in one.manners for one in reading.actions)
 
 
 def _log(chance: float) -> float:

@@ -50,6 +50,10 @@ class Loader:
             if self._thread.ident is None:
                 self._thread.start()
 
+    @property
+    def busy(self) -> bool:
+        return self._thread.is_alive()
+
     def opinion(self, tokens: Sequence[Token]) -> Opinion | None:
         self.start()
         self._from_disk_done.wait() if self._at_the_prompt else self._thread.join()

@@ -6,7 +6,7 @@ from functools import cache
 
 from grammar.line import Line
 from grammar.model import phrasings
-from grammar.model.contenders import Contender, Contest
+from grammar.model.contenders import FEW_WORDS, Contender, Contest
 from grammar.model.gists import NOTHING
 from grammar.model.masking import masked
 from grammar.reading import Reading
@@ -51,6 +51,8 @@ def choose(line: Line, ruled: Reading) -> Reading:
         return ruled
     if remembered := phrasings.recalled(line, found):
         return remembered
+    if ruled.question and len(line.tagged.words) <= FEW_WORDS:
+        return ruled  # so few words tell the model nothing that the rules lack
     if line.forced or line.hints:
         deeds = (one.reading for one in found if one.sort in ("deed", "asked"))
         return next(deeds, ruled)
@@ -68,8 +70,7 @@ def verdict(found: list[Contender], sure: float) -> Reading:
     suggestions = [
         reading
         for one in found
-        if one.confidence
-        >= (WORTH_SUGGESTING_BY_RULES if one.by_rules else WORTH_SUGGESTING)
+        if one.confidence >= (WORTH_SUGGESTING_BY_RULES if one.by_rules else WORTH_SUGGESTING)
         for reading in ([one.reading] if one.reading.actions else one.reading.suggestions)
     ]
     talk = next(one.reading for one in found if one.gist == NOTHING)

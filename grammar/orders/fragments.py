@@ -3,6 +3,7 @@
 from grammar.cast.people import People
 from grammar.parsing.earley import Node, fragment_parser
 from grammar.parsing.tagged import Tagged
+from grammar.reading import Unclear
 from rules.core.actions import Action
 from rules.core.vocabulary import Parsed
 
@@ -10,7 +11,15 @@ from rules.core.vocabulary import Parsed
 def read(tagged: Tagged, people: People) -> Action | None:
     system = people.scope.system
     tree = fragment_parser(system.fragment).parse(tagged.cells) if system.fragment else None
-    return system.understand(people.state, _plain(tree, tagged, people)) if tree else None
+    if not tree:
+        return None
+    try:
+        return system.understand(people.state, _plain(tree, tagged, people))
+    except Unclear:
+        # Nobody is asked about until the line has one of the system's own words.
+        if any(tagged.spans(*people.scope.wording.vocabulary.tags)):
+            raise
+        return None
 
 
 def _plain(node: Node, tagged: Tagged, people: People) -> Parsed:

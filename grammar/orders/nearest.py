@@ -6,6 +6,7 @@ from string import Formatter
 
 from rapidfuzz import fuzz
 
+from grammar.deeds import odds
 from grammar.line import Line
 from grammar.parsing.earley import Span
 from grammar.reading import Reading
@@ -18,8 +19,9 @@ from rules.solo.oracle import Oracle
 @dataclass(frozen=True)
 class Sentences:
     looks: str
-    says: tuple[str, ...]
-    same: bool = False
+    means: tuple[str, ...] = ()
+    like: tuple[str, ...] = ()
+    surely: bool = False
 
 
 @cache
@@ -32,62 +34,80 @@ def reading(line: Line, label: str, whom: Span | None) -> Reading:
     if question := _question(line, label):
         return Reading([question])
     known, said = sentences()[label], _said(line, whom)
-    fields = _samples(line) | said
-    options = [(one.format(**fields), _fields(one)) for one in known.says]
-    # First those that use what the line gives, then those that sound most like it.
-    options.sort(key=lambda o: (o[1] != set(said), -fuzz.token_set_ratio(o[0], line.tagged.line)))
-    tried = ((text, needs, _works(line, text)) for text, needs in options)
-    text, needs, works = next((one for one in tried if one[2]), ("/help", set(), Reading()))
-    assert works
-    whole = works.actions and needs <= set(said) and ("number" in needs) == ("number" in said)
-    if whole and known.same:
-        return replace(works, guesses=[f"“{text}”"])
+    fields, typed = _samples(line) | said, line.tagged.line.lower()
+
+    def nearness(sentence: str) -> tuple[bool, float]:
+        given = _fields(sentence) <= said.keys()
+        return given, fuzz.token_set_ratio(sentence.format(**fields).lower(), typed)
+
+    ranked = sorted((*known.means, *known.like), key=nearness, reverse=True)
+    working = [(one, found) for one in ranked if (found := _read(line, one.format(**fields)))]
+    meant = [
+        replace(found, guesses=[f"“{one.format(**fields)}”"])
+        for one, found in working
+        if one in known.means and _fields(one) <= said.keys() and found.actions
+    ]
+    if meant and known.surely:
+        return meant[0]
+    example = working[0][0].format(**fields) if working else "/help"
     refusal = (
         f"That looks like {known.looks}, but it was not understood, and is not in the log. "
-        f"Try “{text}”. If it is story, put # before it."
+        f"Try “{example}”. If it is story, put # before it."
     )
-    return Reading(refusal=refusal, suggestions=[works] if whole and needs else [])
+    return Reading(refusal=refusal, suggestions=meant[:2])
 
 
 def _question(line: Line, label: str) -> Action | None:
     text = line.tagged.line
     if label == "oracle":
         return Oracle(text, "even" if line.scope.solo else None)
+    if label == "odds":
+        return odds.of_any_deed(line.tagged, line.people)
     return Rule(text) if label == "rule" else None
 
 
 def _fields(sentence: str) -> set[str]:
-    return {name for _, name, _, _ in Formatter().parse(sentence) if name} - {"points"}
+    return {name for _, name, _, _ in Formatter().parse(sentence) if name}
 
 
 def _said(line: Line, whom: Span | None) -> dict[str, str]:
-    tagged = line.tagged
+    """What the line gives exactly one of."""
+    tagged, units = line.tagged, line.scope.wording.vocabulary.units
     names = tagged.spans("NAME")
     taken = {at for span in names for at in range(span.start, span.end)}
+    figures = [w for at, w in enumerate(tagged.words) if w.kind == "number" and at not in taken]
+    typed = {tagged.text(span.start, span.end): units[span.value] for span in tagged.spans("UNIT")}
     found = {
         "who": {one.name for one in line.people.known([whom] if whom else names, "anyone")},
-        "number": {
-            str(word.number)
-            for at, word in enumerate(tagged.words)
-            if word.kind == "number" and at not in taken
-        },
+        "number": {str(word.number) for word in figures},
         "skill": {span.value for span in tagged.spans("SKILL")},
+        "dice": set() if figures else {span.value for span in tagged.spans("DICE")},
     }
-    return {name: values.pop() for name, values in found.items() if len(values) == 1}
+    said = {name: values.pop() for name, values in found.items() if len(values) == 1}
+    points = [name for name, unit in typed.items() if unit.points]
+    tracks = [name for name, unit in typed.items() if not unit.points]
+    single = not figures and (points or tagged.says("point", "box"))
+    if count := said.get("number") or said.get("dice") or ("1" if single else None):
+        said["amount"] = f"{count} {next(iter(tracks), 'damage')}"
+        said["points"] = f"{count} {next(iter(points), _purse(line))}"
+    return said
+
+
+def _purse(line: Line) -> str:
+    units = line.scope.wording.vocabulary.units.values()
+    return next((str(unit.track) for unit in units if unit.points), "points")
 
 
 def _samples(line: Line) -> dict[str, str]:
-    words, cast = line.scope.wording.vocabulary, line.scope.state.cast.values()
-    units = [*(span.value for span in line.tagged.spans("UNIT")), *words.units]
     return {
-        "who": next((one.name for one in cast), "Ada"),
-        "number": "2",
-        "skill": next(iter(words.skills), ""),
-        "points": next((name for name in units if words.units[name].points), "points"),
+        "who": next((one.name for one in line.scope.state.cast.values()), "Ada"),
+        "skill": next(iter(line.scope.wording.vocabulary.skills), ""),
+        "points": f"1 {_purse(line)}",
+        **{"number": "2", "amount": "2 damage", "dice": "2d6+1"},
     }
 
 
-def _works(line: Line, text: str) -> Reading | None:
+def _read(line: Line, text: str) -> Reading | None:
     if text.startswith("/"):
         return Reading()
     try:

@@ -84,7 +84,8 @@ class Statement:
 
     def _gauge(self) -> bool:
         node, line, verb, word = self.node, self.line, self.verb, self.word
-        if any(line.key(at) in ("damage", "dmg") for at in self._places):
+        given_back = line.key(node.end) == "back" and verb == "have"
+        if given_back or any(line.key(at) in ("damage", "dmg") for at in self._places):
             return False
         dealt = word in ("does", "do", "deals") or (
             word == "put" and not (self._to or line.says("at"))

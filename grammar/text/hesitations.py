@@ -7,7 +7,7 @@ from grammar.parsing.earley import Cells
 from grammar.text.lexicon import lexicon
 from grammar.text.words import Word, split
 
-_LONGEST_QUOTED_NAME = 60
+_LONGEST_QUOTED_NAME, _LONGEST_STUTTER = 60, 3
 _MENDABLE = ("NAME", "NUMBER", "SKILL", "TRAIT", "LEVEL")
 
 
@@ -37,7 +37,21 @@ def unhesitating(words: Sequence[Word], scope: Scope) -> list[Word]:
         else:
             kept.append(words[at])
             at += 1
-    return kept
+    return _unstuttered(kept, scope)
+
+
+def _unstuttered(words: list[Word], scope: Scope) -> list[Word]:
+    """As in "takes two, two damage". Nobody stutters in figures, and a name may be meant twice."""
+    for at in (n for n, word in enumerate(words) if word.key == ","):
+        for size in range(1, min(at, _LONGEST_STUTTER) + 1):
+            said, again = words[at - size : at], words[at + 1 : at + 1 + size]
+            named = any(
+                word.key in scope.names.by_part for word in words[max(0, at - size - 1) : at]
+            )
+            same = [word.key for word in said] == [word.key for word in again]
+            if same and not named and all(word.text.isalpha() for word in said):
+                return _unstuttered(words[: at - size] + words[at + 1 :], scope)
+    return words
 
 
 def taken_back(words: Sequence[Word], cells: Cells) -> range | None:

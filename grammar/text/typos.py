@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -60,7 +61,7 @@ def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iter
         sources = (names, terms, traits, general().words, lexicon().verbs, lexicon().cues)
         if word.kind != "word" or len(key) < SHORTEST:
             yield word
-        elif key not in names and key[:-1] in names and _owns(word, scope):
+        elif key not in names and key[:-1] in names and _owns(words, place, scope):
             yield replace(word, key=key[:-1], text=word.text[:-1], end=word.end - 1)
             yield Word("s", "'s", word.end - 1, word.end)
         elif (
@@ -100,7 +101,12 @@ def _compound(key: str) -> bool:
     return any(english.is_english(key[:at]) and english.is_english(key[at:]) for at in cuts)
 
 
-def _owns(word: Word, scope: Scope) -> bool:
-    """ "lucys" for "Lucy's", but not the plural "thugs"."""
+def _owns(words: Sequence[Word], at: int, scope: Scope) -> bool:
+    """ "lucys" for "Lucy's" and "the hags claws", but not the plural "thugs"."""
+    word, after = words[at], words[at + 1 : at + 3]
     numbered = any(parts[-1].isdigit() for _, parts in scope.names.by_part[word.key[:-1]])
-    return word.key.endswith("s") and not numbered and not english.is_english(word.key)
+    if numbered or not word.key.endswith("s"):
+        return False
+    nouns = takewhile(lambda one: one.kind == "word" and not lexicon().is_a(one, "small"), after)
+    theirs = any(lexicon().is_a(one, *lexicon().ARMS, "part", "vitals") for one in nouns)
+    return not english.is_english(word.key) or (theirs and not word.among(*lexicon().verbs))

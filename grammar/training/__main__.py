@@ -22,8 +22,11 @@ def main() -> None:
 @click.pass_context
 def train(context: click.Context, work: Path) -> None:
     """Replace the adapter, then calibrate. WORK keeps checkpoints, to go on from if stopped."""
+    import torch
+
     from grammar.training import learning
 
+    torch.set_num_threads(1)  # more would add up in another order, and give other weights
     work.mkdir(parents=True, exist_ok=True)
     taught = [one for path in corpus.files("lines", "pinned") for one in lessons.of_file(path)]
     trained = learning.train(Loader("").folder(), taught, work, seed=SEED, epochs=EPOCHS)
