@@ -39,8 +39,9 @@ class _Account:
         self.numbers = {abs(one) for _, one in values if isinstance(one, int)}
         said = {word.number for word in line.words if word.kind == "number"}
         # "+2 and -1", "half of 12": a figure that the line does not give was made of those it does.
-        made = (one for name, one in values if name in _WORKED_OUT and isinstance(one, int))
+        made = [one for name, one in values if name in _WORKED_OUT and isinstance(one, int) and one]
         self.worked_out = any(abs(one) not in said for one in made if abs(one) > 1 or len(said) > 1)
+        self.worked_out |= sum(word.key in ("+", "-") for word in line.words) > 1 and bool(made)
         self.rolls = [one for one in actions if isinstance(one, Attempt)]
         titled = (span for span in line.spans("NAME", "TRAIT", "MARK") if span.end > span.start + 1)
         self.inside = {at for span in titled for at in range(span.start, span.end)}
@@ -62,7 +63,7 @@ class _Account:
                 unused = counts and not (self.worked_out or picks)
             if unused and self.line.key(at + 1) != ":":  # "Action 2:"
                 signed = self.line.key(at - 1) in ("+", "-")
-                counted = word.kind == "number" and self.line.kind(at + 1) == "word"
+                counted = word.kind == "number" and self.line.has(at + 1, "FREE", "UNIT")
                 yield at - signed, at + 1 + counted
 
     def traits(self) -> Iterator[tuple[int, int]]:

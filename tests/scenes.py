@@ -1,13 +1,17 @@
 """Playing scenario files.
 
 `> line` must be done and `? line` may come out any way. `field = value` checks the last reply
-(`!=` differs, `~` contains, `!~` does not), and `[Name] field = value` a sheet.
+(`!=` differs, `~` contains, `!~` does not), and `[Name] field = value` a sheet. `--- restart`
+reopens the campaign, and `--- export md` or `--- export md gm` makes that the last reply.
 """
 
 import json
 import re
 
+from assistant.audience.view import Options
+from assistant.exports import files
 from assistant.table import Table
+from assistant.table.reply import Reply
 
 CHECK = re.compile(r"(?:\[(.+?)\] )?([\w. '-]+?) (=|!=|~|!~) (.+)")
 
@@ -17,12 +21,14 @@ def _plain(value):
 
 
 def scenarios(path):
-    """Title and steps of each `## title` block; lines before the first are shared."""
+    """The steps before the first `## title`, which all share, and each block's title and steps."""
     shared, *blocks = re.split(r"(?m)^## ", path.read_text("utf-8"))
-    for block in blocks:
-        title, _, body = block.partition("\n")
-        steps = (line.strip() for line in f"{shared}\n{body}".splitlines())
-        yield title.strip(), [step for step in steps if step and not step.startswith("#")]
+    titled = (block.partition("\n") for block in blocks)
+    return _steps(shared), [(title.strip(), _steps(body)) for title, _, body in titled]
+
+
+def _steps(text):
+    return [step for line in text.splitlines() if (step := line.strip()) and step[0] != "#"]
 
 
 def _field(data, path):
@@ -42,6 +48,10 @@ def play(steps, system, path):
             if step == "--- restart":
                 table.close()
                 table = Table(path)
+            elif step.startswith("--- export "):
+                format, *audience = step.split()[2:]
+                options = Options(gm=audience == ["gm"])
+                reply = Reply.saying("".join(files.pieces(path, format, options)))
             elif step[:2] in ("> ", "? "):
                 last, reply = step[2:], table.hear(step[2:])
                 assert step[0] == "?" or reply.status == "done", (

@@ -165,9 +165,9 @@ class Targets:
 
     def _opponent(self, actor: Who) -> list[Who]:
         """A feint or a shove is met by the one enemy who is there to meet it."""
-        sense, people = self.intent.sense, self.people
+        people = self.people
         tricks = self.intent.under("trick") and not self.intent.under("trick.guard")
-        foes = people.facing(actor) if sense and tricks and not self._aimless() else []
+        foes = people.facing(actor) if tricks and not self._names_a_thing() else []
         if len(foes) != 1:
             return []
         people.guess("target", foes[0].name)
@@ -178,15 +178,18 @@ class Targets:
         aimed = any(line.key(at) == "at" and line.has(at + 1, "DET") for at in plain)
         return aimed and self.intent.under("ranged")
 
+    def _names_a_thing(self) -> bool:
+        is_a, things = lexicon().is_a, ("breakable", "vehicle", "height", "load")
+        own = self.frame.content(self.main.clause)
+        return any(is_a(word, *things) and not is_a(word, "gun") for word in own)
+
     def _aimless(self) -> bool:
         """Whether a blow or shot is meant for a thing, or is only practice."""
         sense, extras, is_a = self.intent.sense, self.extras, lexicon().is_a
         assert sense
-        things = ("breakable", "vehicle", "height", "load")
-        own = self.frame.content(self.main.clause)
         thrown = any(is_a(word, "blade", "missile") for word in extras.content())
         return (
-            any(is_a(word, *things) and not is_a(word, "gun") for word in own)
+            self._names_a_thing()
             or (sense.strength == "tries" and (self.intent.guessed or not extras.called))
             or (sense.under("ranged.throw") and not thrown)
             or extras.difficulty(blow=True) is not None

@@ -84,7 +84,7 @@ def keys_for_suggestions(state: State) -> str:
 
 def suggestion(line: str, among: int, scope: Scope) -> int | Literal["neither"] | None:
     """The place of the suggestion that a line takes."""
-    said = " ".join(key for key in keys(line) if key.isalnum())
+    said = line.lower().strip(" .!()")
     for letters in ("ab"[:among], keys_for_suggestions(scope.state)[:among]):
         if said in list(letters):
             return letters.index(said)

@@ -27,6 +27,9 @@ _LABELS = {
 }
 
 
+_BY_KIND = ("defend", "maneuver")
+
+
 class Point(NamedTuple):
     what: str  # an order's label, or a roll's fields
     actor: str = ""
@@ -43,6 +46,8 @@ ASKED, REFUSED = frozenset([Point("asked")]), frozenset([Point("refused")])
 
 
 def labels(action: Action) -> tuple[str, ...]:
+    if isinstance(action, Attempt) and (action.damage or action.damage_bonus):
+        return ("damage",)
     kind = str(action.reading()["kind"])
     return _LABELS.get(kind, (kind,))
 
@@ -56,8 +61,9 @@ def point(action: Action) -> Point:
     if not (roll := attempt_in(action)):
         about = action.target if isinstance(action, Show) else None
         return Point(labels(action)[0], target=about.id if about else "")
-    skill = None if roll.kind == "defend" else roll.skill
-    what = "|".join(field or "" for field in (roll.kind, skill, roll.move, roll.attribute))
+    # Which maneuver it is, and what a defence meets, are details that the rules know better.
+    details = (roll.skill, roll.move, roll.attribute) if roll.kind not in _BY_KIND else ("", "", "")
+    what = "|".join(field or "" for field in (roll.kind, *details))
     blow = roll.target if roll.kind in ("attack", "defend") else None
     return Point(what, roll.actor.id, blow.id if blow else "")
 

@@ -8,15 +8,22 @@ from grammar.line import Line
 from grammar.model import phrasings
 from grammar.model.contenders import FEW_WORDS, Contender, Contest
 from grammar.model.gists import NOTHING
+from grammar.model.labels import DEEDS, NOTE
 from grammar.model.masking import masked
 from grammar.reading import Reading
 from grammar.talk import Talk
+from rules.core.actions import Adjust, Attempt, Compel, Note, Query, Scene, Turn, Undo
 from rules.core.vocabulary import read_data
+from rules.solo.oracle import Oracle
 
 # The confidence that it takes to change anything, by the setting "reading".
 SURE = {"bold": 0.5, "normal": 0.7, "careful": 0.93}
 SURE_TO_ANSWER, SURE_TO_REFUSE = 0.5, 0.7
 WORTH_SUGGESTING, WORTH_SUGGESTING_BY_RULES, MOST_SUGGESTED = 0.08, 0.01, 2
+
+# A sheet line or a correction has fitted a narrow grammar, and is doubted only inside long prose.
+_JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn, Undo)
+SURELY_STORY, LONGEST_PLAIN_ORDER = 0.95, 10
 
 
 @cache
@@ -26,10 +33,18 @@ def fitted() -> dict[str, float]:
 
 def contenders(line: Line, ruled: Reading) -> list[Contender]:
     """None, where the rules' reading stands whatever the model may say."""
-    if ruled.sure or ruled.held or not (line.frame and line.model):
+    if ruled.sure or ruled.held or not (line.model and line.frame and line.frame.clauses):
+        return []
+    # So few words tell the model nothing that the rules lack, unless they are a deed.
+    plain = ruled.question or not all(isinstance(one, Attempt) for one in ruled.actions)
+    if plain and len(line.tagged.words) <= FEW_WORDS:
         return []
     if not (opinion := line.model.opinion(masked(line.tagged, line.scope))):
         return []
+    if not all(isinstance(one, _JUDGED) for one in ruled.actions):
+        story = opinion.first.of((NOTE, *DEEDS)) > SURELY_STORY
+        if not (story and len(line.tagged.words) > LONGEST_PLAIN_ORDER):
+            return []
     return Contest(line, Talk.of(line, line.frame), opinion, ruled).contenders()
 
 
@@ -51,8 +66,6 @@ def choose(line: Line, ruled: Reading) -> Reading:
         return ruled
     if remembered := phrasings.recalled(line, found):
         return remembered
-    if ruled.question and len(line.tagged.words) <= FEW_WORDS:
-        return ruled  # so few words tell the model nothing that the rules lack
     if line.forced or line.hints:
         deeds = (one.reading for one in found if one.sort in ("deed", "asked"))
         return next(deeds, ruled)

@@ -100,7 +100,7 @@ def _purse(line: Line) -> str:
 
 def _samples(line: Line) -> dict[str, str]:
     return {
-        "who": next((one.name for one in line.scope.state.cast.values()), "Ada"),
+        "who": next((one.name for one in line.scope.state.party()), "Ada"),
         "skill": next(iter(line.scope.wording.vocabulary.skills), ""),
         "points": f"1 {_purse(line)}",
         **{"number": "2", "amount": "2 damage", "dice": "2d6+1"},

@@ -192,9 +192,10 @@ def _might_edit(line: Tagged, tags: set[str]) -> bool:
     edits = tags & {"GENDERS", "EDIT", "POSS", "SORT", "PRONOUNS"} or line.says("->")
     sides = [span for span in line.spans("FLAG") if span.value.startswith("ally")]
     # To be "friendly to Wren" is a feeling, and no side.
+    felt = [*sides, *(span for span in line.spans("ROLE") if span.value == "ally")]
     if any(
         line.key(s.end) in ("to", "with", "towards", "toward") and line.has(s.end + 1, "NAME")
-        for s in sides
+        for s in felt
     ):
         return False
     edits = edits or bool(sides)

@@ -1,7 +1,7 @@
 """Labelled lines, each with the scope that it was typed in."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -44,7 +44,7 @@ def fits(action: Json, label: Json) -> bool:
     return all(plain(action.get(name)) in map(plain, either(one)) for name, one in label.items())
 
 
-def _played(scopes: Scopes, state: State, lines: list[str]) -> State:
+def played(scopes: Scopes, state: State, lines: Iterable[str]) -> State:
     for line in lines:
         scope = scopes.of(state)
         with suppress(Refusal):
@@ -58,8 +58,8 @@ def _played(scopes: Scopes, state: State, lines: list[str]) -> State:
 def rows(path: Path) -> Iterator[Row]:
     head, *labelled = map(json.loads, path.read_text("utf-8").splitlines())
     scopes = Scopes(systems.find(head["system"]))
-    start = _played(scopes, State(), head["cast"])
+    start = played(scopes, State(), head["cast"])
     for row in labelled:
-        scope = scopes.of(_played(scopes, start, row.get("after", [])))
+        scope = scopes.of(played(scopes, start, row.get("after", [])))
         expect = [] if row["expect"] == "ask" else row["expect"]
         yield Row(row["line"], expect, row.get("tag", ""), scope)
