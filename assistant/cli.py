@@ -139,10 +139,14 @@ def export(campaign: str, output: Path | None, force: bool, **choices: object) -
 @click.argument("campaign")
 @_force
 def import_(file: Path, campaign: str, force: bool) -> None:
-    """Bring in a JSON export, a sheet file or a random table."""
+    """Bring in a JSON export, a sheet file, a random table, or Markdown notes."""
     from assistant import upkeep
 
-    click.echo(upkeep.bring_in(file, campaign, force=force))
+    def agrees(found: str) -> bool:
+        click.echo(found)
+        return not _interactive() or click.confirm("Import these?", default=True)
+
+    click.echo(upkeep.bring_in(file, campaign, force=force, agrees=agrees))
 
 
 @gmtalk.command("list")

@@ -7,6 +7,7 @@ from pathlib import Path
 from assistant.campaigns import Failure
 
 LONGEST_LINE = 20_000
+LONGEST_ECHO = 60
 LARGEST_FILE = 5_000_000
 _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]{0,20}[ -/]?[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\))")
 _SPACES = re.compile(r"[\t-\r\x1c-\x1e\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]")
@@ -24,6 +25,10 @@ _MARKS = (
 def harmless(text: str) -> str:
     """One line, with nothing in it that a terminal would act on."""
     return _HALVES.sub("\ufffd", _UNSEEN.sub("", _SPACES.sub(" ", _ESCAPES.sub("", text))))
+
+
+def shortened(text: str, most: int = LONGEST_ECHO) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
 def encoding_of(start: bytes) -> str | None:

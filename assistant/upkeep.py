@@ -1,13 +1,14 @@
 """Looking after campaign files: importing, listing, checking and restoring them."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
 from assistant import campaigns
 from assistant.audience.view import local_date
 from assistant.campaigns import Failure
-from assistant.imports import files
+from assistant.imports import files, notes
 from assistant.table import Table, views
 from assistant.table.pending import Pending
 from assistant.text import harmless, read_file
@@ -26,15 +27,27 @@ def _prepare(system: str, question: Json | None) -> None:
     Pending.from_json(question)
 
 
-def bring_in(file: Path, campaign: str, *, force: bool) -> str:
-    if files.is_archive(file):
+def bring_in(file: Path, campaign: str, *, force: bool, agrees: Callable[[str], bool]) -> str:
+    """`agrees` is shown what a folder of notes holds, before any of it comes in."""
+    if prep := notes.are_notes(file):
+        try:
+            found = notes.read(State(), file)[1]
+        except Refusal as refusal:
+            raise Failure(f"{file}: {refusal} Nothing was imported.") from refusal
+        if not (force or agrees("\n".join(harmless(str(told)) for told in found))):
+            return "Nothing was imported."
+    elif files.is_archive(file):
         return files.restore(file, campaigns.path_of(campaign), _prepare)
-    content = read_file(file)
+    content = "" if prep else read_file(file)
     named = re.search(r"(?im)^\s*system\s*[=:]\s*\W?(\w+)", content)
     fresh = not campaigns.path_of(campaign).exists()
     with Table(campaign, system=named[1].lower() if named and fresh else None) as table:
         try:
-            lines = [harmless(str(told)) for told in table.bring_in(file, force=force).lines]
+            reply = table.bring_in(file, force=force or prep)
+            lines = [
+                harmless(str(told))
+                for told in reply.lines[len(found) if prep and not force else 0 :]
+            ]
             return "\n".join([f"Started a new campaign: {table.path}."] * fresh + lines)
         except Failure:
             if fresh:

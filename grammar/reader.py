@@ -11,6 +11,7 @@ from grammar.dialogue import narration, short_replies, strikes
 from grammar.line import Found, Line
 from grammar.model import ranking
 from grammar.model.opinion import Model
+from grammar.notebook import recalling, sentences, stakes
 from grammar.orders import closings, denials, fragments, prefixes, solo
 from grammar.parsing.tagging import tag
 from grammar.reading import Hints, Reading, Unclear
@@ -24,6 +25,8 @@ Stage = Callable[[Line], Found]
 CLOSED: tuple[Stage, ...] = (
     lambda line: documented.read(line.tagged, line.people),
     lambda line: None if line.tagged.has(0, "PREFIX") else rolls.read(line.tagged, line.people),
+    lambda line: not line.tagged.has(0, "PREFIX") and recalling.plainly(line),
+    lambda line: not line.tagged.long and sentences.read(line),
     prefixes.order,
     prefixes.jotted,
     lambda line: line.tagged.long and Reading(),
@@ -36,6 +39,8 @@ CLOSED: tuple[Stage, ...] = (
     lambda line: fragments.read(line.tagged, line.people),
     closings.scene,
     closings.clock,
+    stakes.hazard,
+    stakes.helping,
 )
 OPEN: tuple[Stage, ...] = (
     narration.spoken_by_an_npc,
@@ -44,6 +49,7 @@ OPEN: tuple[Stage, ...] = (
     lambda line: not line.asking.asked and sheet_lines.read(line.tagged, line.people),
     newcomers.read,
     talk.read,
+    recalling.likely,
 )
 
 
@@ -95,11 +101,14 @@ def _finished(line: Line, reading: Reading) -> Reading:
     if reading.question or reading.refusal:
         return reading
     if reading.actions:
+        reading = stakes.with_goal(line, reading)
         reading.ignored += [] if reading.sure else unused.in_line(tagged, reading.actions)
     else:
         rolls.refuse_unread(tagged, line.people)
         arithmetic.refuse_odd_figures(tagged)
-        reading = replace(reading, actions=[narration.note(tagged, line.people)], guesses=[])
+        note = narration.note(tagged, line.people)
+        note = replace(note, table_talk=reading.aside and not note.speaker)
+        reading = replace(reading, actions=[note], guesses=[])
     rolled = any(isinstance(action, Attempt | BareDice) for action in reading.actions)
     return replace(
         reading,

@@ -37,5 +37,6 @@ class Reading:
     held: list[Action] = field(default_factory=list)  # noted only, and ready to roll on request
     corrects: bool = False  # the line has a "no" or an "actually"
     repeats: bool = False  # it takes its deed from the last roll
+    aside: bool = False  # if it is only noted, it is out of character
     secret: bool = False
     loosely_marked: bool = False  # as secret, so the reply says that it was taken so

@@ -13,6 +13,7 @@ from grammar.dialogue.corrections import Corrections
 from grammar.dialogue.offers import ANSWERS, Choices
 from grammar.dialogue.questions import Questions
 from grammar.line import Found, Line
+from grammar.notebook import recalling
 from grammar.orders.commands import Commands
 from grammar.parsing.frames import Frame
 from grammar.parsing.parts import Part, parts_of
@@ -40,6 +41,8 @@ def read(line: Line) -> Found:
             reading = talk.read()
             if reading.actions or reading.held:
                 return reading
+    if not tagged.marked("oracle") and recalling.likely(line):
+        return None
     action = questions.fiction(consulted=line.forced and asking.asked)
     consulted = bool(asking.likelihood) or tagged.marked("oracle")
     return action and Reading([action], sure=consulted)

@@ -86,7 +86,7 @@ class _Account:
         return any(set(keys(trait.name)) <= self.words for _, trait in span.value.traits)
 
     def weapons(self) -> Iterator[tuple[int, int]]:
-        """A new character's weapon is kept only with its dice."""
+        """Not every game's sheets have a place for one."""
         made = all(isinstance(one, Create) for one in self.actions)
         for at, word in enumerate(self.line.words) if made else ():
             if lexicon().is_a(word, "blade", "club", "gun") and self.words.isdisjoint(word.lemmas):

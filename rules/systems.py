@@ -9,7 +9,7 @@ from rules.core.telling import listed
 
 DEFAULT = "qd"
 # Importing these registers their actions and events, which any campaign may hold.
-_SOLO = ("director", "oracle", "tables")
+_SHARED = ("solo.director", "solo.oracle", "solo.tables", "notebook.counters", "notebook.prep")
 
 
 def names() -> list[str]:
@@ -20,7 +20,7 @@ def names() -> list[str]:
 def find(name: str) -> System:
     if name not in names():
         raise Refusal(f"There is no system called “{name}”. This gmtalk plays {listed(names())}.")
-    for module in _SOLO:
-        import_module(f"rules.solo.{module}")
+    for module in _SHARED:
+        import_module(f"rules.{module}")
     system: System = import_module(f"rules.{name}.system").SYSTEM
     return system

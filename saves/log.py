@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from rules.core.actions import Note
 from rules.core.characters import Who
 from rules.core.phrasings import Learn
-from rules.core.play import Step
+from rules.core.play import Retold, Step
 from saves import search
 from saves.schema import CONCEALED, LIVE
 from saves.trouble import decoding
@@ -40,12 +40,26 @@ class Entry:
 
     @property
     def words(self) -> str:
-        """What was said, with any typo that has been mended since."""
-        return self.note.text if self.note else self.text
+        """What was said, as it has been mended or reworded since."""
+        return self.retold.words or (self.note.text if self.note else self.text)
+
+    @property
+    def retold(self) -> Retold:
+        return (self.steps[0].retold if self.steps else None) or Retold()
+
+    @property
+    def aside(self) -> bool:
+        """Whether it is out of character."""
+        seems = bool(self.note and (self.note.style == "aside" or self.note.table_talk))
+        return seems if self.retold.aside is None else self.retold.aside
 
     @property
     def struck(self) -> bool:
         return bool(self.steps) and not any(step.action for step in self.steps)
+
+
+def _searched(entry: Entry) -> list[str]:
+    return [*[entry.words] * (not entry.struck), *entry.retold.inserted]
 
 
 def _step(data: str) -> Step:
@@ -109,6 +123,11 @@ class Log:
 
     def entry(self, line: int) -> Entry | None:
         return next(self.entries(line, line), None)
+
+    def among(self, lines: Collection[int]) -> list[Entry]:
+        places = ", ".join("?" * len(lines))
+        query = f"SELECT {_COLUMNS} FROM line WHERE +standing = ? AND id IN ({places})"
+        return self._entries(self._rows(query, LIVE, *lines))
 
     def newest(self) -> Iterator[Entry]:
         return self.entries(backwards=True, batch=10)
@@ -176,6 +195,27 @@ class Log:
             yield from self._entries(rows)
             before = rows[-1][0]
 
+    def likest(self, words: Iterable[str], most: int) -> dict[int, float]:
+        """The lines that best match any of the words, each with its BM25 score."""
+        terms = " OR ".join(search.phrases(words))
+        query = (
+            "SELECT rowid, -bm25(said, 1, 0) FROM said WHERE said MATCH ? ORDER BY 2 DESC LIMIT ?"
+        )
+        return dict(map(tuple, self._rows(query, terms, most))) if terms else {}
+
+    def mentioning(self, phrase: str) -> Iterator[Entry]:
+        return self.search([phrase], oldest_first=True)
+
+    def worded_since(self, line: int) -> list[tuple[int, str]]:
+        """The words of every later line, and of any that a later line has changed."""
+        query = (
+            "SELECT rowid, words FROM said WHERE rowid > ?1 UNION ALL "
+            "SELECT rowid, words FROM said WHERE ?1 AND rowid IN "
+            "(SELECT step.line FROM step WHERE +step.line <= ?1 AND written_by IN "
+            "(SELECT id FROM line WHERE id > ?1 UNION SELECT revises FROM line WHERE id > ?1))"
+        )
+        return [(number, words) for number, words in self._rows(query, line)]
+
     def concealed(self) -> list[Entry]:
         """The lines that were made secret after they were typed."""
         query = (
@@ -198,5 +238,5 @@ class Log:
             who = " ".join({f"c{who.id}" for step in entry.steps for who in step.concerns()})
             self._connection.exec_driver_sql(
                 "INSERT OR REPLACE INTO said (rowid, words, who) VALUES (?, ?, ?)",
-                (entry.id, "" if entry.struck else search.spaced(entry.words), who),
+                (entry.id, search.spaced(" ".join(_searched(entry))), who),
             )

@@ -10,7 +10,10 @@ def sheet_lines(system: System, state: State, one: Character) -> list[Told]:
     rows = {
         "Also": ", ".join(one.aliases),
         "Effects": "; ".join(effect.label for effect in one.effects),
-        "Carries": ", ".join(one.belongings),
+        "Carries": ", ".join(
+            [*one.belongings, *(f"{n} {name}" for name, n in one.counters.items())]
+        ),
+        "Always": ", ".join(one.always),
         "Notes": "; ".join(one.notes),
     }
     return system.sheet(state, one)[1] + [

@@ -91,6 +91,9 @@ class Veil:
             known = _names(one for one in state.cast.values() if one.id not in self._ids)
             self._people = _Giveaways(hidden, [name for name in known if name not in hidden])
         things = [one for one in self._records.values() if one.kind not in ("character", "name")]
+        # A record of the world is as secret under a new name, or another.
+        kept = [(one, state.world[one.owner]) for one in things if one.owner in state.world]
+        things += [replace(one, name=n) for one, lore in kept for n in (lore.name, *lore.aliases)]
         public = {
             one.name.casefold()
             for one in (records_of(state) if things else ())
@@ -146,7 +149,19 @@ class Veil:
             belongings=tuple(
                 b for b in one.belongings if not self._kept(Record("item", b, one.id))
             ),
-            effects=tuple(effect for effect in one.effects if not self.names(effect.label)),
+            counters={
+                n: count
+                for n, count in one.counters.items()
+                if not self._kept(Record("counter", n, one.id))
+            },
+            always=tuple(n for n in one.always if not self._kept(Record("trait", n, one.id))),
+            effects=tuple(
+                effect
+                for effect in one.effects
+                if not (
+                    self.names(effect.label) or self.hides(Record("condition", effect.name, one.id))
+                )
+            ),
             notes=(),
         )
 
@@ -154,6 +169,10 @@ class Veil:
         return replace(
             story,
             threads=tuple(t for t in story.threads if not self._kept(Record("thread", t.name))),
+            purse={
+                n: count for n, count in story.purse.items() if not self._kept(Record("counter", n))
+            },
+            dropped=(),
             clocks=tuple(c for c in story.clocks if not self._kept(Record("clock", c.name))),
         )
 

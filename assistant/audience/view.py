@@ -1,14 +1,15 @@
 """The campaign as the GM or the players may see it. Nothing else decides what is shown."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 
+from assistant.audience import world
 from assistant.audience.blocks import Block, Deed, Heading, Prose
 from assistant.audience.sheets import sheet_lines
 from assistant.audience.veil import Veil
+from assistant.audience.wording import corrected
 from assistant.text import harmless
 from rules.core.actions import (
     Action,
@@ -23,7 +24,7 @@ from rules.core.actions import (
     Turn,
     Undo,
 )
-from rules.core.characters import Character
+from rules.core.characters import Character, Who
 from rules.core.edits import Create, Edit, HouseRule, Keep
 from rules.core.events import Event, Rolled, Said, main_roll
 from rules.core.keeping import Kept
@@ -33,16 +34,22 @@ from rules.core.revision import replay
 from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
 from rules.core.sheet_events import Described, EffectGained, EffectUsed, Joined
 from rules.core.state import Offer, State
+from rules.core.story import Lore
 from rules.core.system import System
 from rules.core.telling import Told
 from rules.core.turns import Reordered
+from rules.notebook.conditions import Afflict, Cure
+from rules.notebook.counters import Count
+from rules.notebook.habits import Prefer, Unoffer
+from rules.notebook.prep import Prepare
+from rules.notebook.world import Amend, Establish, name_of
 from rules.solo.tables import Shelve
 from saves.ledger import Ledger
 from saves.log import Entry
 
 MOST_POINTS = 400
 # The words typed for these are story; those for the rest only repeat the result.
-_STORY = Attempt | Adjust | Choose | Compel | Correct
+_STORY = Attempt | Adjust | Afflict | Choose | Compel | Correct | Count | Cure
 
 
 @dataclass(frozen=True)
@@ -157,19 +164,30 @@ class View:
                 self._progress(self.lines)
                 self._chart(entry)
                 yield from self._headings(entry, first=entry.id == first)
-                if not self._veil.covers(entry):
+                if self._tells(entry):
                     self._state = before
                     yield from self._entry(entry, after, retcons=retcons)
+                for text in entry.retold.inserted:
+                    if not self._veil.names(text):
+                        yield Prose(harmless(text), "narration", None, secret=False)
+
+    def _tells(self, entry: Entry) -> bool:
+        left_out = entry.retold.struck or (entry.aside and not self.options.gm)
+        return not (left_out or self._veil.covers(entry))
 
     def _entry(self, entry: Entry, after: State, *, retcons: bool) -> Iterator[Block]:
-        text = harmless(entry.text)
+        text = harmless(entry.words)
         for step, original in zip(entry.steps, entry.originals, strict=True):
             self._state = after if step is entry.steps[-1] else replay(self._state, [step])
             if isinstance(note := step.action, Note):
                 speaker = self._state[note.speaker] if note.speaker else None
                 yield Prose(
-                    harmless(note.text),
-                    note.style,
+                    harmless(entry.retold.words or note.text),
+                    "aside"
+                    if entry.aside
+                    else "narration"
+                    if note.style == "aside"
+                    else note.style,
                     harmless(self._veil.character(speaker).name) if speaker else None,
                     entry.secret,
                     bool(speaker and speaker.pc),
@@ -179,9 +197,12 @@ class View:
                     yield from self._retcons(entry, step.action)
                 elif isinstance(step.action, Choose) and ":" in text:
                     yield Prose(text, "narration", None, entry.secret)  # "pays the price: …"
+            elif not (retcons or self.options.gm) and _set_up(step.action):
+                continue
             elif step.action and (lines := self._told(original if retcons else step)):
-                changed = not (retcons or _still_true(text, original.action, step.action))
-                said = text if _tells_the_story(step.action) and not changed else ""
+                fixed = retcons or entry.retold.words
+                said = text if fixed else corrected(text, original.action, step.action)
+                said = said if entry.retold.words or _tells_the_story(step.action) else ""
                 if deed := self._deed(said, lines, entry.secret, original if retcons else step):
                     yield deed
                 text = ""
@@ -247,7 +268,8 @@ class View:
         # The closing sheets show what a character was built with.
         building = isinstance(action, Edit) and not self._state[action.target].played
         building = building and not moves
-        if public and (building or _housekeeping(action)):
+        building |= isinstance(action, Keep) and not self._state.stage.scene
+        if public and (building or (_housekeeping(action) and not _hurts(step))):
             return []
         newcomer = any(
             isinstance(event, Joined) and not event.character.pc for event in step.events
@@ -305,7 +327,41 @@ class View:
     def story(self) -> list[str]:
         story = self._veil.story(self._state.story)
         kinds = (("Thread", story.threads), ("Clock", story.clocks))
-        return [harmless(f"{kind}: {one}") for kind, among in kinds for one in among]
+        purse = [f"The party has {count} {name}" for name, count in story.purse.items()]
+        return [
+            *map(harmless, (*(f"{kind}: {one}" for kind, among in kinds for one in among), *purse))
+        ]
+
+    def world(self) -> list[Lore]:
+        gm = self.options.gm
+        found = (
+            world.for_the_gm(self._ledger) if gm else world.for_players(self._ledger, self._veil)
+        )
+        return sorted(found, key=lambda one: (one.kind, one.name))
+
+    def places(self) -> list[str]:
+        """And the rest of the world's records, a line each."""
+        records = (one for one in self.world() if one.kind != "character")
+        return [harmless(": ".join(filter(None, [one.name, one.description]))) for one in records]
+
+    def name_of(self, key: str) -> str | None:
+        return name_of(self._final, key)
+
+    def withholds(self, text: str) -> bool:
+        return self._veil.names(text)
+
+    def names_the_world(self, text: str) -> bool:
+        names = (one.name.casefold().removeprefix("the ") for one in self._final.world.values())
+        return any(name and name in text.casefold() for name in names)
+
+    def first_meets(self, who: Who, entry: Entry) -> bool:
+        """Whether no line of an earlier game session has played them."""
+        lines = islice(self._ledger.log.search((), [who], oldest_first=True), 20)
+        played = (
+            one for one in lines if any(isinstance(s.action, Attempt | Note) for s in one.steps)
+        )
+        seen = next((one for one in played if not self._veil.covers(one)), entry)
+        return seen.session == entry.session
 
 
 def _tells_the_story(action: Action) -> bool:
@@ -313,27 +369,19 @@ def _tells_the_story(action: Action) -> bool:
     return leaves or isinstance(action, _STORY)
 
 
+def _hurts(step: Step) -> bool:
+    """As a condition can, when the turn passes."""
+    return isinstance(step.action, Turn) and any(event.in_brief() for event in step.events)
+
+
 def _housekeeping(action: Action | None) -> bool:
-    return isinstance(action, HouseRule | Shelve) or action == Turn("next")
+    prepared = HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer
+    return isinstance(action, prepared) or action in (Turn("next"), Scene("end_session"))
 
 
-def _still_true(words: str, typed: Action | None, now: Action | None) -> bool:
-    """Whether a line's words hold after a revision. Adding to a roll leaves them true."""
-    if not (isinstance(typed, Attempt) and isinstance(now, Attempt)):
-        return typed == now
-    old_skill = now.skill != typed.skill and (typed.skill or "").lower() in words.lower()
-    all_story = not (typed.traits or old_skill or re.search(r"\d", words))
-    if all_story and typed.people() == now.people():
-        return True
-    said = replace(
-        now,
-        traits=tuple(one for one in typed.traits if one in now.traits),
-        difficulty=typed.difficulty and now.difficulty,
-        modifier=typed.modifier and now.modifier,
-        total=typed.total and now.total,
-        figures=typed.figures and now.figures,
-        thrown=typed.thrown and now.thrown,
-        manners=typed.manners,
-        choices=typed.choices,
+def _set_up(action: Action | None) -> bool:
+    """The closing sheets have what came of it, and a reader needs no turn order."""
+    stocks = isinstance(action, Count) and action.sets
+    return (
+        stocks or isinstance(action, Create) or (isinstance(action, Turn) and action.what != "next")
     )
-    return said == typed

@@ -11,7 +11,7 @@ import click
 from assistant import progress
 from assistant.audience.view import Options, View
 from assistant.campaigns import Failure, expanded
-from assistant.exports import lonelog, options, page, sheets, texts
+from assistant.exports import lonelog, options, page, sheets, texts, world
 from rules import systems
 from saves import archive
 from saves.store import Store
@@ -22,6 +22,7 @@ WRITERS: dict[str, Callable[[View], Iterator[str]]] = {
     "bbcode": texts.BBCode().write,
     "lonelog": lonelog.write,
     "html": page.write,
+    "world": world.write,
 }
 ENDINGS = {
     "md": ".md",
@@ -31,6 +32,7 @@ ENDINGS = {
     "sheets": ".toml",
     "bbcode": ".bbcode",
     "lonelog": ".lonelog.md",
+    "world": ".world.md",
 }
 
 
@@ -86,11 +88,30 @@ def _save(text: Iterable[str], output: Path, *, force: bool) -> None:
     return None
 
 
+def _write(path: Path, choices: Mapping[str, Any], output: Path, *, force: bool) -> None:
+    if _form(choices, output) != "world" or output.suffix.lower() == ".md":
+        return _save(_export(path, choices, output), output, force=force)
+    with Store.snapshot(path) as store, store.reading() as ledger:
+        view = View(systems.find(store.system), ledger, Options(gm=choices["gm"]))
+        notes = [(output / place, text) for place, text in world.notes(view)]
+    if not notes:
+        raise Failure("The players know of no records yet. Add --gm for all of them.")
+    if not force and (taken := next((file for file, _ in notes if file.exists()), None)):
+        raise Failure(f"{taken} exists already. Add --force to replace it, or name another folder.")
+    for file, text in notes:
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Failure(f"{file.parent} cannot be made: {error.strerror}.") from error
+        _save([text], file, force=True)
+    return None
+
+
 def from_command_line(
     path: Path, output: Path | None, choices: Mapping[str, Any], *, force: bool
 ) -> None:
     if output:
-        _save(_export(path, choices, output), output, force=force)
+        _write(path, choices, output, force=force)
     else:
         sys.stdout.writelines(_export(path, choices, None))
 
@@ -110,5 +131,5 @@ def from_prompt(path: Path, arguments: list[str]) -> Path:
     except click.UsageError as error:
         raise Failure(f"{error.format_message()} Try “/export night.html --session 2”.") from error
     output = expanded(choices["output"] or path.stem + ENDINGS[_form(choices, None)])
-    _save(_export(path, choices, output), output, force=choices["force"])
+    _write(path, choices, output, force=choices["force"])
     return output.absolute()

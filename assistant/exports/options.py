@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 F = TypeVar("F", bound=Callable[..., Any])
-FORMATS = ("md", "html", "txt", "bbcode", "lonelog", "json", "sheets")
+FORMATS = ("md", "html", "txt", "bbcode", "lonelog", "json", "sheets", "world")
 _OPTIONS = (
     click.option(
         "--format",

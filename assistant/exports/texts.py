@@ -80,6 +80,8 @@ class Plain:
                 f"\n{self.heading(2, 'Threads and clocks')}\n\n"
                 f"{self.quoted([self.text(line) for line in story])}\n"
             )
+        for count, line in enumerate(view.places()):
+            yield f"\n{self.heading(2, 'The world')}\n" * (not count) + f"\n{self.text(line)}\n"
         for count, (one, lines) in enumerate(view.sheets()):
             yield f"\n{self.heading(2, 'Characters')}\n" * (not count)
             yield (

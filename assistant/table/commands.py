@@ -6,8 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
+import click
+
 from assistant import campaigns
-from assistant.table import hearing, queries, views
+from assistant.table import editing, hearing, queries, views
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
 from grammar.cast.people import People
@@ -20,6 +22,7 @@ from rules.core.system import System
 from rules.core.telling import Told, columns, listed
 from rules.solo.decks import examples
 from saves.ledger import Ledger
+from saves.trouble import StoreError
 
 Run = Callable[[Sitting, str], Reply]
 _POOL = re.compile(r"([a-z][a-z0-9_]*)=(-?\d{1,9})")
@@ -85,6 +88,10 @@ _SUBJECTS = (
     "questions",
     "house",
     "memory",
+    "world",
+    "gear",
+    "conditions",
+    "story",
     "solo",
     "commands",
 )
@@ -157,6 +164,7 @@ def _viewer(view: str) -> Run:
 for _name, _view, _about in (
     ("/status", "everyone", "Everyone who is here, in turn order"),
     ("/cast", "cast", "Everyone in the campaign"),
+    ("/world", "world", "Places, factions, clues and notable items"),
     ("/offers", "offers", "Choices left open; a number takes one up"),
     ("/words", "words", "Learned words; “forget WORD” drops one"),
     ("/settings", "settings", "The campaign's settings"),
@@ -221,12 +229,47 @@ def _rule(sitting: Sitting, words: str) -> Reply:
 
 @command("/recap [SESSION]", "What has happened, without secrets")
 def _recap(sitting: Sitting, rest: str) -> Reply:
-    if rest and not (rest.isdecimal() and len(rest) < 9):
-        raise Refusal("Give a session's number, as in “/recap 2”.")
     with sitting.store.reading() as ledger:
         return queries.answer(
-            sitting.system, ledger, Recall("recap", session=int(rest) if rest else None)
+            sitting.memory, ledger, Recall("recap", session=_session(rest, "/recap"))
         )
+
+
+def _session(rest: str, name: str) -> int | None:
+    if rest and not (rest.isdecimal() and len(rest) < 9):
+        raise Refusal(f"Give a session's number, as in “{name} 2”.")
+    return int(rest) if rest else None
+
+
+@command("/briefing", "The recap, with secrets, loose ends and debts")
+def _briefing(sitting: Sitting, rest: str) -> Reply:
+    with sitting.store.reading() as ledger:
+        return queries.answer(sitting.memory, ledger, Recall("briefing"))
+
+
+@command("/log [SESSION]", "A session's lines, with their numbers")
+def _log(sitting: Sitting, rest: str) -> Reply:
+    with sitting.store.reading() as ledger:
+        rows = editing.rows(editing.session(ledger, _session(rest, "/log")))
+    return Reply(lines=[Told("row", row) for row in rows], secret=True)
+
+
+@command("/edit [SESSION]", "Edit a session's story in your editor")
+def _edit(sitting: Sitting, rest: str) -> Reply:
+    with sitting.store.reading() as ledger:
+        entries = editing.session(ledger, _session(rest, "/edit"))
+    try:
+        edited = click.edit(editing.HELP + "".join(f"{row}\n" for row in editing.rows(entries)))
+    except click.ClickException as error:
+        raise Refusal(f"{error.message}. Set EDITOR to your editor's command.") from error
+    try:
+        changes = list(editing.changes(entries, edited)) if edited else []
+        return sitting.perform("edit the story", changes) if changes else Reply.saying("No change.")
+    except (Refusal, StoreError) as refusal:
+        kept = campaigns.folder() / "unsaved-edit.txt"
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(edited or "", "utf-8")
+        raise Refusal(f"{refusal} Nothing was changed, and your text is in {kept}.") from refusal
 
 
 @command("/search WORDS", "Search the log")
@@ -234,7 +277,7 @@ def _search(sitting: Sitting, words: str) -> Reply:
     if not any(map(str.isalnum, words)):
         raise Refusal("Give the words to look for, as in “/search idol”.")
     with sitting.store.reading() as ledger:
-        return queries.answer(sitting.system, ledger, Recall("search", tuple(words.split()[:20])))
+        return queries.answer(sitting.memory, ledger, Recall("search", tuple(words.split()[:20])))
 
 
 def _arguments(rest: str) -> list[str]:
@@ -253,7 +296,7 @@ def _export(sitting: Sitting, rest: str) -> Reply:
     return Reply.saying(f"Written to {files.from_prompt(sitting.store.path, _arguments(rest))}.")
 
 
-@command("/import FILE [--force]", "Bring in sheets or random tables")
+@command("/import FILE [--force]", "Bring in sheets, random tables or Markdown notes")
 def _import(sitting: Sitting, rest: str) -> Reply:
     names = [word for word in _arguments(rest) if word != "--force"]
     if not names:

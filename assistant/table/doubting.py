@@ -17,6 +17,7 @@ from rules.core.play import line_of
 from rules.core.state import State
 from rules.core.system import System
 from rules.core.telling import Told
+from rules.notebook.prep import Prepare
 from saves.ledger import Ledger
 
 
@@ -43,6 +44,8 @@ def taken(doubt: Pending, line: str, scope: Scope) -> Reading | None:
     match answers.suggestion(line, len(doubt.suggested), scope):
         case None:
             return None
+        case "neither" if not doubt.noted:
+            return Reading()
         case "neither":
             actions: list[Action] = [narrated(doubt.line, scope)]
         case place:
@@ -53,7 +56,7 @@ def taken(doubt: Pending, line: str, scope: Scope) -> Reading | None:
 
 def lessons(ledger: Ledger, scope: Scope, reading: Reading) -> Sequence[Action]:
     """A choice, or a correction of what an earlier line was taken for, holds for next time."""
-    if reading.chosen_for:
+    if reading.chosen_for and not any(isinstance(one, Prepare) for one in reading.actions):
         return phrasings.lesson(reading.chosen_for, scope, reading.actions)
     order, deeds = reading.actions[0], ledger.state.talk.deeds
     step = order.step if isinstance(order, Correct) else deeds[0].step if deeds else None

@@ -1,10 +1,9 @@
 """One line of talk, from its reading to its reply."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from assistant.audience.veil import Veil
-from assistant.table import doubting, guiding, queries, telling
+from assistant.table import doubting, guiding, queries, secrets, telling
 from assistant.table.pending import Pending
 from assistant.table.playing import Playing
 from assistant.table.reply import Reply
@@ -18,22 +17,21 @@ from grammar.reading import Reading
 from rules.core.actions import (
     Action,
     Attempt,
-    BareDice,
     Choose,
     Conceal,
     Correct,
     Note,
     Query,
     Redo,
+    Scene,
     Strike,
     Undo,
     Unroll,
 )
 from rules.core.dice import Dice, ThrowNeeded
 from rules.core.edits import Guide
-from rules.core.play import Play, line_of
+from rules.core.play import Play
 from rules.core.refusal import Refusal
-from rules.core.secrets import Hide
 from rules.core.state import State
 from rules.core.system import System
 from rules.core.telling import Told
@@ -67,6 +65,14 @@ class Heard:
         """Whether it depends on what this terminal saw last."""
         backward = Correct | Choose | Undo | Redo | Strike | Unroll | Conceal
         return self.answers or any(isinstance(action, backward) for action in self.reading.actions)
+
+
+def _is_play(action: Action) -> bool:
+    if isinstance(action, Note):
+        return action.style != "aside" and not action.table_talk
+    return isinstance(action, Attempt) or (
+        isinstance(action, Scene) and action.what in ("start", "fight")
+    )
 
 
 class Hearing:
@@ -196,7 +202,9 @@ class Hearing:
                 self.system, ledger, Pending("guide"), Reply(actions=[{"kind": "guide"}])
             )
         try:
+            begun = self._begin_a_session(ledger, reading)
             reply = self._play(ledger, heard, given) if reading.actions else Reply()
+            reply.lines[:0] = begun
         except ThrowNeeded as needed:
             asking = heard.about.throwing(needed.wanted)
             ledger.question = asking.to_json()
@@ -205,6 +213,17 @@ class Hearing:
             ledger.question = doubting.pending(heard.about.line, reading, noted=True).to_json()
             doubting.suggest(self.system, heard.state, reading, reply)
         return guiding.ask(self.system, ledger, guided, reply) if guided else reply
+
+    def _begin_a_session(self, ledger: Ledger, reading: Reading) -> list[Told]:
+        """Prep, chatter and bookkeeping after a session's end still belong to it."""
+        state = ledger.state
+        plays = any(map(_is_play, reading.actions)) and not reading.secret
+        if not (state.stage.ended and plays) or self.system.setting(state, "prep") == "on":
+            return []
+        playing = Playing(self.system, ledger, Dice(self.seed, state.talk.dice_position))
+        playing.play([Scene("session")])
+        playing.commit("new session", "done", secret=False)
+        return playing.done[0].step.tell()
 
     def _ask_for_dice(self, heard: Heard, asking: Pending) -> Reply:
         reply = self.preview(heard) if not asking.throws else Reply()
@@ -221,42 +240,6 @@ class Hearing:
         secret = Veil(ledger.state).names(waiting.line) or prefixes.is_private(waiting.line, scope)
         playing.commit(waiting.line, "noted", secret=secret)
 
-    def _inherits_secrecy(self, ledger: Ledger, reading: Reading, playing: Playing) -> bool:
-        """A line that repeats, revises or puts right a secret one is as secret."""
-        if any(isinstance(one, Conceal | Hide) for one in reading.actions):
-            return any(isinstance(one, Conceal | Hide) and one.secret for one in reading.actions)
-        lines = {one.step.line for one in playing.done}
-        lines |= {one.taken_back for one in playing.done if one.taken_back}
-        if reading.repeats and isinstance(reading.actions[0], BareDice):
-            rolled = (
-                e
-                for e in ledger.log.newest()
-                if any(isinstance(s.action, BareDice) for s in e.steps)
-            )
-            lines |= {entry.id for entry in islice(rolled, 1)}
-        elif reading.repeats:
-            lines |= {line_of(deed.step) for deed in ledger.state.talk.deeds[:1]}
-        earlier = [ledger.log.entry(line) for line in lines - {playing.line}]
-        if reading.corrects and not earlier:
-            earlier += islice(ledger.log.newest(), 1)
-        return any(entry and entry.secret for entry in earlier)
-
-    def _keep_secret(self, ledger: Ledger, heard: Heard, playing: Playing) -> list[Told]:
-        """Settles whether the line is secret, and says why if the GM did not mark it plainly."""
-        reading, veil = heard.reading, Veil(playing.state)
-        why = "That looked like a mark for a secret." if reading.loosely_marked else ""
-        if not reading.secret:
-            if self._inherits_secrecy(ledger, reading, playing):
-                reading.secret, why = True, "It follows on from a secret."
-            elif any(veil.involves(one.step) for one in playing.done):
-                reading.secret = True
-            elif veil.names(heard.about.line):
-                reading.secret, why = True, "It names something hidden, until you “reveal” that."
-        if reading.secret:
-            playing.hide([made for one in playing.done for made in one.step.makes()])
-        told = why and (heard.only_noted or reading.loosely_marked)
-        return [Told("remark", f"{why} To show it, say “that was public”.")] if told else []
-
     def _play(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
         reading, about, before = heard.reading, heard.about, ledger.state
         real = self.system.setting(before, "real dice") == "on"
@@ -265,13 +248,13 @@ class Hearing:
         )
         playing = Playing(self.system, ledger, dice)
         actions = [
-            Note(about.line) if isinstance(a, Oracle) and not a.likelihood else a
+            Note(about.line, table_talk=True) if isinstance(a, Oracle) and not a.likelihood else a
             for a in reading.actions
         ]
         lessons = doubting.lessons(ledger, self.scopes.of(before), reading) if self.model else ()
         playing.play([*map(Action.from_json, about.preludes), *actions])
         playing.learn(lessons)
-        why_secret = self._keep_secret(ledger, heard, playing)
+        why_secret = secrets.settle(ledger, reading, about.line, playing)
         state = playing.state
         noted = heard.only_noted and not about.preludes
         text = next((a.text for a in actions if isinstance(a, Note) and a.style == "narration"), "")
@@ -286,7 +269,7 @@ class Hearing:
             if noted
             else telling.outcome(self.system, state, reading, playing.done)
         )
-        reply.lines += why_secret
+        reply.lines += why_secret + telling.missing_weapons(before, about.line, reading)
         reply.secret = reading.secret
         reply.actions = telling.fields(self.system, heard.state, reading.actions)
         return reply

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from assistant.audience.veil import Veil
+from assistant.text import shortened
 from rules.core.actions import (
     Action,
     Adjust,
@@ -16,6 +17,7 @@ from rules.core.actions import (
     Correct,
     Mend,
     Note,
+    Retell,
     Revisable,
     Strike,
     Undo,
@@ -23,7 +25,7 @@ from rules.core.actions import (
 )
 from rules.core.dice import Dice
 from rules.core.minding import KEPT_IN_MIND, kept_in_mind
-from rules.core.play import Play, Step, line_of
+from rules.core.play import Play, Retold, Step, line_of
 from rules.core.refusal import Refusal
 from rules.core.revision import revise
 from rules.core.secrets import Hide
@@ -46,6 +48,21 @@ class Done:
     preface: list[Told] = field(default_factory=list)
     remarks: list[Told] = field(default_factory=list)
     taken_back: int | None = None
+
+
+def _retold(entry: Entry, order: Retell) -> str:
+    if order.inserted is not None:
+        return f"After line {entry.id}: {' '.join(order.inserted) or 'nothing'}"
+    if order.words:
+        return f"Line {entry.id} now reads: {order.words}"
+    now = (
+        "out of character"
+        if order.aside
+        else "struck from the story"
+        if order.struck
+        else "in the story"
+    )
+    return f"Line {entry.id} is {now}: {shortened(entry.words)}"
 
 
 class Playing:
@@ -96,6 +113,8 @@ class Playing:
             done = self._revise(action, offer.step, self._taken(offer, action))
         elif isinstance(action, Undo):
             own, done = self._scratch(own)
+        elif isinstance(action, Retell):
+            done = self._retell(action)
         elif isinstance(action, Strike):
             done = self._strike(action)
         elif isinstance(action, Conceal):
@@ -230,11 +249,29 @@ class Playing:
         now = Told("reading", f"Now {'a secret' if order.secret else 'public'}: {entry.words}")
         return Done(order, Step(f"{entry.id}.0", order), [now])
 
+    def _retell(self, order: Retell) -> Done:
+        log = self.ledger.log
+        told = (
+            one for one in log.newest() if one.steps and not isinstance(one.steps[0].action, Retell)
+        )
+        entry = next(told, None) if order.line is None else log.entry(order.line)
+        if not (entry and entry.steps):
+            raise Refusal(f"There is no line {order.line or 'yet'}. /log shows their numbers.")
+        step = self._written.get(entry.steps[0].id, entry.steps[0])
+        old = step.retold or Retold()
+        stated = {"words": order.words, "struck": order.struck, "aside": order.aside}
+        new = replace(old, **{name: one for name, one in stated.items() if one is not None})  # type: ignore[arg-type]
+        if order.inserted is not None:
+            new = replace(new, inserted=(*old.inserted * order.adds, *order.inserted))
+        self._written[step.id] = replace(step, retold=new)
+        return Done(order, Step(step.id, order), [Told("reading", _retold(entry, order))])
+
     def _mend(self, order: Mend) -> Done:
         entry = self._to_mend(order)
         assert entry.note
         text = entry.words.replace(order.old, order.new) if order.old else order.new
         step = replace(entry.steps[0], action=replace(entry.note, text=text))
+        step = replace(step, retold=step.retold and replace(step.retold, words=None))
         self._written[step.id] = step
         return Done(
             order, Step(step.id, order), [Told("reading", f"Line {entry.id} now reads: {text}")]

@@ -14,6 +14,7 @@ from rules.core.odds import percent
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.system import System
+from rules.notebook.resolving import as_rolled
 
 _STYLES = {"NAME": "name", "TRAIT": "trait", "SKILL": "skill", "MOVE": "skill"}
 MOST_COMPLETIONS = 12
@@ -53,7 +54,8 @@ def preview(sitting: Sitting, line: str) -> Preview:
         and not attempt.figures
     ):
         try:
-            text = f"{percent(sitting.system.odds(heard.state, attempt)[0].success)} · {text}"
+            rolled = as_rolled(sitting.system, heard.state, attempt)
+            text = f"{percent(sitting.system.odds(heard.state, rolled)[0].success)} · {text}"
         except Refusal as refusal:
             text = str(refusal)
     return Preview(line, text, marks)
@@ -63,6 +65,7 @@ def standing(system: System, state: State) -> tuple[str, str]:
     """The scene and turn, and the party's tracks."""
     up = f" · {state[state.stage.turns.whose].name} is up" if state.stage.turns else ""
     party = [f"{_short(one.name)} {system.brief(one)}" for one in state.party()[:8]]
+    up += " · prep mode" * (system.setting(state, "prep") == "on")
     return views.where(state) + up, " | ".join(party)
 
 
@@ -94,6 +97,8 @@ def completions(sitting: Sitting, before: str) -> Iterator[tuple[str, int]]:
         if len(part) > 3
     ]
     traits = [trait.name for one in state.here() for trait in one.traits]
+    traits += [name for one in state.here() for name in (*one.counters, *one.belongings)]
+    names += [one.name.removeprefix("The ") for one in state.world.values() if one.name]
     typed, found = before[-80:].split(" "), dict[str, int]()
     for count in (4, 3, 2, 1):
         start = " ".join(typed[-count:])

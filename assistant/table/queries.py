@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from assistant.table import memory, views
+from assistant.table import views
+from assistant.table.memory import Memory
 from assistant.table.reply import Reply
 from grammar.text import english
 from grammar.text.lexicon import lexicon
@@ -29,24 +30,27 @@ from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.system import System, Topic
 from rules.core.telling import Told, columns
+from rules.notebook.resolving import as_rolled
 from saves.ledger import Ledger
 
 MOST_ROWS = 20
 
 
-def answer(system: System, ledger: Ledger, query: Query) -> Reply:
-    state = ledger.state
+def answer(memory: Memory, ledger: Ledger, query: Query) -> Reply:
+    system, state = memory.system, ledger.state
     match query:
+        case Show(lore=str(key)):
+            return views.lore(state, state.world[key])
         case Show(target=None):
             return views.view(system, state, query.view)
         case Show(target=who) if who:
             return views.sheet(system, state, state[who])
         case Odds():
-            return _odds(system, state, query.attempts)
+            return _odds(system, state, [as_rolled(system, state, one) for one in query.attempts])
         case DiceOdds():
             return _dice_odds(query.rolls)
         case Recall():
-            return memory.recall(system, ledger, query)
+            return memory.recall(ledger, query)
     assert isinstance(query, Rule)
     return rule(system, state, query.question)
 
@@ -56,7 +60,9 @@ def gloss(system: System, state: State, action: Action, fields: Json) -> str:
     inner = action.action if isinstance(action, Correct) else action
     if isinstance(inner, Attempt):
         try:
-            return ("Correction: " if inner is not action else "") + system.preview(state, inner)
+            return ("Correction: " if inner is not action else "") + system.preview(
+                state, as_rolled(system, state, inner)
+            )
         except Refusal:
             pass  # /read reports the reading whether or not the rules allow it
     if isinstance(action, Note):

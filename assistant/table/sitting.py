@@ -1,15 +1,17 @@
 """One terminal's use of a campaign: what it has seen, and each line's transactions."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from assistant.campaigns import Failure
 from assistant.table import queries, telling
 from assistant.table.hearing import Heard, Hearing
+from assistant.table.memory import Memory, recapped
 from assistant.table.pending import Pending
 from assistant.table.reply import Reply
-from assistant.text import harmless
+from assistant.text import harmless, shortened
 from grammar.reading import Reading
 from rules.core.actions import Action, Scene
 from rules.core.refusal import Refusal
@@ -25,6 +27,7 @@ class Sitting:
     def __init__(self, store: Store, system: System) -> None:
         self.store, self.system = store, system
         self.hearing = Hearing(system, store.seed)
+        self.memory = Memory(system, self.hearing.model)
         self.given: dict[str, int] = {}
         with store.reading() as ledger:
             self._seen, self.asked = ledger.place, Pending.from_json(ledger.question)
@@ -39,7 +42,7 @@ class Sitting:
         with self.store.reading() as ledger:
             heard, read_at = self.understand(ledger, line), (ledger.place, ledger.question)
             if query := heard.query:
-                reply = queries.answer(self.system, ledger, query)
+                reply = queries.answer(self.memory, ledger, query)
                 reply.secret |= heard.reading.secret
                 reply.lines += telling.doubts(heard.reading)
                 reply.actions = telling.fields(self.system, ledger.state, [query])
@@ -59,10 +62,13 @@ class Sitting:
             self.given = {}
             raise
         self.given = self.given if reply.status == "asked" else {}
-        if any(
-            isinstance(action, Scene) and action.what == "session"
-            for action in heard.reading.actions
-        ):
+        if Scene("end_session") in heard.reading.actions:
+            with self.store.reading() as ledger:
+                reply.lines += recapped(self.system, ledger, ledger.state.stage.session)[1:]
+            reply.lines.append(
+                Told("remark", "All is saved. “/export night.html” makes a handout.")
+            )
+        if self.store.state.stage.session > heard.state.stage.session:
             self._back_up(reply)
         return reply
 
@@ -103,18 +109,31 @@ class Sitting:
         if generation != ledger.generation:
             return [Told("remark", "A backup has been restored since your last line.")]
         others = ledger.log.typed_after(seen) if ledger.last_line != seen else []
-        return [Told("remark", f"From another terminal: {telling.shortened(t)}") for t in others]
+        return [Told("remark", f"From another terminal: {shortened(t)}") for t in others]
 
     def bring_in(self, file: Path, *, force: bool) -> Reply:
-        from assistant.imports import files
+        """Notes are only shown at first, unless `force` says that they have been."""
+        from assistant.imports import files, notes
 
         with self.store.reading() as ledger:
             state = ledger.state
+        text = f"import {harmless(file.resolve().name)}"
         try:
-            actions = files.actions(self.system, state, file, force=force)
-            return self.perform(f"import {harmless(file.name)}", actions)
+            if not notes.are_notes(file):
+                return self.perform(text, files.actions(self.system, state, file, force=force))
+            actions, found = notes.read(state, file)
+            reply = self.perform(text, actions) if force else self._offer(text, actions)
         except Refusal as refusal:
             raise Failure(f"{file}: {refusal} Nothing was imported.") from refusal
+        return replace(reply, lines=[*found, *reply.lines], secret=True)
+
+    def _offer(self, text: str, actions: Sequence[Action]) -> Reply:
+        def ask(ledger: Ledger) -> Reply:
+            suggested = (tuple(action.to_json() for action in actions),)
+            ledger.question = Pending("doubt", text, suggested=suggested).to_json()
+            return Reply("asked", [Told("question", "Import these? Say “yes”, or play on.")])
+
+        return self.write(ask)
 
     def _back_up(self, reply: Reply) -> None:
         try:

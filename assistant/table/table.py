@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import threading
 from pathlib import Path
 from typing import Self
 
@@ -122,6 +123,10 @@ class Table:
 
     def bring_in(self, file: Path, *, force: bool) -> Reply:
         return self._sitting.bring_in(file, force=force)
+
+    def keep_up(self, idle: threading.Event) -> None:
+        """For another thread: prepares the log for questions, while `idle` is set."""
+        self._sitting.memory.keep_up(self._store, idle)
 
     def greeting(self) -> list[Told]:
         with self._store.reading() as ledger:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from assistant.table.playing import Done
 from assistant.table.reply import Reply, rolls_in
+from assistant.text import shortened
 from grammar.reading import Question, Reading
+from grammar.text.words import keys
 from rules.core.actions import Action, Attempt, Note
 from rules.core.characters import Who
 from rules.core.edits import Create
@@ -14,15 +16,9 @@ from rules.core.system import System
 from rules.core.telling import Told, counted, listed
 from rules.solo.oracle import Divined, Oracle
 
-LONGEST_ECHO = 60
-
 
 def fields(system: System, state: State, actions: Iterable[Action]) -> list[Json]:
     return [system.fields(state, action) for action in actions]
-
-
-def shortened(text: str, most: int = LONGEST_ECHO) -> str:
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
 def offer(number: int, one: Offer, unit: str) -> str:
@@ -82,6 +78,10 @@ def noted(system: System, state: State, reading: Reading) -> list[Told]:
                 Told("offer", "“add them” makes them NPCs."),
             ]
     kind = "narration"
+    if isinstance(action, Note) and action.table_talk:
+        return [
+            Told("remark", "Noted as table talk. If it belongs in the story, say “that was story”.")
+        ]
     if isinstance(action, Note) and action.style != "narration":
         kind = f"{action.speaker}'s words" if action.speaker else "out of character"
     return [Told("remark", f"Noted as {kind}{', for the GM only' if reading.secret else ''}.")]
@@ -110,6 +110,17 @@ def outcome(system: System, state: State, reading: Reading, done: Sequence[Done]
         reply.lines.append(Told("remark", "For the GM only."))
     reply.lines = reply.lines or [Told("remark", "That is so already.")]
     return reply
+
+
+def missing_weapons(state: State, text: str, reading: Reading) -> list[Told]:
+    """The roll stands, since the GM may know better."""
+    actors = {one.actor for one in reading.actions if isinstance(one, Attempt)}
+    lost = (one for one in state.story.dropped if one.weapon and one.by in actors)
+    return [
+        Told("problem", f"{one.by} no longer has the {one.name}, so its dice were not used.")
+        for one in lost
+        if keys(one.name)[-1] in keys(text) and not state[one.by].trait("weapon", one.name)
+    ]
 
 
 def question(asked: Question) -> Reply:

@@ -1,14 +1,18 @@
 """What can be shown of the present: a sheet, everyone's state, and the campaign's own lists."""
 
 from collections.abc import Callable
+from functools import partial
 
 from assistant.audience.sheets import sheet_lines
 from assistant.table import telling
 from assistant.table.reply import Reply
-from rules.core.characters import Character
+from assistant.text import shortened
+from rules.core.characters import CONDITION, Character
 from rules.core.state import State
+from rules.core.story import Lore
 from rules.core.system import System
 from rules.core.telling import Told, columns
+from rules.notebook import world
 
 _COMMON = ("name", "pc", "pronoun", "present", "retired", "hidden", "out")
 
@@ -28,10 +32,45 @@ def sheet(system: System, state: State, one: Character) -> Reply:
         "belongings": list(one.belongings),
         "notes": list(one.notes),
     }
+    fields |= {"counters": one.counters, "conditions": [e.name for e in one.under(CONDITION)]}
     fields["effects"] = [effect.label for effect in one.effects]
     lines = [Told("heading", heading), *sheet_lines(system, state, one)]
     lines += [Told("remark", f"Secret: {', '.join(kept)}")] if (kept := _kept(state, one)) else []
-    return Reply(lines=lines, sheet=fields, secret=bool(one.notes or kept))
+    known = _lore_rows(state, world.record(state, world.dossier_id(one.who)))
+    return Reply(lines=lines + known, sheet=fields, secret=bool(one.notes or kept or known))
+
+
+def _lore_rows(state: State, one: Lore) -> list[Told]:
+    rows = {
+        "Also": ", ".join(one.aliases),
+        "Ties": "; ".join(words for _, _, words in world.ties(state, one.id)),
+        "Notes": "; ".join(one.notes),
+    }
+    return [
+        *(Told("text", part) for part in one.description.splitlines() if part),
+        *System.rows(rows),
+    ]
+
+
+def _standing(state: State, one: Lore) -> str:
+    kept = any(record.owner == one.id for record in state.secrets.kept)
+    return "secret" if kept else "revealed" if world.is_revealed(state, one) else "private"
+
+
+def lore(state: State, one: Lore) -> Reply:
+    heading = Told("heading", f"{one.name} ({one.kind}, {_standing(state, one)})")
+    return Reply(lines=[heading, *_lore_rows(state, one)], secret=True)
+
+
+def _records(kinds: tuple[str, ...], system: System, state: State) -> list[Told]:
+    found = sorted(
+        (one for one in state.world.values() if one.kind in kinds),
+        key=lambda one: (one.kind, one.name),
+    )
+    return columns(
+        (one.name, one.kind, _standing(state, one), shortened(one.description.partition("\n")[0]))
+        for one in found
+    )
 
 
 def _kept(state: State, one: Character) -> list[str]:
@@ -57,7 +96,8 @@ def story(system: System, state: State) -> list[Told]:
         for kind, among in (("thread", state.story.threads), ("clock", state.story.clocks))
     )
     tension = str(state.story.tension) if system.setting(state, "solo") == "on" else ""
-    rows = {"Threads": threads, "Clocks": clocks, "Tension": tension}
+    purse = ", ".join(f"{count} {name}" for name, count in state.story.purse.items())
+    rows = {"Threads": threads, "Clocks": clocks, "Tension": tension, "Party": purse}
     return [Told("row", f"{title:<10} {text}") for title, text in rows.items() if text]
 
 
@@ -111,10 +151,17 @@ VIEWS: dict[str, tuple[Callable[[System, State], list[Told]], str]] = {
     "words": (_words, "No words have been learned. Teach one as in “lockpicking is Deceit here”."),
     "settings": (_settings, ""),
     "story": (story, "No threads or clocks are open. Start one as in “new thread: find the idol”."),
+    "world": (partial(_records, world.KINDS), "Nothing is recorded. “help world” shows how."),
+    **{
+        kind: (partial(_records, (kind,)), f"No {kind}s are recorded. “help world” shows how.")
+        for kind in world.KINDS
+    },
     "tables": (_tables, "There are no random tables. “/import FILE” adds one."),
 }
 
 
 def view(system: System, state: State, name: str) -> Reply:
     show, empty = VIEWS[name]
-    return Reply(lines=show(system, state) or [Told("remark", empty)])
+    return Reply(
+        lines=show(system, state) or [Told("remark", empty)], secret=name in ("world", *world.KINDS)
+    )

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -23,10 +24,9 @@ from prompt_toolkit.styles import Style
 
 from assistant.table import Table, commands
 from assistant.table.previewing import Preview
-from assistant.table.telling import shortened
 from assistant.terminal.fetching import Fetching
 from assistant.terminal.screen import Screen
-from assistant.text import harmless
+from assistant.text import harmless, shortened
 from rules.core.telling import Told
 
 REMEMBERED_LINES = 200
@@ -48,7 +48,8 @@ class _Typing(Lexer, Completer):
 
     def __init__(self, table: Table, screen: Screen, fetching: Fetching) -> None:
         self.table, self.screen, self.fetching, self.preview = table, screen, fetching, Preview()
-        self.worker = ThreadPoolExecutor(1)
+        self.worker, self._learner = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._idling = threading.Event()
         self._task: asyncio.Task[None] | None = None
         keys = KeyBindings()
         keys.add("tab")(self._tab)
@@ -90,6 +91,7 @@ class _Typing(Lexer, Completer):
             buffer.start_completion(select_first=True)
 
     def _changed(self, buffer: Buffer) -> None:
+        self._idling.clear()
         if self._task:
             self._task.cancel()
         if self.session.app.is_running:
@@ -119,6 +121,19 @@ class _Typing(Lexer, Completer):
                 await run_in_terminal(partial(self.screen.show, news))
             self.session.app.invalidate()
             await asyncio.sleep(4 * PAUSE_SECONDS)
+        await self._keep_up()
+
+    async def _keep_up(self) -> None:
+        """Learning the log stops at the first key, and goes on at the next empty prompt."""
+        if self.session.default_buffer.text:
+            return
+        self._idling.set()
+        try:
+            await asyncio.wrap_future(self._learner.submit(self.table.keep_up, self._idling))
+        except Exception:
+            logging.getLogger("gmtalk").exception("learning the log")  # a question tries again
+        finally:
+            self._idling.clear()
 
     def _toolbar(self) -> StyleAndTextTuples:
         width = self.session.app.output.get_size().columns - 1

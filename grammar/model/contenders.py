@@ -10,7 +10,7 @@ from grammar.deeds.senses import hurts
 from grammar.line import Line
 from grammar.model import gists
 from grammar.model.gists import ASKED, NOTHING, REFUSED, Gist, Point
-from grammar.model.labels import DEEDS, NOTE, ORDERS, QUESTIONS
+from grammar.model.labels import ASIDE, DEEDS, ORDERS, QUESTIONS, TALK
 from grammar.model.opinion import Opinion, Slot
 from grammar.orders import nearest
 from grammar.parsing.earley import Span
@@ -22,6 +22,7 @@ from rules.core.actions import Action, Attempt
 from rules.core.refusal import Refusal
 
 SLIGHT, LIKELY, MOST_TRIED, FEW_WORDS = 0.01, 0.6, 8, 5
+SURELY_ASIDE = 0.9
 _ONWARD = ("and", "then", "stop", "while")
 
 
@@ -59,6 +60,7 @@ class Contest:
             if both.chance > SLIGHT or both.gist in found:
                 found.setdefault(both.gist, replace(both, chance=0)).chance += both.chance
         self._find_opponent()
+        found[NOTHING].reading.aside = self.opinion.first.labels[ASIDE] > SURELY_ASIDE
         for one in found.values():
             one.evidence = self._evidence(one)
         return list(found.values())
@@ -66,7 +68,7 @@ class Contest:
     def _cut(self) -> int | None:
         """The clause where the second of two things begins."""
         opinion, parts = self.opinion, self.talk.parts
-        if opinion.second.labels[NOTE] > 0.5:
+        if opinion.second.of(TALK) > 0.5:
             return None
         first, second = (self._people(one.actors)[0][0] for one in (opinion.first, opinion.second))
         if isinstance(first, Span) and isinstance(second, Span) and first.start < second.start:
@@ -100,7 +102,7 @@ class Contest:
                         )
 
     def _options(self, slot: Slot, parts: Sequence[Part]) -> Iterator[Contender]:
-        yield Contender(NOTHING, Reading(), slot.labels[NOTE])
+        yield Contender(NOTHING, Reading(), slot.of(TALK))
         yield from self._deeds(slot, parts)
         asked = self.ruled.reading.question
         for label in (*ORDERS, *QUESTIONS):
@@ -164,7 +166,7 @@ class Contest:
         judge = "rules" if one.by_rules else "model"
         whats = {point.what for point in one.gist}
         akin = [o.chance for o in self._firsts if whats & {point.what for point in o.gist}]
-        family = {"talk": [NOTE], "order": ORDERS, "question": QUESTIONS, "deed": DEEDS}
+        family = {"talk": TALK, "order": ORDERS, "question": QUESTIONS, "deed": DEEDS}
         rolls = [action for action in one.reading.actions if isinstance(action, Attempt)]
         brief = len(self.line.tagged.words) <= FEW_WORDS
         found = {

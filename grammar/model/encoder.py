@@ -1,4 +1,4 @@
-"""all-MiniLM-L6-v2 with our adapter and heads, in NumPy, which is quick to load."""
+"""all-MiniLM-L6-v2 in NumPy: with our adapter to read a line, and without it to recall one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,46 +27,58 @@ def _softmax(scores: Values) -> Values:
     return raised
 
 
-class Encoder:
-    def __init__(self, folder: Path, adapter: Path = ADAPTER) -> None:
-        self._cutter = Cutter(folder)
-        weights = self._weights = load_file(folder / "model.safetensors")
-        weights |= {name: value.astype(np.float32) for name, value in load_file(adapter).items()}
-        for name in (f"encoder.layer.{n}.{part}" for n in range(LAYERS) for part in LINEAR):
-            change = weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
-            weights[f"{name}.weight"] = np.ascontiguousarray((weights[f"{name}.weight"] + change).T)
+class _Layers:
+    def __init__(self, weights: dict[str, Values]) -> None:
+        self.weights = weights
 
     def _linear(self, name: str, x: Values) -> Values:
-        result: Values = x @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+        flat = x.reshape(-1, x.shape[-1]) @ self.weights[f"{name}.weight"]
+        result: Values = flat.reshape(*x.shape[:-1], -1) + self.weights[f"{name}.bias"]
         return result
 
     def _norm(self, name: str, x: Values) -> Values:
         x = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-12)
-        weight, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        weight, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         result: Values = x * weight + bias
         return result
 
     def _layer(self, name: str, x: Values) -> Values:
         query, key, value = (
-            self._linear(f"{name}.{part}", x).reshape(len(x), HEADS, -1).swapaxes(0, 1)
+            self._linear(f"{name}.{part}", x).reshape(*x.shape[:-1], HEADS, -1).swapaxes(-3, -2)
             for part in LINEAR[:3]
         )
-        attention = _softmax(query @ key.swapaxes(1, 2) / (WIDTH // HEADS) ** 0.5)
-        attended = (attention @ value).swapaxes(0, 1).reshape(x.shape)
+        attention = _softmax(query @ key.swapaxes(-2, -1) / (WIDTH // HEADS) ** 0.5)
+        attended = (attention @ value).swapaxes(-3, -2).reshape(x.shape)
         x = x + self._linear(f"{name}.attention.output.dense", attended)
         x = self._norm(f"{name}.attention.output", x)
         wide = self._linear(f"{name}.intermediate.dense", x)
         wide *= 0.5 + 0.5 * np.tanh(0.7978846 * wide * (1 + 0.044715 * wide * wide))  # GELU
         return self._norm(f"{name}.output", x + self._linear(f"{name}.output.dense", wide))
 
-    def opinion(self, tokens: Sequence[Token]) -> Opinion:
-        weights, (ids, marks, hints, starts) = self._weights, self._cutter.cut(tokens)
-        x = weights["embeddings.word_embeddings.weight"][ids] + weights["marks"][marks]
-        x += weights["hints"][hints]
-        x += weights["embeddings.position_embeddings.weight"][: len(ids)]
+    def __call__(self, ids: NDArray[np.int_], added: Values | float = 0) -> Values:
+        """`ids` is one line, or several of one length."""
+        weights = self.weights
+        x = weights["embeddings.word_embeddings.weight"][ids] + added
+        x += weights["embeddings.position_embeddings.weight"][: ids.shape[-1]]
         x = self._norm("embeddings", x + weights["embeddings.token_type_embeddings.weight"][0])
         for layer in range(LAYERS):
             x = self._layer(f"encoder.layer.{layer}", x)
+        return x
+
+
+class Encoder:
+    def __init__(self, folder: Path, adapter: Path = ADAPTER) -> None:
+        self._cutter = Cutter(folder)
+        plain = load_file(folder / "model.safetensors")
+        own = {name: value.astype(np.float32) for name, value in load_file(adapter).items()}
+        for name in (f"encoder.layer.{n}.{part}" for n in range(LAYERS) for part in LINEAR):
+            weight = plain[f"{name}.weight"] = plain[f"{name}.weight"].T
+            own[f"{name}.weight"] = own.pop(f"{name}.down").T @ own.pop(f"{name}.up").T + weight
+        self._plain, self._adapted = _Layers(plain), _Layers(plain | own)
+
+    def opinion(self, tokens: Sequence[Token]) -> Opinion:
+        weights, (ids, marks, hints, starts) = self._adapted.weights, self._cutter.cut(tokens)
+        x = self._adapted(np.array(ids), weights["marks"][marks] + weights["hints"][hints])
         pooled = _softmax(weights["pooling"] @ x.T) @ x
         labels = _softmax(pooled @ weights["labels.weight"].T + weights["labels.bias"]).tolist()
         people = [0, *(at for at, token in enumerate(tokens) if token.person), len(tokens) - 1]
@@ -77,3 +89,13 @@ class Encoder:
             for slot in range(SLOTS)
         )
         return Opinion(tokens, *slots)
+
+    def meanings(self, texts: Sequence[str]) -> Values:
+        """Sentence embeddings, of length 1. Texts of one length go through together."""
+        cut = [self._cutter.whole(text) for text in texts]
+        found = np.zeros((len(texts), WIDTH), np.float32)
+        for size in set(map(len, cut)):
+            places = [at for at, ids in enumerate(cut) if len(ids) == size]
+            found[places] = self._plain(np.array([cut[at] for at in places])).mean(1)
+        found /= np.linalg.norm(found, axis=1, keepdims=True)
+        return found

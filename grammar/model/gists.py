@@ -22,6 +22,7 @@ _LABELS = {
     "unroll": ("correct", "undo"),
     "correct": ("correct", "choose", "edit"),
     "show": ("show", "recall", "turn"),
+    "recall": ("recall", "show"),
     "rule": ("rule", "manual"),
     "inspire": ("oracle",),
 }

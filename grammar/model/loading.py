@@ -8,10 +8,13 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grammar.model.masking import Token
-from grammar.model.opinion import Model, Opinion
+from grammar.model.opinion import Opinion
+
+if TYPE_CHECKING:
+    from grammar.model.encoder import Encoder
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # The adapter fits these files and no others.
@@ -37,8 +40,8 @@ class Loader:
         self.setting = setting
         self.fetched: float | None = None  # the share so far, while it is being downloaded
         self._tell: Callable[[str], None] = _to_stderr
-        self._at_the_prompt = False
-        self._encoder: Model | None = None
+        self.at_the_prompt = False
+        self._encoder: Encoder | None = None
         self._thread = threading.Thread(target=self._load, daemon=True)
         self._starting, self._from_disk_done = threading.Lock(), threading.Event()
 
@@ -46,7 +49,7 @@ class Loader:
         """With `tell`, news goes there, and lines are read without the model during a download."""
         with self._starting:
             if tell:
-                self._tell, self._at_the_prompt = tell, True
+                self._tell, self.at_the_prompt = tell, True
             if self._thread.ident is None:
                 self._thread.start()
 
@@ -54,10 +57,14 @@ class Loader:
     def busy(self) -> bool:
         return self._thread.is_alive()
 
-    def opinion(self, tokens: Sequence[Token]) -> Opinion | None:
+    def encoder(self) -> "Encoder | None":
         self.start()
-        self._from_disk_done.wait() if self._at_the_prompt else self._thread.join()
-        return self._encoder.opinion(tokens) if self._encoder else None
+        self._from_disk_done.wait() if self.at_the_prompt else self._thread.join()
+        return self._encoder
+
+    def opinion(self, tokens: Sequence[Token]) -> Opinion | None:
+        encoder = self.encoder()
+        return encoder.opinion(tokens) if encoder else None
 
     def folder(self) -> Path:
         folder = Path(self.setting).expanduser() if self.setting else _cached() or self._fetch()
@@ -92,7 +99,7 @@ class Loader:
             raise Unavailable("The model hub cannot be reached")
         self.fetched = 0
         self._tell(f"Downloading the reading model, once: {ENCODER}, {MEGABYTES} MB.")
-        bar = _reporting(self) if self._at_the_prompt else None
+        bar = _reporting(self) if self.at_the_prompt else None
         paths = [hf_hub_download(ENCODER, name, tqdm_class=bar) for name in SHA256]
         return Path(paths[0]).parent
 

@@ -30,6 +30,10 @@ class Cutter:
         ids = list(self._tokenizer.encode(text, add_special_tokens=False).ids)
         return ids[: MOST_OF_A_TOKEN - 1] + ids[MOST_OF_A_TOKEN - 1 :][-1:]
 
+    def whole(self, text: str) -> list[int]:
+        ids = list(self._tokenizer.encode(text[: 10 * MOST_PIECES]).ids)
+        return [*ids[:-1][: MOST_PIECES - 1], ids[-1]]
+
     def cut(self, tokens: Sequence[Token]) -> Pieces:
         pieces = Pieces([], [], [], [])
         for token in tokens:

@@ -8,7 +8,7 @@ from grammar.line import Line
 from grammar.model import phrasings
 from grammar.model.contenders import FEW_WORDS, Contender, Contest
 from grammar.model.gists import NOTHING
-from grammar.model.labels import DEEDS, NOTE
+from grammar.model.labels import DEEDS, TALK
 from grammar.model.masking import masked
 from grammar.reading import Reading
 from grammar.talk import Talk
@@ -42,7 +42,7 @@ def contenders(line: Line, ruled: Reading) -> list[Contender]:
     if not (opinion := line.model.opinion(masked(line.tagged, line.scope))):
         return []
     if not all(isinstance(one, _JUDGED) for one in ruled.actions):
-        story = opinion.first.of((NOTE, *DEEDS)) > SURELY_STORY
+        story = opinion.first.of((*TALK, *DEEDS)) > SURELY_STORY
         if not (story and len(line.tagged.words) > LONGEST_PLAIN_ORDER):
             return []
     return Contest(line, Talk.of(line, line.frame), opinion, ruled).contenders()

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from grammar.deeds import odds
 from grammar.line import Line
+from grammar.notebook import recalling
 from grammar.parsing.earley import Span
 from grammar.reading import Reading
 from rules.core.actions import Action, Note, Rule
@@ -61,6 +62,8 @@ def _question(line: Line, label: str) -> Action | None:
     text = line.tagged.line
     if label == "oracle":
         return Oracle(text, "even" if line.scope.solo else None)
+    if label == "recall":
+        return recalling.question(line)
     if label == "odds":
         return odds.of_any_deed(line.tagged, line.people)
     return Rule(text) if label == "rule" else None

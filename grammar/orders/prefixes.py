@@ -8,14 +8,18 @@ from grammar.dialogue.narration import narrated, note
 from grammar.dialogue.question_forms import Asking
 from grammar.dialogue.questions import Questions
 from grammar.line import Found, Line
+from grammar.notebook import recalling
 from grammar.orders import secrecy, whole_lines
 from grammar.parsing.earley import Span
 from grammar.parsing.tagged import Tagged
 from grammar.parsing.tagging import tag
 from grammar.reading import Reading
-from rules.core.actions import Action, Attempt, BareDice, Note
+from rules.core.actions import Action, Attempt, BareDice, Note, Recall
 from rules.core.edits import Change, Create, Edit, Keep
 from rules.core.refusal import Refusal
+from rules.notebook.conditions import Afflict
+from rules.notebook.counters import Count
+from rules.notebook.world import Amend, Establish
 from rules.solo.oracle import Inspire, Oracle
 from rules.solo.tables import RollOn
 from rules.solo.threads import ClockMove, ThreadMove
@@ -52,7 +56,9 @@ def order(line: Line) -> Found:
         return None
     if found.name == "prefixed":
         return _prefixed(line, next(found.spans("PREFIX")))
-    return whole_lines.Orders(line.tagged, line.people).of(found)
+    actions = whole_lines.Orders(line.tagged, line.people).of(found)
+    searches = any(isinstance(one, Recall) and one.what == "search" for one in actions)
+    return recalling.question(line) if searches and line.asking.asked else actions
 
 
 def _prefixed(line: Line, prefix: Span) -> Found:
@@ -97,4 +103,5 @@ def _happens(action: Action) -> bool:
         return action.what in ("note", "carry")
     if isinstance(action, Edit):
         return all(change.op in ("gain", "alias") for change in action.changes)
-    return isinstance(action, BareDice | Create | Inspire | RollOn | ThreadMove | ClockMove)
+    kept = ThreadMove | ClockMove | Establish | Amend | Count | Afflict
+    return isinstance(action, BareDice | Create | Inspire | RollOn | kept)

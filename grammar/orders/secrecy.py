@@ -35,6 +35,7 @@ _ORDER = re.compile(
     r"|(?P<c>.+?) (?:is|'s)(?: now)? (?P<no>no longer |not )?(?:a )?(?P<is>secret|public))[.!]?"
 )
 _KINDS = {"thread", "clock", "item", "trait", "flaw", "merit", "weapon", "ability", "name"}
+_KINDS |= {"place", "location", "faction", "clue", "condition"}
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,12 @@ def order(line: str, state: State) -> Hide | None:
     fitting = []
     for record in records_of(state) if sure else ():
         owner = state.cast.get(record.owner)
+        if record.owner.startswith("wc"):
+            continue  # a character is revealed as a character
         named = words - _KINDS - set(keys(owner.name) if owner else ())
         unlike = words & {"thread", "clock"} - {record.kind}
         if named and named <= set(keys(record.name)) and not unlike:
-            fitting += [record] * (secret or record.key in kept or bool(words & _KINDS))
+            fitting += [record] * (
+                secret or record.key in kept or record.kind == "lore" or bool(words & _KINDS)
+            )
     return Hide(tuple(fitting), secret) if len(fitting) == 1 or (fitting and secret) else None

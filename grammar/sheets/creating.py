@@ -10,9 +10,10 @@ from grammar.sheets.common import SheetLine
 from grammar.sheets.facts import FACTS, heading
 from grammar.text import english
 from grammar.text.lexicon import lexicon
-from grammar.text.words import titled
+from grammar.text.words import Word, titled
 from rules.core import casting
 from rules.core.actions import Action
+from rules.core.characters import Trait
 from rules.core.edits import Change, Create, Edit, Guide
 
 _COUNTING = ("take", "get", "lose", "suffer", "heal", "recover", "gain", "eat")
@@ -83,9 +84,24 @@ class Creating(SheetLine):
         sizes = [span.value for node in tree.nodes("sizes") for span in node.spans("NUMBER")]
         return [
             *self.new_skills(title.end),
+            *self._arms(title),
             *(Change("most", track, size) for track, size in zip(tracks, sizes, strict=False)),
             *(Change("alias", heading(self.line, one.nodes()[0])) for one in tree.nodes("also")),
         ]
+
+    def _arms(self, title: Node) -> list[Change]:
+        """A weapon that is given no dice."""
+        later = (word for word in self.strays if word.start > self.words[title.end - 1].start)
+        arms = [word for word in later if lexicon().is_a(word, "blade", "club", "gun")]
+        return [
+            Change("gain", trait=Trait("weapon", word.text, tags=self._reach(word)))
+            for word in arms
+            if "weapon" in self.vocabulary.trait_kinds
+        ]
+
+    def _reach(self, weapon: Word) -> tuple[str, ...]:
+        fired = lexicon().is_a(weapon, "gun") and "ranged" in self.vocabulary.trait_tags
+        return ("ranged",) * fired
 
     @property
     def _jargon(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grammar.cast.people import People
-from grammar.model.labels import AGAIN, DEEDS, LABELS, NAMED, NOTE, SLOTS
+from grammar.model.labels import AGAIN, ASIDE, DEEDS, LABELS, NAMED, NOTE, SLOTS
 from grammar.model.masking import Token, masked
 from grammar.parsing.tagged import Tagged
 from grammar.parsing.tagging import tag
@@ -17,6 +17,7 @@ from rules.core.characters import Character
 from rules.core.records import Json
 from rules.core.refusal import Refusal
 
+_STORY = ("stage", "journal", "narration", "scenery")  # other registers may be in character or not
 _ROLL = ("kind", "skill", "move", "attribute", "maneuver")
 
 
@@ -57,6 +58,8 @@ def _slot(row: Row, line: Tagged, tokens: list[Token], label: Json) -> Slot:
         [at for name in either(label.get(role, [])) for at in _places(row, tokens, name)]
         for role in ("actor", "target")
     )
+    if NOTE in labels and row.register not in _STORY:
+        labels = [ASIDE] if row.register == "ooc" and labels == [NOTE] else [*labels, ASIDE]
     return Slot(labels, actors, targets)
 
 

@@ -51,6 +51,7 @@ class Note(Action, tag="note"):
     speaker: Who | None = None
     about: tuple[Who, ...] = ()
     shop_talk: bool = False  # it has the game's own words, so it may be an order gone astray
+    table_talk: bool = False  # it was not marked as out of character, but seems so
 
     def reading(self) -> Json:
         return {"kind": "note", "style": self.style, "speaker": self.speaker and self.speaker.name}
@@ -74,6 +75,29 @@ class Revisable(Action):
 
 
 @dataclass(frozen=True)
+class Adjust(Revisable, tag="adjust"):
+    """Stated damage, recovery or points. A heal with no amount is a full one."""
+
+    kind: Literal["damage", "heal", "award"]
+    target: Who
+    amount: int | None = None
+    track: str | None = None
+    dice: tuple[Piece, ...] = ()
+    manners: tuple[str, ...] = ()
+
+    def reading(self) -> Json:
+        return {
+            "kind": self.kind,
+            "target": self.target.name,
+            "amount": self.amount,
+            "track": self.track,
+        }
+
+    def people(self) -> list[Who]:
+        return [self.target]
+
+
+@dataclass(frozen=True)
 class Attempt(Revisable, tag="attempt"):
     """Anything that is rolled for. On a defence, `skill` is still the attacker's."""
 
@@ -90,6 +114,9 @@ class Attempt(Revisable, tag="attempt"):
     manners: tuple[str, ...] = ()  # such as "unarmed", or "called" when the GM asked for the roll
     damage: Pool = Pool()  # stated for this blow, in place of the weapon's
     damage_bonus: int = 0
+    hazard: Adjust | None = None  # what a failure costs
+    helpers: tuple[Who, ...] = ()
+    goal: int | None = None  # the successes that an extended action needs
     total: int | None = None
     figures: tuple[int, ...] = ()  # real dice, as in "rolled 10 + 8 - 9"
     anyway: bool = False
@@ -116,29 +143,6 @@ class Attempt(Revisable, tag="attempt"):
             for one in self.traits
             if one.trait.kind == kind and owner in (None, one.owner)
         ]
-
-
-@dataclass(frozen=True)
-class Adjust(Revisable, tag="adjust"):
-    """Stated damage, recovery or points. A heal with no amount is a full one."""
-
-    kind: Literal["damage", "heal", "award"]
-    target: Who
-    amount: int | None = None
-    track: str | None = None
-    dice: tuple[Piece, ...] = ()
-    manners: tuple[str, ...] = ()
-
-    def reading(self) -> Json:
-        return {
-            "kind": self.kind,
-            "target": self.target.name,
-            "amount": self.amount,
-            "track": self.track,
-        }
-
-    def people(self) -> list[Who]:
-        return [self.target]
 
 
 @dataclass(frozen=True)
@@ -199,7 +203,7 @@ class Compel(Action, tag="compel"):
 
 @dataclass(frozen=True)
 class Scene(Action, tag="scene"):
-    what: str  # start, end, fight, end_fight, session, name_scene or name_session
+    what: str  # start, end, fight, end_fight, session, end_session, name_scene or name_session
     title: str = ""
 
     def reading(self) -> Json:
@@ -285,6 +289,21 @@ class Mend(Action, tag="mend"):
 
 
 @dataclass(frozen=True)
+class Retell(Action, tag="retell"):
+    """Change how a line stands in the story, and nothing that came of it. None leaves a part be."""
+
+    line: int | None  # with none, the last line of the story
+    words: str | None = None
+    struck: bool | None = None
+    aside: bool | None = None
+    inserted: tuple[str, ...] | None = None  # all the narration that is to follow it
+    adds: bool = False  # `inserted` comes after what is there already
+
+    def reading(self) -> Json:
+        return {"kind": "retell", "line": self.line}
+
+
+@dataclass(frozen=True)
 class Unroll(Action, tag="unroll"):
     """The last roll was only narration."""
 
@@ -304,7 +323,11 @@ class Query(Action):
 @dataclass(frozen=True)
 class Show(Query, tag="show"):
     target: Who | None = None
-    view: str = "sheet"  # or everyone, cast, offers, words, settings, story, tables
+    view: str = (
+        "sheet"  # or everyone, cast, offers, words, settings, story, tables, or a kind of lore
+    )
+
+    lore: str | None = None  # the id of one of the world's records
 
     def reading(self) -> Json:
         return {"kind": "show", "target": self.target and self.target.name, "view": self.view}
@@ -335,12 +358,17 @@ class Rule(Query, tag="rule"):
 class Recall(Query, tag="recall"):
     """A question for the log."""
 
-    what: Literal["recap", "search", "last", "first", "history", "why", "secrets"]
+    what: Literal[
+        "recap", "briefing", "search", "last", "first", "history", "why", "secrets",
+        "question", "met", "clues",
+    ]  # fmt: skip
     words: tuple[str, ...] = ()
     about: tuple[Who, ...] = ()
     number: str | None = None  # the track or skill to account for
     session: int | None = None
+    question: str = ""  # as typed
+    lore: tuple[str, ...] = ()  # the ids of the world's records that it names
 
     def reading(self) -> Json:
         target = self.about[0].name if self.about else None
-        return {"kind": "show", "view": self.what, "target": target}
+        return {"kind": "recall", "view": self.what, "target": target}

@@ -8,6 +8,7 @@ from rules.core import turns
 from rules.core.characters import Character, Trait, Who
 from rules.core.edits import Change, Create, Edit
 from rules.core.events import HouseChanged, Said
+from rules.core.keeping import Parted
 from rules.core.play import Play
 from rules.core.refusal import LONGEST_NAME, MOST_AT_ONCE, MOST_NUMBER, Refusal
 from rules.core.sheet_events import (
@@ -20,7 +21,7 @@ from rules.core.sheet_events import (
     Veiled,
 )
 from rules.core.state import State
-from rules.core.story import Record
+from rules.core.story import Dropped, Record
 from rules.core.telling import listed
 
 
@@ -177,6 +178,8 @@ def _drop_or_rename(play: Play, character: Character, change: Change) -> None:
     _check_length(change.name)
     renamed = replace(old, name=change.name) if change.op == "rename_trait" else None
     play.emit(TraitChanged(who, old, renamed))
+    if old.kind == "weapon" and not renamed:
+        play.emit(Parted(Dropped(old.name, who, old)))
 
 
 def _set_track(system: Sheets, play: Play, who: Who, change: Change, *, new: bool) -> None:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 
 from rules.core.dice import Pool
+from rules.core.notation import Piece
+
+CONDITION = "condition"  # a kind of effect
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ class Effect:
     source: Who | None = None
     for_scene: bool = True
     until_turn_of: Who | None = None
+    # A condition has these too.
+    name: str = ""
+    ends: tuple[int, int] | None = None  # in this round, at this place in the turn order
+    damage: tuple[Piece, ...] = ()  # as each of its bearer's turns begins
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,8 @@ class Character:
     traits: tuple[Trait, ...] = ()
     effects: tuple[Effect, ...] = ()
     belongings: tuple[str, ...] = ()
+    counters: dict[str, int] = field(default_factory=dict)  # by their plurals
+    always: tuple[str, ...] = ()  # merits that count without being named
     notes: tuple[str, ...] = ()  # the GM's own, never exported to players
     present: bool = True
     played: bool = False

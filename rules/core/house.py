@@ -43,6 +43,7 @@ COMMON_SETTINGS = {
     "reading": Setting(
         "normal", "How sure it must be before it acts on a line", ("bold", "normal", "careful")
     ),
+    "prep": Setting("off", "Keep everything that is typed from the players", ("on", "off")),
     "solo": Setting("off", "The assistant takes the GM's chair", ("on", "off")),
     "real dice": Setting("off", "Say what to throw, and wait for the result", ("on", "off")),
 }

@@ -19,6 +19,16 @@ E = TypeVar("E", bound=Event)
 
 
 @dataclass(frozen=True)
+class Retold:
+    """How the writer has had a line stand in the story since. Its first step holds this."""
+
+    words: str | None = None
+    struck: bool = False
+    aside: bool | None = None
+    inserted: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Step:
     """A resolved action. Its id is "line.position"; with no action, it has been struck out."""
 
@@ -27,6 +37,7 @@ class Step:
     events: tuple[Event, ...] = ()
     kept: dict[str, Kept] = field(default_factory=dict)
     concealed: bool | None = None  # made a secret, or public, after it was typed
+    retold: Retold | None = None
 
     @property
     def line(self) -> int:
@@ -66,6 +77,7 @@ class Step:
             "events": [event.to_json() for event in self.events],
             "kept": {name: dump(kept) for name, kept in self.kept.items()},
             **({} if self.concealed is None else {"concealed": self.concealed}),
+            **({"retold": dump(self.retold)} if self.retold else {}),
         }
 
     @classmethod
@@ -76,6 +88,7 @@ class Step:
             tuple(Event.from_json(event) for event in data["events"]),
             {name: load(Kept, kept) for name, kept in data["kept"].items()},
             data.get("concealed"),
+            load(Retold, data["retold"]) if "retold" in data else None,
         )
 
 
@@ -114,7 +127,8 @@ class Play:
     def offer(self, owner: Who, choice: Choice | str, label: str, **terms: Any) -> None:
         choice = Choice(choice) if isinstance(choice, str) else choice
         offer_id = f"{self.step}/{owner.id}/{label}"
-        if all(offer.id != offer_id for offer in self.state.stage.offers):
+        unwanted = choice in self.state.house.unoffered
+        if not unwanted and all(offer.id != offer_id for offer in self.state.stage.offers):
             self.emit(Offered(Offer(offer_id, self.step, owner, choice, label, **terms)))
 
     def grant(self, who: Who, kind: str, label: str, **terms: Any) -> None:

@@ -49,7 +49,7 @@ def revise(
     if action:
         resolve(play, action)
     step = play.finish(action) if action else Step(step_id, None)
-    step = replace(step, concealed=steps[place].concealed)
+    step = replace(step, concealed=steps[place].concealed, retold=steps[place].retold)
     used = {event.effect.id for event in step.events if isinstance(event, EffectUsed)}
     was, state = replay(was, [steps[place]]), play.state
     restated, misfits = [], []

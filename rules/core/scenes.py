@@ -88,10 +88,21 @@ class SessionStarted(Event, tag="session_started"):
     title: str = ""
 
     def apply(self, state: State) -> State:
-        return state.staging(session=self.number)
+        return state.staging(session=self.number, ended=False)
 
     def tell(self) -> Iterator[Told]:
         yield Told("heading", f"Session {self.number}" + (f": {self.title}" if self.title else ""))
+
+
+@dataclass(frozen=True)
+class SessionEnded(Event, tag="session_ended"):
+    number: int
+
+    def apply(self, state: State) -> State:
+        return state.staging(ended=True)
+
+    def tell(self) -> Iterator[Told]:
+        yield Told("heading", f"End of session {self.number}")
 
 
 @dataclass(frozen=True)

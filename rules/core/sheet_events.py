@@ -241,6 +241,9 @@ class EffectGained(Event, tag="effect_gained"):
     who: Who
     effect: Effect
 
+    def makes(self) -> Record | None:
+        return Record("condition", self.effect.name, self.who.id) if self.effect.name else None
+
     def apply(self, state: State) -> State:
         return state.changing(self.who, effects=(*state[self.who].effects, self.effect))
 
@@ -253,6 +256,9 @@ class EffectUsed(Event, tag="effect_used"):
     who: Who
     effect: Effect
     verb: str = "used"
+
+    def touches(self) -> Record | None:
+        return Record("condition", self.effect.name, self.who.id) if self.effect.name else None
 
     def _others(self, state: State) -> tuple[Effect, ...]:
         return tuple(one for one in state[self.who].effects if one.id != self.effect.id)
@@ -284,5 +290,7 @@ class Veiled(Event, tag="veiled"):
 
     def tell(self) -> Iterator[Told]:
         standing = "hidden from" if self.secret else "known to"
-        if (kind := self.record.kind) != "character":
+        if (kind := self.record.kind) == "lore":
+            yield Told("change", f"{self.record.name} is {standing} the players")
+        elif kind != "character":
             yield Told("change", f"The {kind} “{self.record.name}” is {standing} the players")

@@ -9,7 +9,7 @@ from rules.core.characters import Character, Who
 from rules.core.edits import OwnAbility
 from rules.core.records import Json, dump, load
 from rules.core.refusal import Refusal
-from rules.core.story import Secrets, Shelf, Story
+from rules.core.story import Lore, Secrets, Shelf, Story
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ class Stage:
     title: str | None = None  # None between scenes
     turns: Turns | None = None
     offers: tuple[Offer, ...] = ()  # those of the newest step first
+    ended: bool = False  # the game session is over, and the next line of play starts another
     marks: tuple[str, ...] = ()  # what a system wants to remember until the scene ends
 
 
@@ -84,6 +85,7 @@ class House:
     pack: Json = field(default_factory=dict)  # content in a system's own format
     rolls: dict[str, str] = field(default_factory=dict)  # saved dice as typed, by name
     phrasings: dict[str, str] = field(default_factory=dict)  # see rules.core.phrasings
+    unoffered: tuple[Choice, ...] = ()  # "stop offering that"
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,7 @@ class State:
     story: Story = Story()
     shelf: Shelf = Shelf()
     secrets: Secrets = Secrets()
+    world: dict[str, Lore] = field(default_factory=dict)
 
     def __getitem__(self, who: Who) -> Character:
         if who.id not in self.cast:
@@ -148,10 +151,10 @@ class State:
     def differences(self, older: "State") -> Iterator[tuple[str, Json | None, Json | None]]:
         """The stored records that changed since `older`: key, before and after."""
         pairs = [(key, getattr(older, key), getattr(self, key)) for key in _PARTS]
-        if older.cast is not self.cast:
-            was = older.cast
-            pairs += [(k, was.get(k), one) for k, one in self.cast.items() if was.get(k) is not one]
-            pairs += [(key, was[key], None) for key in was.keys() - self.cast.keys()]
+        for was, now in ((older.cast, self.cast), (older.world, self.world)):
+            if was is not now:
+                pairs += [(k, was.get(k), one) for k, one in now.items() if was.get(k) is not one]
+                pairs += [(key, was[key], None) for key in was.keys() - now.keys()]
         for key, old, new in pairs:
             if old is not new:
                 before, after = old and dump(old), new and dump(new)
@@ -159,14 +162,17 @@ class State:
                     yield key, before, after
 
     def patched(self, records: Mapping[str, Json | None]) -> "State":
-        cast, parts = dict(self.cast), {}
+        cast, world, parts = dict(self.cast), dict(self.world), {}
         for key, data in records.items():
             if key in _PARTS:
                 parts[key] = load(_PARTS[key], data or {})
             elif data is None:
                 cast.pop(key, None)
+                world.pop(key, None)
+            elif key.startswith("w"):
+                world[key] = load(Lore, data)
             else:
                 cast[key] = load(Character, data)
         if not cast.keys() <= self.cast.keys():
             cast = dict(sorted(cast.items(), key=lambda item: int(item[0])))
-        return replace(self, cast=cast, **parts)
+        return replace(self, cast=cast, world=world, **parts)

@@ -1,7 +1,9 @@
-"""The story's state: threads, clocks, tension, secrets and the player's own tables."""
+"""The story's state: threads, clocks, tension, the world, secrets and the player's own tables."""
 
 from dataclasses import dataclass, field
 from typing import Literal
+
+from rules.core.characters import Trait, Who
 
 EVEN_TENSION = 3
 
@@ -29,6 +31,15 @@ class Clock:
 
 
 @dataclass(frozen=True)
+class Dropped:
+    """Something that has left its owner's hands."""
+
+    name: str
+    by: Who
+    weapon: Trait | None = None
+
+
+@dataclass(frozen=True)
 class Story:
     threads: tuple[Thread, ...] = ()
     clocks: tuple[Clock, ...] = ()
@@ -37,20 +48,52 @@ class Story:
     answers: dict[str, str] = field(default_factory=dict)  # the oracle's, in scene `answered_in`
     answered_in: int = 0
     drawn: dict[str, int] = field(default_factory=dict)  # how far each deck of ideas is dealt
+    purse: dict[str, int] = field(default_factory=dict)  # the party's own counters
+    dropped: tuple[Dropped, ...] = ()
+
+
+LoreKind = Literal["place", "faction", "clue", "item", "note", "character"]
+
+
+@dataclass(frozen=True)
+class Tie:
+    relation: str  # as typed: "works for"
+    other: str  # a character's id, or that of a record of the world
+    since: int = field(default=0, compare=False)  # the line that made it
+
+
+@dataclass(frozen=True)
+class Lore:
+    """A record of the world. That of a character holds what a sheet has no place for."""
+
+    id: str  # "w3"; a character's is "wc" and their own
+    kind: LoreKind
+    name: str
+    description: str = ""  # the players see it once it is revealed
+    notes: tuple[str, ...] = ()  # the GM's own
+    aliases: tuple[str, ...] = ()
+    ties: tuple[Tie, ...] = ()
+    imported: tuple[str, ...] = ()  # the notes and ties that the last import brought
 
 
 @dataclass(frozen=True)
 class Record:
-    """Something that can be kept from the players. `owner` is a character's id."""
+    """Something that can be kept from the players. `owner` is a character's id, or its own."""
 
-    kind: Literal["character", "name", "trait", "item", "thread", "clock"]
+    kind: Literal[
+        "character", "name", "trait", "item", "thread", "clock", "lore", "counter", "condition"
+    ]
     name: str
     owner: str = ""
     since: int = field(default=0, compare=False)  # the line that made it
 
     @property
     def key(self) -> tuple[str, str, str]:
-        return self.kind, self.owner, "" if self.kind == "character" else self.name.casefold()
+        return (
+            self.kind,
+            self.owner,
+            "" if self.kind in ("character", "lore") else self.name.casefold(),
+        )
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from rules.core.odds import Chances
 from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import Refusal
-from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
+from rules.core.scenes import SceneEnded, SceneStarted, SessionEnded, SessionStarted, Titled
 from rules.core.sheet_events import Described, TrackMoved
 from rules.core.state import House, Offer, State
 from rules.core.telling import Told
@@ -76,6 +76,8 @@ class System(ABC):
     own_numbers: tuple[str, ...] = ()  # those that it keeps on a sheet for itself
     purse: str = ""  # the track that offers are paid from
     refilled_by_a_scene: tuple[str, ...] = ()
+    help_bonus: int = 1  # a house rule: what each helper adds to a roll
+    both_roll: bool = False  # so what hinders a target helps the roll against them
     fragment: str | None = None  # Lark rules for sentences that only this system has
 
     @cached_property
@@ -144,6 +146,10 @@ class System(ABC):
                 self._initiative(play, ())
         elif scene.what in ("name_scene", "name_session"):
             play.emit(Titled.current(play.state, scene.what.removeprefix("name_"), scene.title))
+        elif scene.what == "end_session":
+            if play.state.stage.title is not None and not play.state.stage.turns:
+                self._scene(play, Scene("end"))
+            play.emit(SessionEnded(play.state.stage.session))
         elif scene.what == "session":
             play.emit(SessionStarted(play.state.stage.session + 1, scene.title))
             self.open_session(play)
@@ -196,6 +202,10 @@ class System(ABC):
 
     @abstractmethod
     def attempt(self, play: Play, attempt: Attempt) -> None: ...
+
+    def skill_of(self, state: State, attempt: Attempt, who: Who) -> str | None:
+        """What one of its people brings to a roll."""
+        return attempt.skill if who == attempt.actor else None
 
     def is_rolled(self, state: State, attempt: Attempt) -> bool:
         """What an NPC does unopposed is narration, unless the GM asks for a roll."""

@@ -157,7 +157,8 @@ def take(play: Play, turn: Turn) -> None:
     if turn.what in ("next", "round", "goto") and play.state.stage.turns:
         whose = play.state.stage.turns.whose
         end_effects_awaiting(play, whose)
-        for effect in play[whose].effects:
+        now = play.state.stage.turns.round, play.state.stage.turns.up
+        for effect in (one for one in play[whose].effects if not one.ends or one.ends > now):
             play.remark(f"{whose}: {effect.label}")
     return None
 

@@ -247,6 +247,14 @@ def _extend(play: Play, attempt: Attempt, successes: int) -> None:
     earlier = [
         int(one.removeprefix(mark)) for one in play.state.stage.marks if one.startswith(mark)
     ]
+    goals = [
+        one.removeprefix(f"goal {mark}")
+        for one in play.state.stage.marks
+        if one.startswith(f"goal {mark}")
+    ]
+    goal = attempt.goal or (int(goals[-1]) if goals else None)
+    if attempt.goal:
+        play.emit(Marked(f"goal {mark}{goal}"))
     allowed = max(
         1, sum(book.dots(actor, name) for name in (attempt.attribute, attempt.skill) if name)
     )
@@ -256,11 +264,10 @@ def _extend(play: Play, attempt: Attempt, successes: int) -> None:
             anyway=attempt.anyway,
         )
     play.emit(Marked(f"{mark}{successes}"))
-    play.say(
-        "change",
-        f"Extended action: draw {len(earlier) + 1} of {allowed}, successes so far "
-        f"{sum(earlier) + successes}",
-    )
+    total, drawn = sum(earlier) + successes, len(earlier) + 1
+    ended = ": done" if goal and total >= goal else ": out of draws" if drawn >= allowed else ""
+    so_far = f"{total} of {goal}{ended}" if goal else total
+    play.say("change", f"Extended action: draw {drawn} of {allowed}, successes so far {so_far}")
 
 
 def _offer(play: Play, attempt: Attempt, successes: int) -> None:

@@ -53,6 +53,7 @@ class QuickAndDirty(System):
     credit = "Quick & Dirty, 2nd edition, by sparkletwist"
     own_settings = book.SETTINGS
     purse = AP
+    help_bonus, both_roll = 2, True
     refilled_by_a_scene = (STRESS,)
 
     def skills(self, house: House) -> dict[str, str]:
@@ -119,6 +120,9 @@ class QuickAndDirty(System):
 
     def adjust(self, play: Play, adjust: Adjust) -> None:
         damage.adjust(play, adjust)
+
+    def skill_of(self, state: State, attempt: Attempt, who: Who) -> str | None:
+        return next((side.skill for side in match(state, attempt).sides if side.who == who), None)
 
     def bank(self, play: Play, order: Bank) -> None:
         banked.give(play, order)

@@ -14,6 +14,7 @@ from rules.core.scenes import Marked
 from rules.core.sheet_events import Damaged, Described
 from rules.core.state import State
 from rules.core.system import System
+from rules.notebook import resolving
 from rules.solo import surprises
 from rules.solo.decks import hero, idea
 from rules.solo.threads import ClockMoved
@@ -29,12 +30,15 @@ def seated(system: System, state: State) -> bool:
 
 def resolve(system: System, play: Play, action: Action) -> None:
     """As the system resolves it, and in solo play with what a GM would say to the result."""
+    if isinstance(action, Create) and not action.pc and system.setting(play.state, "prep") == "on":
+        action = replace(action, changes=(*action.changes, Change("flag", "present", 0)))
     if not seated(system, play.state):
-        system.resolve(play, action)
+        resolving.resolve(system, play, action)
     elif isinstance(action, Scene):
         _scene(system, play, action)
     else:
-        system.resolve(play, _armed(system, play, action) if isinstance(action, Create) else action)
+        armed = _armed(system, play, action) if isinstance(action, Create) else action
+        resolving.resolve(system, play, armed)
         _respond(system, play, action)
 
 

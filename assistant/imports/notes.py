@@ -1,0 +1,249 @@
+"""The GM's prep: Markdown notes, one or a folder of them, as Obsidian keeps them."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from assistant.campaigns import Failure
+from assistant.text import harmless, read_file, shortened
+from grammar.text import english
+from rules.core import casting
+from rules.core.actions import Action
+from rules.core.edits import Change, Create
+from rules.core.refusal import LONGEST_NAME, Refusal
+from rules.core.state import State
+from rules.core.story import LoreKind
+from rules.core.telling import Told, counted
+from rules.notebook.prep import Prepare, Prepared
+
+MOST_NOTES, MOST_BYTES, LONGEST_FRONT_MATTER = 2000, 10_000_000, 20_000
+KINDS: dict[LoreKind, str] = {
+    "character": "character npc person people cast villain monster creature",
+    "place": "place location region city town village settlement dungeon building site",
+    "faction": "faction organisation organization guild group cult",
+    "clue": "clue evidence",
+    "item": "item artifact artefact relic treasure",
+    "note": "note",
+}
+_FRONT = re.compile(r"\A---[ \t]*\n(.*?\n)?(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
+_LINK = re.compile(r"(!?)\[\[([^\[\]|#^\n]*)[^\[\]|\n]*(?:\|([^\[\]\n]*))?\]\]")
+_HEADING = re.compile(r"(#{1,6}) +(.*?)[ #]*$")
+_PRIVATE = re.compile(r"(?i)\b(?:secrets?|gm|dm|private|spoilers?)\b")
+_CALLOUT = re.compile(r"(?im)^> ?\[!(?:secret|gm|dm|private|spoiler)\][-+]?(.*(?:\n>.*)*)")
+_TABLE = re.compile(r"(?im)^\|? *(?:`?dice: *)?\d*d(?:\d+|%)`? *\|")
+_SPENT = (
+    "type",
+    "kind",
+    "category",
+    "tags",
+    "tag",
+    "aliases",
+    "alias",
+    "name",
+    "title",
+    "cssclasses",
+)
+
+
+def are_notes(path: Path) -> bool:
+    """As against a random table, which may be Markdown too."""
+    if path.is_dir() or path.suffix.lower() not in (".md", ".markdown"):
+        return path.is_dir()
+    text = read_file(path).replace("\r\n", "\n")
+    rows = [row for row in _FRONT.sub("", text).splitlines() if row.strip()]
+    listed = sum(bool(re.match(r"\s*(?:[-*+|]|\d+[.)])", row)) for row in rows)
+    sorted_out = any(_kind(found[2]) for row in rows if (found := _HEADING.match(row)))
+    prose = any(row.rstrip().endswith(".") and len(row.split()) > 12 for row in rows) and not listed
+    marked = _FRONT.match(text) or _LINK.search(text) or (sorted_out and 2 * listed < len(rows))
+    return bool(marked or prose) and not _TABLE.search(text)
+
+
+def _kind(label: str) -> LoreKind | None:
+    said = {english.singular(word) for word in re.findall(r"[a-z]+", label.lower())[-2:]}
+    return next((kind for kind, words in KINDS.items() if said & set(words.split())), None)
+
+
+def _strings(value: Any) -> list[str]:
+    """A link without quotes is a list in a list, to YAML."""
+    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
+        return [f"[[{', '.join(one for one in value[0] if isinstance(one, str))}]]"]
+    items = value if isinstance(value, list) else [value]
+    plain = (_strings(one)[0] if _is_link(one) else one for one in items)
+    return [one for one in plain if isinstance(one, str) and one]
+
+
+def _is_link(value: Any) -> bool:
+    return isinstance(value, list) and len(value) == 1 and isinstance(value[0], list)
+
+
+def _front_matter(text: str) -> tuple[dict[str, list[str]], str]:
+    if not (found := _FRONT.match(text)):
+        return {}, text
+    if found.end() > LONGEST_FRONT_MATTER:
+        raise Refusal(f"its front matter is over {LONGEST_FRONT_MATTER:,} characters")
+    try:
+        data = yaml.load(found[1] or "", yaml.BaseLoader)  # every value stays text
+    except (yaml.YAMLError, RecursionError) as error:
+        raise Refusal("its front matter is not YAML") from error
+    fields = data.items() if isinstance(data, dict) else ()
+    return {key.lower(): _strings(value) for key, value in fields}, text[found.end() :]
+
+
+def _plain(text: str) -> str:
+    text = _LINK.sub(lambda link: "" if link[1] else link[3] or _linked(link), text)
+    text = re.sub(
+        r"(?m)^[> ]*(?:\[!\w+\][-+]? *)?|(?<!\\)(?:\*\*|__|==)|!\[[^\]\n]*\]\([^)\n]*\)", "", text
+    )
+    rows = (harmless(re.sub(r"\\([^\w\s]|_)", r"\1", row)).strip() for row in text.splitlines())
+    return "\n".join(filter(None, rows))
+
+
+def _linked(link: re.Match[str]) -> str:
+    return link[2].strip().rpartition("/")[2].removesuffix(".md")
+
+
+def _parted(body: str, name: str) -> tuple[str, list[str]]:
+    """What may be revealed, and the GM's own: comments, and secret callouts and sections."""
+    hidden = [a or b for a, b in re.findall(r"(?s)%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", body)]
+    body = re.sub(r"(?s)%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", "", body)
+    hidden += _CALLOUT.findall(body)
+    shown, depth = list[str](), 0
+    for row in _CALLOUT.sub("", body).splitlines():
+        if heading := _HEADING.match(row):
+            depth = depth if len(heading[1]) > depth else 0
+            if not depth and heading[2] != name and _PRIVATE.search(heading[2]):
+                depth = len(heading[1])
+                continue
+            row = "" if heading[2] == name else f"{heading[2]}:"
+        (
+            hidden
+            if depth or re.match(r"(?i)[-*\s]*(?:secret|gm(?: only| note)?)\W*:", row)
+            else shown
+        ).append(row)
+    notes = (re.sub(r"^[-*+] +", "", row) for one in hidden for row in _plain(one).splitlines())
+    return _plain("\n".join(shown)), list(notes)
+
+
+def _note(name: str, kind: LoreKind, fields: dict[str, list[str]], body: str) -> Prepared:
+    description, notes = _parted(body, name)
+    stated = [*fields.get("ties", ()), *re.findall(r"(?m)^Tie: (.*)$", body)]
+    notes = [one for one in notes if not one.startswith("Tie: ")]
+    ties = [
+        (text[: link.start()].strip(), _linked(link))
+        for text in stated
+        if (link := _LINK.search(text))
+    ]
+    for key, values in ((k, v) for k, v in fields.items() if k not in (*_SPENT, "ties")):
+        links = [_linked(link) for value in values for link in _LINK.finditer(value)]
+        ties += [(f"has as {_plain(key)}", other) for other in links]
+        notes += [_plain(f"{key}: {', '.join(values)}")] * bool(values and not links)
+    tied = {other for _, other in ties}
+    links = [_linked(link) for link in _LINK.finditer(body) if not link[1]]
+    ties += [("is linked to", other) for other in dict.fromkeys(links) if other not in tied]
+    aliases = [
+        one for value in fields.get("aliases", fields.get("alias", ())) if (one := _plain(value))
+    ]
+    return Prepared(
+        kind,
+        name,
+        description,
+        tuple(notes),
+        tuple(aliases),
+        tuple((_plain(a), b) for a, b in ties),
+    )
+
+
+def _in_file(path: Path, folders: tuple[str, ...]) -> Iterator[Prepared]:
+    fields, body = _front_matter(read_file(path).replace("\r\n", "\n"))
+    labels = [
+        one for key in ("type", "kind", "category", "tags", "tag") for one in fields.get(key, ())
+    ]
+    kind = next(filter(None, map(_kind, (*labels, *reversed(folders)))), None)
+    name = harmless((fields.get("name") or fields.get("title") or [path.stem])[0]).strip()
+    parts = [] if kind else list(_under_headings(body))
+    yield from (_note(title, sort, {}, text) for sort, title, text in parts if sort)
+    rest = "".join(text for sort, _, text in parts if not sort) if parts else body
+    if not any(sort for sort, _, _ in parts) or re.search(r"(?m)^[^#\s]", rest):
+        yield _note(name, kind or "note", fields, rest)
+
+
+def _under_headings(body: str) -> Iterator[tuple[LoreKind | None, str, str]]:
+    """One note may hold many records: "## NPCs", and under it "### Pike"."""
+    kind, level, title, rows = None, 0, "", list[str]()
+    for row in body.splitlines(keepends=True):
+        heading = _HEADING.match(row.rstrip("\n"))
+        if heading and (not kind or len(heading[1]) <= level + 1):
+            yield kind if title else None, title, "".join(rows)
+            title, rows = _plain(heading[2]), []
+            if not kind or len(heading[1]) <= level:
+                kind = _kind(title) if title.endswith(("s", "eople", "ast")) else None
+                level, title, rows = len(heading[1]), "", [] if kind else [row]
+        else:
+            rows.append(row)
+    yield kind if title else None, title, "".join(rows)
+
+
+def _files(path: Path) -> list[Path]:
+    found: list[Path] = []
+    for folder, inner, names in os.walk(path):
+        inner[:] = sorted(one for one in inner if one[0] != "." and "template" not in one.lower())
+        found += [
+            Path(folder, name)
+            for name in sorted(names)
+            if name.lower().endswith(".md") and name[0] != "."
+        ]
+        if len(found) > MOST_NOTES:
+            raise Refusal(f"It has more than {MOST_NOTES:,} notes. Import a folder inside it.")
+    if sum(one.stat().st_size for one in found if one.is_file()) > MOST_BYTES:
+        raise Refusal(f"Its notes are over {MOST_BYTES // 10**6} MB. Import a folder inside it.")
+    return found
+
+
+def read(state: State, path: Path) -> tuple[list[Action], list[Told]]:
+    """What brings the notes in, and what was found, in words."""
+    notes, left_out = dict[str, Prepared](), list[str]()
+    for file in _files(path) if path.is_dir() else [path]:
+        try:
+            for note in _in_file(
+                file, file.resolve().parts[-1 - len(file.relative_to(path).parts) : -1]
+            ):
+                if not 0 < len(note.name) <= LONGEST_NAME or note.name.casefold() in notes:
+                    left_out.append(
+                        f"“{shortened(note.name)}” in {file.name}: its name is too long, or taken"
+                    )
+                else:
+                    notes[note.name.casefold()] = note
+        except (Refusal, Failure) as trouble:
+            left_out.append(f"{file.name}: {trouble}")
+    if not notes:
+        raise Refusal(
+            f"It has no notes that can be read{''.join(f'; {one}' for one in left_out[:1])}."
+        )
+    away = Change("flag", "present", 0)
+    new = [
+        one
+        for one in notes.values()
+        if one.kind == "character" and not casting.named(state, one.name)
+    ]
+    made = [
+        Create(one.name, changes=(away, *(Change("alias", n) for n in one.aliases))) for one in new
+    ]
+    return [*made, Prepare(tuple(notes.values()))], _found(list(notes.values()), left_out)
+
+
+def _found(notes: list[Prepared], left_out: list[str]) -> list[Told]:
+    names = defaultdict(list)
+    for note in notes:
+        names[note.kind].append(note.name)
+    return [
+        *(
+            Told("text", f"{counted(len(some), kind)}: {shortened(', '.join(some), 300)}")
+            for kind, some in names.items()
+        ),
+        *(Told("problem", f"Left out: {harmless(one)}") for one in left_out),
+    ]

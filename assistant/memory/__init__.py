@@ -1,0 +1,1 @@
+"""What the campaign remembers: searches, answers, recaps and briefings."""

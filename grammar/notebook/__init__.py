@@ -1,0 +1,1 @@
+"""Sentences for what any game keeps: counters, gear, conditions, the world and the story."""

@@ -1,0 +1,218 @@
+"""Counters and gear: having, gaining, spending, giving, buying, sharing and dropping."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from grammar.amounts import dice
+from grammar.line import Found, Line
+from grammar.notebook.holders import owners, people
+from grammar.parsing.earley import Node
+from grammar.text import english
+from grammar.text.lexicon import lexicon
+from grammar.text.words import Word, keys
+from rules.core import keeping
+from rules.core.actions import Action
+from rules.core.characters import Trait, Who
+from rules.core.dice import Pool
+from rules.core.edits import Change, Edit, Keep
+from rules.notebook.counters import Count
+
+_NEVER_COUNTED = ("person", "part", "animal", "measure")
+
+
+def _words(node: Node, line: Line) -> list[Word]:
+    named = node.nodes("named")[0]
+    return list(line.tagged.words[named.start : named.end])
+
+
+def _text(node: Node, line: Line) -> str:
+    named = node.nodes("named")[0]
+    return line.tagged.text(named.start, named.end)
+
+
+def _stems(name: str) -> set[str]:
+    return {english.singular(key) for key in keys(name)} - {"of"}
+
+
+def _known(name: str, line: Line) -> str | None:
+    """ "an arrow" and "gold" find "arrows" and "gold pieces"."""
+    state, said = line.scope.state, _stems(name)
+    names = {*state.story.purse, *(n for one in state.cast.values() for n in one.counters)}
+    same = [one for one in sorted(names) if _stems(one) == said]
+    near = same or [one for one in names if said < _stems(one)]
+    return near[0] if same or len(near) == 1 else None
+
+
+def _new(node: Node, line: Line) -> str | None:
+    """A plural in figures, or anything that is plainly a supply."""
+    words, is_a = _words(node, line), lexicon().is_a
+    head = next((one for one, after in pairwise(words) if after.key == "of"), words[-1])
+    plural = english.singular(head.key) != head.key
+    figure = line.tagged.words[node.start].text[0].isdigit() or node.span("DICE")
+    if node.span("ONE") or not (
+        is_a(head, "supplies") or (figure and plural and not is_a(head, *_NEVER_COUNTED))
+    ):
+        return None
+    single = node.value("NUMBER") == 1 and not plural and not is_a(head, "mass")
+    return " ".join(word.text.lower() + "s" * (single and word is head) for word in words)
+
+
+def _count(node: Node, line: Line, who: Who | None, *, makes: bool) -> Count | None:
+    """`makes` lets it be a counter that nobody has yet."""
+    named = node.nodes("named")[0]
+    if line.tagged.has(named.start, "UNIT", "SKILL", "RATED", "POINT", "NAME", "SORT"):
+        return None
+    if not (name := _known(_text(node, line), line) or (_new(node, line) if makes else None)):
+        return None
+    thrown = dice.term(node.value("DICE")) if node.span("DICE") else ()
+    amount = 1 if node.value("NUMBER") is None else node.value("NUMBER")
+    return Count(who, name, amount, dice=thrown, anyway=line.tagged.marked("anyway"))
+
+
+def _gear(node: Node, line: Line, who: Who) -> Action:
+    name, words, is_a = _text(node, line), _words(node, line), lexicon().is_a
+    vocabulary = line.scope.wording.vocabulary
+    arms = node.span("DICE") or is_a(words[-1], "blade", "club", "gun")
+    if not (arms and "weapon" in vocabulary.trait_kinds):
+        return Keep("carry", who, name + (f" ({node.value('DICE')})" if node.span("DICE") else ""))
+    pieces = dice.term(node.value("DICE")) if node.span("DICE") else ()
+    pool = sum((Pool.of(one.count, max(one.sides, 1)) for one in pieces if one.op == "d"), Pool())
+    tags = ("ranged",) if is_a(words[-1], "gun") and "ranged" in vocabulary.trait_tags else ()
+    return Edit(who, (Change("gain", trait=Trait("weapon", name, dice=pool, tags=tags)),))
+
+
+def _goods(node: Node, line: Line, who: Who | None) -> Iterator[Action | None]:
+    for one in node.nodes("amount", "thing"):
+        count = _count(one, line, who, makes=True) if one.name == "amount" else None
+        plain = not one.span("NUMBER") and not (one.name == "amount" and one.span("DICE"))
+        yield count or (_gear(one, line, who) if who and plain else None)
+
+
+def _stock(node: Node, line: Line) -> Found:
+    things, is_a = node.nodes("amount", "thing"), lexicon().is_a
+    gear = [one for one in things if not one.span("NUMBER")]
+    if any(is_a(_words(one, line)[-1], *_NEVER_COUNTED) for one in gear):
+        return None
+    # "has a knife" and "carries a torch" are story, unless they stand in a list of gear.
+    listed = len(things) > len(gear) or (node.value("HOLDS") == "carries" and len(things) > 1)
+    armed = node.value("HOLDS") == "carries" and all(
+        is_a(_words(one, line)[-1], "blade", "club", "gun", "loot") or one.span("DICE")
+        for one in gear
+    )
+    if not (listed or armed):
+        return None
+    each = bool(node.span("EACH"))
+    found = [
+        a for who in owners(node.node("holders"), line, each=each) for a in _goods(node, line, who)
+    ]
+    return _all([replace(a, sets=True) if isinstance(a, Count) else a for a in found])
+
+
+def _all(found: list[Action | None]) -> Found:
+    return None not in found and list(filter(None, found))
+
+
+def _tally(node: Node, line: Line) -> Found:
+    verb, amounts = node.value("MOVES"), node.nodes("amount")
+    sign = -1 if verb in ("spends", "uses") else 1
+    # "fires an arrow at Pike" is an attack, and "takes a coin from Pike" a theft.
+    if verb in ("uses", "finds") and any(
+        s.start > amounts[0].start for s in line.tagged.spans("NAME", "PRONOUN")
+    ):
+        return None
+    if verb == "uses" and node.span("REASON"):
+        return None
+    money = all(lexicon().is_a(_words(one, line)[-1], "supplies") for one in amounts)
+    makes = verb == "gains" or (verb == "finds" and money)
+    holders = owners(node.node("holders"), line, each=bool(node.span("EACH")))
+    counts = [_count(one, line, who, makes=makes) for who in holders for one in amounts]
+    return _all([one and replace(one, amount=sign * one.amount) for one in counts])
+
+
+def _gift(node: Node, line: Line) -> Found:
+    givers, taker = owners(node.node("holders"), line), node.nodes("taker")[0]
+    takers = owners(taker.node("holders"), line, each=bool(node.span("EACH")))
+    if len(givers) != 1 or not (
+        count := _count(node.nodes("amount")[0], line, givers[0], makes=False)
+    ):
+        return None
+    giver = line.scope.state[count.who] if count.who else None
+    if giver and not giver.pc and count.name not in giver.counters:  # NPCs' pockets are not kept
+        return [replace(count, who=who) for who in takers]
+    return [replace(count, to=(who,)) for who in takers] or replace(count, amount=-count.amount)
+
+
+def _trade(node: Node, line: Line) -> Found:
+    traders, sells = owners(node.node("holders"), line), node.value("TRADES") == "sells"
+    price = node.nodes("price")[0].nodes("amount")[0]
+    if len(traders) != 1 or not (money := _count(price, line, traders[0], makes=sells)):
+        return None
+    goods = list(_goods(node, line, money.who))
+    if not sells:
+        return [replace(money, amount=-money.amount), *filter(None, goods)]
+    sold = [replace(one, amount=-one.amount) for one in goods if isinstance(one, Count)]
+    parted = (_parted_with(_text(one, line), money.who, line) for one in node.nodes("thing"))
+    return [*sold, *filter(None, parted), money]
+
+
+def _parted_with(name: str, who: Who | None, line: Line) -> Keep | None:
+    one = line.scope.state[who] if who else None
+    held = [*one.belongings, *(trait.name for trait in one.all_of("weapon"))] if one else []
+    found = next((thing for thing in held if _stems(name) <= _stems(thing)), None)
+    return Keep("drop", who, found) if who and found else None
+
+
+def _split(node: Node, line: Line) -> Found:
+    holders, taker = owners(node.node("holders"), line), node.node("taker")
+    giver = holders[0] if len(holders) == 1 else None
+    if not (count := _count(node.nodes("amount")[0], line, giver, makes=True)):
+        return None
+    named = people(taker.node("holders"), line) if taker else []
+    if line.tagged.says("with") or not named:
+        named = [*filter(None, holders), *named] if named or holders[1:] else []
+    among = tuple(
+        dict.fromkeys(named or (one.who for one in line.scope.state.party() if one.present))
+    )
+    # What nobody has yet is loot.
+    loot = not giver and line.scope.state.story.purse.get(count.name, 0) < count.amount
+    return bool(among) and replace(count, to=among, found=loot)
+
+
+def _recount(node: Node, line: Line) -> Found:
+    name = _known(_text(node, line), line)
+    holders = owners(node.node("holders"), line)
+    return [Count(who, name, node.value("NUMBER"), sets=True) for who in holders] if name else None
+
+
+def _handling(node: Node, line: Line) -> Found:
+    """Only what is on a sheet or on record: the rest is narration."""
+    state, name, holders = line.scope.state, _text(node, line), people(node.node("holders"), line)
+    if len(holders) != 1:
+        return None
+    if node.value("HANDLES") == "drop":
+        return _parted_with(name, holders[0], line)
+    if thing := keeping.lying(state, name):
+        return Keep("carry", holders[0], thing.name)
+    items = [
+        one
+        for one in state.world.values()
+        if one.kind == "item" and _stems(name) <= _stems(one.name)
+    ]
+    if len(items) != 1:
+        return None
+    held = (_parted_with(items[0].name, one.who, line) for one in state.cast.values())
+    if old := next(filter(None, held), None):
+        return old.owner != holders[0] and replace(old, to=holders[0])
+    return Keep("carry", holders[0], items[0].name)
+
+
+READERS: dict[str, Callable[[Node, Line], Found]] = {
+    "stock": _stock,
+    "tally": _tally,
+    "gift": _gift,
+    "trade": _trade,
+    "split": _split,
+    "recount": _recount,
+    "handling": _handling,
+}

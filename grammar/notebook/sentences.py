@@ -1,0 +1,88 @@
+"""Parsing a line as one of the notebook's sentences, and handing it to its reader."""
+
+from collections.abc import Callable
+from functools import cache
+
+from grammar.line import Found, Line
+from grammar.notebook import conditions, counts, habits, lore, retelling
+from grammar.parsing.earley import Node, Span, parser
+from grammar.parsing.tagged import Tagged
+from grammar.text.lexicon import lexicon
+from grammar.text.patterns import Phrases
+from rules.core.actions import Scene
+from rules.core.vocabulary import read_data
+
+_READERS: dict[str, Callable[[Node, Line], Found]] = {
+    **counts.READERS,
+    **conditions.READERS,
+    **lore.READERS,
+    **habits.READERS,
+    **retelling.READERS,
+}
+# A line with none of these among its first words is not worth parsing.
+_OPENERS = {
+    *("HOLDS", "MOVES", "GIVES", "TRADES", "SPLITS", "SET", "HANDLES", "BECOMES", "NO_LONGER"),
+    *("WEARS_OFF", "CLEAR", "RISES", "FOUNDS", "DESCRIBE", "LORE", "LORE_KINDS", "TIED", "KIN"),
+    *("TIED_TO_LORE", "ALWAYS", "UNOFFER", "PREPARING", "BRIEFING", "RETELLS", "IN_OR_OUT"),
+}
+_FIRST_WORDS, _MOST_BESIDE_AN_ENDING = 9, 4
+
+
+@cache
+def _phrases() -> Phrases:
+    phrases = Phrases()
+    for tag, values in read_data(
+        dict[str, dict[str, str]], "grammar", "data/notebook.toml"
+    ).items():
+        for value, text in values.items():
+            phrases.add(tag, value, text.split("|"))
+    return phrases
+
+
+def _tagged(line: Line) -> Tagged:
+    """A copy, so that the other grammars never meet these tags."""
+    plain = line.tagged
+    tagged = Tagged(plain.line, plain.words, plain.lone_die)
+    tagged.cells = [dict(cell) for cell in plain.cells]
+    for at, word in enumerate(tagged.words):
+        for tag, value, end in _phrases().at(tagged.words, at):
+            tagged.add(Span(tag, at, end, value, 10 * (end - at)))
+        if word.kind == "word" and not lexicon().is_a(word, "small", "preposition"):
+            tagged.add(Span("NOUN", at, at + 1))
+    for span in lore.spans(plain, line.scope):
+        tagged.add(span)
+    return tagged
+
+
+def read(line: Line) -> Found:
+    tagged = _tagged(line)
+    if _ends_the_session(tagged):
+        return Scene("end_session")
+    if not any(span.tag in _OPENERS and span.start < _FIRST_WORDS for span in tagged.every):
+        return None
+    tree = parser("notebook/notebook").parse(tagged.cells)
+    node = tree and tree.node()
+    if not node or (
+        line.asking.asked and node.name not in ("listing", "found", "describe", "jot", "retell")
+    ):
+        return None
+    return _READERS[node.name](node, line)
+
+
+def _ends_the_session(tagged: Tagged) -> bool:
+    """Thanks and goodbyes may stand beside it, but no plan, question or denial."""
+    if not (spans := tagged.spans("ENDS_SESSION")):
+        return False
+    said = {at for span in spans for at in range(span.start, span.end)}
+    rest = [word for at, word in enumerate(tagged.words) if at not in said and word.kind != "mark"]
+    led = any(tagged.key(span.start - 1) in ("the", "at", "by", "of") for span in spans)
+    unreal = any(
+        word.key in ("not", "if", "before", "after", "when", "until", "might", "soon")
+        for word in rest
+    )
+    spare = [word for word in rest if not lexicon().is_a(word, "small", "empty")]
+    named = any("NAME" in cell for cell in tagged.cells)
+    asked = tagged.says("?")
+    return len(spare) <= _MOST_BESIDE_AN_ENDING and not (
+        unreal or named or asked or (led and spare)
+    )

@@ -1,0 +1,1 @@
+"""What any game keeps beside its own rules: the world, counters, conditions and habits."""

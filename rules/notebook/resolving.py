@@ -1,0 +1,52 @@
+"""What conditions, helpers, habits and hazards add to any system's actions."""
+
+from dataclasses import replace
+
+from rules.core.actions import Action, Attempt
+from rules.core.events import main_roll
+from rules.core.play import Play
+from rules.core.state import State
+from rules.core.system import System
+from rules.core.telling import listed, signed
+from rules.notebook import conditions, habits
+
+MOST_HELPERS = 2
+
+
+def _bonuses(system: System, state: State, attempt: Attempt) -> list[tuple[int, str]]:
+    found = [(system.help_bonus, f"{who} helping") for who in attempt.helpers[:MOST_HELPERS]]
+    for who in attempt.people()[: 1 + system.both_roll]:
+        sign = 1 if who == attempt.actor else -1
+        borne = (effect for effect in conditions.of(state, who) if effect.value)
+        found += [(sign * effect.value, f"{who} being {effect.name}") for effect in borne]
+    return found if attempt.total is None else []
+
+
+def as_rolled(system: System, state: State, attempt: Attempt) -> Attempt:
+    bonus = sum(amount for amount, _ in _bonuses(system, state, attempt))
+    return habits.with_merit(system, state, replace(attempt, modifier=attempt.modifier + bonus))
+
+
+def resolve(system: System, play: Play, action: Action) -> None:
+    turns = play.state.stage.turns
+    if isinstance(action, Attempt):
+        _attempt(system, play, action)
+    else:
+        system.resolve(play, action)
+    now = play.state.stage.turns
+    if turns and now and (now.round, now.whose) != (turns.round, turns.whose):
+        conditions.turn_begins(system, play, now.whose)
+
+
+def _attempt(system: System, play: Play, attempt: Attempt) -> None:
+    bonuses = _bonuses(system, play.state, attempt)
+    system.resolve(play, as_rolled(system, play.state, attempt))
+    if bonuses:
+        play.say("change", f"Counted: {listed(f'{signed(n)} for {why}' for n, why in bonuses)}")
+    if attempt.hazard and (roll := main_roll(play.events)):
+        # Where players roll, it may be the other side's roll that says how the actor did.
+        failed = "fail" in str(roll.outcome) or roll.outcome == "lost"
+        if failed == (roll.who == attempt.actor):
+            system.adjust(play, replace(attempt.hazard, choices=attempt.choices))
+        else:
+            play.say("change", f"{attempt.actor} is unhurt.")
