@@ -23,6 +23,8 @@ from grammar.sheets import newcomers
 from rules.core.actions import Action, Adjust, Attempt, Choice, Choose, Correct, Note, Show, Undo
 from rules.core.refusal import Refusal
 
+Placed = tuple[int, Action]  # with the start of its clause
+
 
 def read(line: Line) -> Found:
     if not line.frame:
@@ -32,20 +34,27 @@ def read(line: Line) -> Found:
     questions = Questions(asking, talk.people)
     if talk.forces and not line.forced and (noted := line.scope.state.talk.narration):
         return _forced(line, noted)
-    if not (asking.asked and asking.likelihood):
-        if (asking.asked or asking.key in ("show", "list")) and (actions := talk.commands()):
-            return actions
-        if action := questions.sheet() or questions.rule():
-            return action
-        if not tagged.marked("oracle") and (not asking.asked or asking.request):
-            reading = talk.read()
-            if reading.actions or reading.held:
-                return reading
+    weighed = asking.asked and asking.likelihood
+    if not weighed and (found := _of_the_game(line, talk, questions)):
+        return found
     if not tagged.marked("oracle") and recalling.likely(line):
         return None
     action = questions.fiction(consulted=line.forced and asking.asked)
     consulted = bool(asking.likelihood) or tagged.marked("oracle")
     return action and Reading([action], sure=consulted)
+
+
+def _of_the_game(line: Line, talk: "Talk", questions: Questions) -> Found:
+    """Whatever is no question about the fiction."""
+    asking = line.asking
+    if (asking.asked or asking.key in ("show", "list")) and (actions := talk.commands()):
+        return actions
+    if action := questions.sheet() or questions.rule():
+        return action
+    if line.tagged.marked("oracle") or (asking.asked and not asking.request):
+        return None
+    reading = talk.read()
+    return reading if reading.actions or reading.held else None
 
 
 def _forced(line: Line, noted: str) -> Reading:
@@ -74,15 +83,19 @@ class Talk:
         if forced:
             for part in self.parts:
                 part.live, part.past = part.live or not part.aside, False
+        self._bid()
         self._address()
         self._meanwhile()
 
-    def _address(self) -> None:
-        """In "Madison, roll it" and "Madison: I shoot", the name says who "you" or "I" is."""
+    def _bid(self) -> None:
+        """In "Madison, Lucy, roll it", the names say who is to do it."""
         for at, (named, bidden) in enumerate(pairwise(self.parts)):
             if self._called(named) and bidden.clause.headed and not (bidden.doers or bidden.thing):
                 together = list(takewhile(self._called, reversed(self.parts[: at + 1])))
                 bidden.doers = tuple(s for part in together[::-1] for s in part.clause.people)
+
+    def _address(self) -> None:
+        """In "you fall, Madison" and "Madison: I shoot", the name says who "you" or "I" is."""
         called = [part.clause.named[0].people for part in self.parts[1:] if self._called(part)]
         told = (
             self.people.known(called[0], "doer") if self.frame.tagged.says("you") and called else []
@@ -128,8 +141,7 @@ class Talk:
     def read(self) -> Reading:
         frame, people, parts = self.frame, self.people, self.parts
         choices, corrections = Choices(frame, people, parts), Corrections(frame, people, parts)
-        found: list[tuple[int, Action]] = []
-        free = self._sort_out(found, choices)
+        found, free = self._sort_out(choices)
         unspent = all(isinstance(one, Choose) and one.spend and not one.choice for _, one in found)
         if unspent and (compel := Compels(choices).read()):
             return replace(self.reading, actions=compel)
@@ -146,67 +158,58 @@ class Talk:
             raise Refusal("To change that hit, say “make the damage 2”, or set the track.")
         return replace(self.reading, actions=[self.echo(action) for action in actions])
 
-    def _sort_out(self, found: list[tuple[int, Action]], choices: Choices) -> list[Part]:
-        """Takes the orders, counts and choices, and returns the clauses that are left."""
-        commands, tallies = (
-            Commands(self.frame, self.people, self.parts),
-            Tallies(self.frame, self.people, self.parts),
-        )
-        compels = Compels(choices).marks
-        free, spends, answered = [], [], False
-        for part in self.parts:
-            answers = any(s.tag == "OPTION" and s.value in ANSWERS for s in part.clause.phrases)
-            actions = (
-                [] if answers and choices.alone(part) else commands.of(part) or tallies.of(part)
-            )
-            if compels and not any(isinstance(action, Choose) for action in actions):
-                actions = [action for action in actions if not isinstance(action, Adjust)]
-            spends += [(part, action) for action in actions if isinstance(action, Choose)]
-            found += [
-                (part.clause.start, action) for action in actions if not isinstance(action, Choose)
-            ]
-            free += [] if actions else [part]
-        if any(
-            s.tag == "OPTION" and choices.options[s.value].paid
-            for p in free
-            for s in p.clause.phrases
-        ):
-            found[:] = [
-                (at, one)
-                for at, one in found
-                if not (isinstance(one, Adjust) and one.kind == "award")
-            ]
+    def _sort_out(self, choices: Choices) -> tuple[list[Placed], list[Part]]:
+        """The orders, counts and choices, and the clauses that are left."""
+        stated = self._orders_and_counts(choices)
+        free = [part for part in self.parts if not stated[part]]
+        said = [(part, action) for part in self.parts for action in stated[part]]
+        spends = [(part, one) for part, one in said if isinstance(one, Choose)]
+        found = [(part.clause.start, one) for part, one in said if not isinstance(one, Choose)]
+        if any(option.paid for part in free for option in choices.named_in(part).values()):
+            found = _less_awards(found)
+        if not spends:
+            return self._take_choices(choices, found, free)
         for part, spend in spends:
             spend, told = choices.spent_on(spend, part, free)
             found.append((part.clause.start, spend))
-            rides = any(unit.rides for unit in tallies.units.values() if unit.track == spend.track)
-            free = [one for one in free if one not in told or (rides and not spend.choice)]
-        for part in list(free) if not spends else ():
-            rides = any(
-                choices.options[s.value].riding for s in part.clause.phrases if s.tag == "OPTION"
-            )
-            awarded = any(isinstance(one, Adjust) and one.kind == "award" for _, one in found)
-            if awarded and all(
-                choices.options[s.value].unprompted
-                for s in part.clause.phrases
-                if s.tag == "OPTION"
-            ):
+            if spend.choice or not self._rides(spend.track):
+                free = [one for one in free if one not in told]
+        return found, free
+
+    def _orders_and_counts(self, choices: Choices) -> dict[Part, list[Action]]:
+        commands = Commands(self.frame, self.people, self.parts)
+        tallies = Tallies(self.frame, self.people, self.parts)
+        compels, stated = Compels(choices).marks, {}
+        for part in self.parts:
+            answers = choices.named_in(part).keys() & ANSWERS and choices.alone(part)
+            actions = [] if answers else commands.of(part) or tallies.of(part)
+            if compels and not any(isinstance(action, Choose) for action in actions):
+                actions = [action for action in actions if not isinstance(action, Adjust)]
+            stated[part] = actions
+        return stated
+
+    def _rides(self, track: str | None) -> bool:
+        units = self.scope.wording.vocabulary.units.values()
+        return any(unit.rides for unit in units if unit.track == track)
+
+    def _take_choices(
+        self, choices: Choices, found: list[Placed], free: list[Part]
+    ) -> tuple[list[Placed], list[Part]]:
+        """Those made with no points mentioned."""
+        answered = False
+        for part in list(free):
+            options = choices.named_in(part).values()
+            if found != _less_awards(found) and all(option.unprompted for option in options):
                 continue
-            if not (rides and self._has_deed(free)) and (chosen := choices.alone(part)):
+            if any(option.riding for option in options) and self._has_deed(free):
+                continue
+            if chosen := choices.alone(part):
                 found += [(part.clause.start, action) for action in chosen]
                 free.remove(part)
-                if any(
-                    isinstance(one, Choose) and one.choice and one.choice.key in ANSWERS
-                    for one in chosen
-                ):
-                    # What follows is the price being paid, or the reason for not paying it.
-                    found[:] = [
-                        (at, one)
-                        for at, one in found
-                        if not (isinstance(one, Adjust) and one.kind == "award")
-                    ]
-                    answered = True
-        return [] if answered else free
+            if any(one.choice and one.choice.key in ANSWERS for one in chosen):
+                # What follows is the price being paid, or the reason for not paying it.
+                found, answered = _less_awards(found), True
+        return found, [] if answered else free
 
     def _restates_damage(self, actions: list[Action]) -> bool:
         """ "that should be 2 damage" must not be taken for 2 more."""
@@ -244,7 +247,7 @@ class Talk:
             for deed in Deeds(self.frame, self.people).among(parts)
         )
 
-    def _rolls(self, free: list[Part], counted: list[Action]) -> list[tuple[int, Action]]:
+    def _rolls(self, free: list[Part], counted: list[Action]) -> list[Placed]:
         system, found = self.scope.system, list[tuple[int, Attempt]]()
         for deed in Deeds(self.frame, self.people).among(free):
             intent = Intent(self.frame, self.people, deed, forced=self.forced)
@@ -327,6 +330,10 @@ class Talk:
         ) and (same := self.scope.system.echo(self.state, action, earlier)):
             return Correct(talk.deeds[0].step, same, told_as=action)
         return action
+
+
+def _less_awards(found: list[Placed]) -> list[Placed]:
+    return [(at, one) for at, one in found if not (isinstance(one, Adjust) and one.kind == "award")]
 
 
 def _once(actions: list[Action]) -> list[Action]:

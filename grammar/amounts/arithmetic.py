@@ -47,6 +47,11 @@ def worked_out(line: Tagged, amount: Amount) -> Amount:
         return replace(amount, number=_grouped(line, figure))
     if amount.sign < 0 and line.words[amount.start - 1].among(*_HAVE_A_DIRECTION):
         raise Refusal("An amount has no minus sign. Say who takes it, or who heals or loses it.")
+    return _calculated(line, amount, figure)
+
+
+def _calculated(line: Tagged, amount: Amount, figure: int) -> Amount:
+    """With the sum that leads up to its figure, and whatever is done to it afterwards."""
     if line.key(figure - 1) == "or" and line.has(figure - 2, "NUMBER"):
         ask_how_much()
     summed = line.key(figure - 1) in _OPERATORS and line.has(figure - 2, "NUMBER")

@@ -84,10 +84,9 @@ class Count:
 
     def _of_points(self) -> Kind | None:
         part, sign = self.part, self.amount.sign
-        spent = self._can_be("spend") and not (self._can_be("gain") or self.back)
         if self.unit.drains and (part.verb_is(*_LOSING) or (part.verb and self._taken_away)):
             return "damage"
-        if sign < 0 or part.verb_is(*_LOSING) or spent or self._taken_away or self._pays():
+        if self._spent:
             return "spend"
         if part.verb_is("have") and self.clause.subject and "unreal" not in self.clause.moods:
             return None
@@ -95,6 +94,12 @@ class Count:
         handed = self.next in ("to", "for") and self.named and not self.spare
         stated = not part.verb and (handed or not self.bare)
         return "award" if sign > 0 or self._can_be("gain", "heal") or given or stated else None
+
+    @property
+    def _spent(self) -> bool:
+        spends = self._can_be("spend") and not (self._can_be("gain") or self.back)
+        lost = self.amount.sign < 0 or self.part.verb_is(*_LOSING)
+        return spends or lost or self._taken_away or self._pays()
 
     @property
     def _taken_away(self) -> bool:
@@ -130,14 +135,7 @@ class Count:
         part, amount = self.part, self.amount
         if amount.article and part.verb and not self._can_be("take", "heal", "deal"):
             return None
-        said = self.frame.content(self.clause)
-        healed = any(
-            word.key in _HEALED or (word.among(*_HEALING) and not part.verb) for word in said
-        )
-        taken_off = part.verb_is("take") and self.line.key(amount.start + 2) == "off"
-        healed |= self.unit.rises and (taken_off or part.verb_is("remove", "subtract", "deduct"))
-        healed |= self._lifted
-        if self.means[:1] == ["heal"] or healed or (self.back and not self._strikes):
+        if self._healed:
             return "heal"
         if not part.verb and amount.sign:
             worse = (amount.sign > 0) == self.unit.rises or self.line.says("damage", "dmg")
@@ -152,6 +150,15 @@ class Count:
         return "damage" if self.lead == "for" or before else None
 
     @property
+    def _healed(self) -> bool:
+        part, said = self.part, self.frame.content(self.clause)
+        worded = any(w.key in _HEALED or (w.among(*_HEALING) and not part.verb) for w in said)
+        taken_off = part.verb_is("take") and self.line.key(self.amount.start + 2) == "off"
+        lowered = self.unit.rises and (taken_off or part.verb_is("remove", "subtract", "deduct"))
+        given_back = self.back and not self._strikes
+        return self.means[:1] == ["heal"] or worded or lowered or self._lifted or given_back
+
+    @property
     def _lifted(self) -> bool:
         """As in "take 2 damage off Ada" and "the salve takes away 3 damage"."""
         away = self.line.says("away") or (taken_from(self.part) and self.line.says("off"))
@@ -161,9 +168,7 @@ class Count:
     def _verbless(self, before: Kind | None) -> Kind | None:
         """As in "and 2 to Lucy", "another 3", "that's 7 back"."""
         clause, amount, deeds = self.clause, self.amount, self.people.state.talk.deeds
-        if (amount.article and not before) or self.extras.skills_in(self.part):
-            return None
-        if amount.points:
+        if amount.points or (amount.article and not before) or self.extras.skills_in(self.part):
             return None
         if self.next == "back" and self.spare < 2:
             return "heal"
@@ -173,11 +178,14 @@ class Count:
             return last.kind
         if before:
             return before if self.named and amount.lone and self.spare < 2 else None
+        return "damage" if self._aimed and not self.frame.corrects and self._in_figures else None
+
+    @property
+    def _aimed(self) -> bool:
+        """As in "2 to Lucy"."""
         dealt = self.next in ("to", "on", "each", "apiece") and self.named and not self.spare
-        dealt = dealt and any(
-            m.prep in ("to", "at") and m.start > amount.start for m in clause.named
-        )
-        return "damage" if dealt and not self.frame.corrects and self._in_figures else None
+        after = (mention for mention in self.clause.named if mention.start > self.amount.start)
+        return dealt and any(mention.prep in ("to", "at") for mention in after)
 
     @property
     def _in_figures(self) -> bool:
@@ -190,9 +198,7 @@ class Count:
         healed = part.verb_is("heal") and self.clause.named
         if not (self.named or part.doers or healed) or self.extras.skills_in(part):
             return None
-        following = [self.line.key(amount.start + step) for step in (1, 2)]
-        purse = any(unit.points for unit in self.units.values())
-        if amount.points and purse and not (amount.article and "of" in following):
+        if self._from_a_purse:
             if self._can_be("spend"):
                 return "spend"
             gained = self._can_be("gain") and not part.verb_is("have")
@@ -202,26 +208,40 @@ class Count:
             return None
         if self._can_be("heal") or (part.can_mean("tally.heal") and self.lead == "for"):
             return "heal"
-        return "damage" if self._hurts(caused="from" in following) else None
+        return "damage" if self._hurts() else None
 
-    def _hurts(self, *, caused: bool) -> bool:
-        part, clause = self.part, self.clause
+    def _followed_by(self, key: str) -> bool:
+        return any(self.line.key(self.amount.start + step) == key for step in (1, 2))
+
+    @property
+    def _from_a_purse(self) -> bool:
+        """Whether plain "points" are the game's, as "a point of order" is not."""
+        purse = any(unit.points for unit in self.units.values())
+        idiom = self.amount.article and self._followed_by("of")
+        return self.amount.points and purse and not idiom
+
+    def _hurts(self) -> bool:
+        part, clause, caused = self.part, self.clause, self._followed_by("from")
         # "I take five" is a break.
         own = part.doers and part.doers[0].value == "i" and self.amount.number != 5
         if not caused and not (self._in_figures and (self.named or own or self._in_a_fight)):
             return False
         if self.lead == "for":
-            dealt = self._strikes or clause.passive or self._can_be("deal", "take")
-            figure = self.frame.words[self.amount.start].text[0].isdigit()
-            struck = any(
-                mention.prep in (None, "at") and mention.proper for mention in clause.named
-            )
-            landed = part.thing and figure and struck and self.line.breaks(self.amount.start + 1)
-            return bool((dealt and (figure or clause.passive)) or landed)
+            return self._hits_for()
         taken = part.verb_is(*_TAKING) and part.doers
         dealt = part.verb_is(*_DEALING) and bool(clause.named)
         close = self.amount.start - (clause.verb or 0) <= (4 if dealt or caused else 3)
         return bool(taken or dealt) and close and (self.named or not part.past)
+
+    def _hits_for(self) -> bool:
+        """As in "hits Lucy for 4"."""
+        clause, at = self.clause, self.amount.start
+        if clause.passive:
+            return True
+        struck = any(mention.prep in (None, "at") and mention.proper for mention in clause.named)
+        landed = bool(self.part.thing) and struck and self.line.breaks(at + 1)
+        dealt = self._strikes or self._can_be("deal", "take") or landed
+        return dealt and self.frame.words[at].text[0].isdigit()
 
     @property
     def _in_a_fight(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammar.amounts import dice
 from grammar.amounts.dice import Sum, Unreadable
 from grammar.cast.people import People
+from grammar.parsing.earley import Span
 from grammar.parsing.tagged import Tagged
 from grammar.reading import Reading
 from grammar.text import english
@@ -140,19 +141,21 @@ class _Rolls:
             return None
         if not self.opens(text, called=called) or self._deals_damage(start):
             return None
-        if roller and called:
-            if roller.tag == "PRONOUN" and not self.people.known([roller], "doer"):
-                return Reading(list(self.of(text)))
-            self.who = self.people.all([roller], "doer")[0]
         if not called:
             return self._unasked(text)
+        return self._rolled_by(roller, text, start) if roller else Reading(list(self.of(text)))
+
+    def _rolled_by(self, roller: Span, text: str, start: int) -> Reading | None:
+        if roller.tag == "PRONOUN" and not self.people.known([roller], "doer"):
+            return Reading(list(self.of(text)))
+        self.who = self.people.all([roller], "doer")[0]
         try:
             rolls = self.of(text)
         except Refusal:
-            if roller and self.tagged.spans("SKILL", "MOVE", "KIND", "TRAIT", "VERB")[1:]:
+            if self.tagged.spans("SKILL", "MOVE", "KIND", "TRAIT", "VERB")[1:]:
                 return None  # "Ada rolls a d20 to hit Bo, with +2": it may be a deed
             raise
-        return None if roller and self._names_a_deed(rolls, start) else Reading(list(rolls))
+        return None if self._names_a_deed(rolls, start) else Reading(list(rolls))
 
     def opens(self, text: str, *, called: bool = True) -> bool:
         """Whether it begins as dice do."""

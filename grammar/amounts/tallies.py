@@ -27,6 +27,10 @@ _ROLES: dict[Kind, Role] = {
 QUESTIONS = {"damage": "Who takes it?", "heal": "Who recovers?", "award": "Who gets it?"}
 
 
+def _bare_units(part: Part) -> list[Amount]:
+    return [a for a in part.clause.amounts if a.unit and a.number is None and not a.dice]
+
+
 class Tallies:
     def __init__(self, frame: Frame, people: People, parts: Sequence[Part]) -> None:
         self.frame, self.people, self.parts, self.line = frame, people, parts, frame.tagged
@@ -87,34 +91,39 @@ class Tallies:
 
     def _amounts(self, part: Part) -> list[Amount]:
         clause, signed = part.clause, []
+        units = {a.start: a.unit for a in reversed(clause.amounts) if a.unit}
         for number, node in clause.modifiers:
             sign = 1 if number > 0 else -1
-            # "AP +2"
-            if unit := next(
-                (a for a in clause.amounts if a.unit and a.start == node.start - 1), None
-            ):
-                return [Amount(unit.start, abs(number), sign=sign, unit=unit.unit)]
+            if unit := units.get(node.start - 1):  # "AP +2"
+                return [Amount(node.start - 1, abs(number), sign=sign, unit=unit)]
             if part.can_mean("tally.heal") and not part.can_mean("tally.take", "tally.deal"):
                 signed.append(Amount(node.start, abs(number), sign=sign, lone=True))
         counting = [a for a in clause.amounts if a.unit or a.points or a.lone or self._more(a)]
-        # "takes 2 damage to Fitness", where each attribute is a track
+        if joined := self._to_a_track(part, counting) or self._rejoined(part):
+            return [joined]
+        return [one for one in counting if not self._adds_to_a_blow(one)] + signed
+
+    def _to_a_track(self, part: Part, counting: list[Amount]) -> Amount | None:
+        """As in "2 damage to Mind", or "to Fitness" where each attribute is a track."""
+        clause = part.clause
         tracks = [s.value for s in (*clause.skills, *clause.loose_skills) if s.value in self.units]
         if tracks and len(counting) == 1 and part.can_mean("tally.heal", "tally.take"):
-            return [replace(counting[0], unit=tracks[0])]
-        bare = [a for a in counting if a.unit and a.number is None and not a.dice]
-        # "2 damage to Mind"
+            return replace(counting[0], unit=tracks[0])
+        bare = _bare_units(part)
         aimed = [a for a in bare if self.line.key(a.start - 1) == "to" and self._unit(a).track]
         dealt = [a for a in counting if a.unit and a.number and not self._unit(a).track]
-        if len(aimed) == len(dealt) == 1:
-            return [replace(dealt[0], unit=aimed[0].unit)]
-        figures = [a for a in clause.amounts if a.number and not (a.unit or a.article)]
-        if (
-            len(bare) == len(figures) == 1
-            and part.can_mean("tally")
-            and self._splits(*figures, *bare)
-        ):
-            return [replace(figures[0], unit=bare[0].unit)]
-        return [one for one in counting if not self._adds_to_a_blow(one)] + signed
+        return replace(dealt[0], unit=aimed[0].unit) if len(aimed) == len(dealt) == 1 else None
+
+    def _rejoined(self, part: Part) -> Amount | None:
+        """As in "erase two of her hits", "shave 2 off his stress", "bump her AP up by one"."""
+        figures = [a for a in part.clause.amounts if a.number and not (a.unit or a.article)]
+        bare, key = _bare_units(part), self.line.key
+        if not (len(bare) == len(figures) == 1 and part.can_mean("tally")):
+            return None
+        figure, unit = figures[0], bare[0]
+        leads = key(figure.start + 1) in ("of", "off", "from", "to", "on")
+        linked = leads if figure.start < unit.start else key(figure.start - 1) == "by"
+        return replace(figure, unit=unit.unit) if linked else None
 
     def _adds_to_a_blow(self, amount: Amount) -> bool:
         """The "+2 damage" or "for 2d6" of an attack is dealt only if it hits, so it is no count."""
@@ -127,11 +136,6 @@ class Tallies:
         rolled = self.people.scope.wording.vocabulary.damage_dice
         return bool(rolled and amount.dice) and any(undecided) and not told
 
-    def _splits(self, figure: Amount, unit: Amount) -> bool:
-        """As in "erase two of her hits", "shave 2 off his stress", "bump her AP up by one"."""
-        linked = self.line.key(figure.start + 1) in ("of", "off", "from", "to", "on")
-        return linked if figure.start < unit.start else self.line.key(figure.start - 1) == "by"
-
     def _more(self, amount: Amount) -> bool:
         after = self.line.key(amount.start + 1) in ("more", "back", "each", "apiece")
         return after and not self.line.has(amount.start + 2, "FREE")
@@ -140,9 +144,7 @@ class Tallies:
         """With no amount: "Lucy -6", "Lucy heals fully", "same for Will"."""
         clause, people, talk = part.clause, self.people, self.people.state.talk
         spare = Extras(self.frame, people, [part]).spare(part)
-        heals = bool(part.senses) and part.senses[0].under("tally.heal") and len(spare) < 3
-        back = "back" in clause.marks and not spare and all(s.value != "it" for s in clause.people)
-        if "fully" in clause.marks and (heals or back):
+        if "fully" in clause.marks and self._recovers(part, len(spare)):
             return [Adjust("heal", who) for who in self._whom(part, "heal", Amount(clause.start))]
         other = clause.traits or clause.skills or clause.loose_skills or clause.phrases
         named = [span for span in clause.people if span.tag == "NAME"]
@@ -151,14 +153,23 @@ class Tallies:
         last = talk.deeds[0].action if talk.deeds and talk.just_done else None
         if clause.marks & {"same", "again"} and isinstance(last, Adjust) and not clause.modifiers:
             return [replace(last, target=who, choices=()) for who in people.all(named, "anyone")]
-        if not part.fragment or len(clause.modifiers) != 1 or clause.modifiers[0][0] >= 0:
+        return self._docked(part, named, just_done=last is not None)
+
+    @staticmethod
+    def _recovers(part: Part, spare: int) -> bool:
+        clause = part.clause
+        heals = bool(part.senses) and part.senses[0].under("tally.heal") and spare < 3
+        back = "back" in clause.marks and not spare and all(s.value != "it" for s in clause.people)
+        return heals or back
+
+    def _docked(self, part: Part, named: list[Span], *, just_done: bool) -> list[Action]:
+        people, numbers = self.people, [number for number, _ in part.clause.modifiers]
+        if not part.fragment or len(numbers) != 1 or numbers[0] >= 0:
             return []
         # Right after her own roll, "Lucy -6" is a second thought about it.
-        if last and people.last and people.last.actor in people.known(named, "doer"):
+        if just_done and people.last and people.last.actor in people.known(named, "doer"):
             return []
-        return [
-            Adjust("damage", who, -clause.modifiers[0][0]) for who in people.all(named, "sufferer")
-        ]
+        return [Adjust("damage", who, -numbers[0]) for who in people.all(named, "sufferer")]
 
     def _unit(self, amount: Amount, kind: Kind | None = None) -> Unit:
         if amount.unit:
@@ -170,29 +181,35 @@ class Tallies:
         clause, people = part.clause, self.people
         if kind == "spend" and (payer := clause.agent or taken_from(part)):
             return self._all(payer.people, kind)
-        takes = part.can_mean("tally.take") or self._befalls(part)
-        receives = (
-            not part.verb
-            or clause.passive
-            or kind == "spend"
-            or (takes and not part.verb_is("mark", "drop"))
-            or part.verb_is("earn", "gain", "win", "deserve", "regain", "recover")
-        )
         named = [m for m in clause.named if self._gets(m, kind)]
         doers = part.doers or (clause.owner.people if clause.owner and kind == "heal" else ())
         # In "that's 7 to Lucy", "that" is nobody.
         doers = () if named and doers and doers[0].value in ("it", "that") else doers
-        if doers and (receives or (not named and (kind != "damage" or takes))):
+        if doers and self._doer_gets(part, kind, alone=not named):
             return self._all(doers, kind)
         if named:
             besides = [] if named[0].proper else people.known(doers, "doer")
             return self._all(named[0].people, kind, besides)
         if nearby := self._nearby(part, _ROLES[kind]):
             return nearby
-        owners = [m for m in clause.mentions if m.owns and m.prep in (None, "at", "from", "to")]
-        if owners and kind != "damage":
-            return self._all(owners[0].people, kind)
-        return self._unnamed(kind, amount)
+        owners = self._owners(part) if kind != "damage" else ()
+        return self._all(owners, kind) if owners else self._unnamed(kind, amount)
+
+    def _doer_gets(self, part: Part, kind: Kind, *, alone: bool) -> bool:
+        takes = part.can_mean("tally.take") or self._befalls(part)
+        return (
+            not part.verb
+            or part.clause.passive
+            or kind == "spend"
+            or (takes and not part.verb_is("mark", "drop"))
+            or part.verb_is("earn", "gain", "win", "deserve", "regain", "recover")
+            or (alone and (kind != "damage" or takes))
+        )
+
+    @staticmethod
+    def _owners(part: Part) -> Sequence[Span]:
+        owning = (m for m in part.clause.mentions if m.owns)
+        return next((m.people for m in owning if m.prep in (None, "at", "from", "to")), ())
 
     def _befalls(self, part: Part) -> bool:
         """As in "Ada falls off the roof for 3 damage": nobody else is there to be hurt."""
@@ -240,6 +257,11 @@ class Tallies:
         if kind == "spend":
             offers = [offer for offer in state.stage.offers if offer.cost]
             return [offers[0].owner if offers else people.implied_doer(verb="spends it")]
+        return self._presumed(kind)
+
+    def _presumed(self, kind: Kind) -> list[Who]:
+        """Whoever was last struck at, or the only one who could be meant."""
+        people, state = self.people, self.people.state
         last = state.talk.deeds[0].action if state.talk.deeds else None
         if last and last.target and kind == "damage":
             who = last.people()[0] if last.kind == "defend" else last.target

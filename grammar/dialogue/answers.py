@@ -41,10 +41,7 @@ class Answer:
 def answer(question: Question, line: str, scope: Scope) -> Answer | None:
     """None when the GM has typed on."""
     tagged = tag(line, scope)
-    idle = {
-        span.start for span in tagged.spans("FILLER") if tagged.key(span.start) not in _YES | _NO
-    }
-    said = [w.key for at, w in enumerate(tagged.words) if w.kind != "mark" and at not in idle]
+    said = _said(tagged)
     ordered = any(
         span.end - span.start > 1 and span.value != "undo" for span in tagged.spans("ORDER")
     )
@@ -52,26 +49,13 @@ def answer(question: Question, line: str, scope: Scope) -> Answer | None:
         return None
     numbers = [key for key in said if key not in ("number", "option", "the", "please")]
     if len(numbers) == 1 and numbers[0].isdigit() and question.options:
-        # A digit may be a place in the list or the end of a name; "Thug 3" is meant by "3".
-        ending = [value for label, value in question.options if keys(label)[-1:] == (numbers[0],)]
-        place = int(numbers[0][:3]) - 1
-        if 0 <= place < len(question.options):
-            return Answer(question.options[place][1])
-        return Answer(ending[0]) if ending else None
-    declined = (
-        (said[0] in _NO and _no_more(said, _NO))
-        or (tagged.marked("unrolled") and _only(tagged, "CALL"))
-        or (bool(tagged.spans("NOTHING")) and _only(tagged, "NOTHING"))
-    )
+        return _by_digit(question, numbers[0])
+    declined = _declines(tagged, said)
     if question.wants == "option":
         return _option(question, said, declined=declined)
     if declined:
-        return Answer(
-            None,
-            HouseRule("teach", question.unknown)
-            if question.wants == "skill" and question.unknown and said[0] != "cancel"
-            else None,
-        )
+        teaches = question.wants == "skill" and question.unknown and said[0] != "cancel"
+        return Answer(None, HouseRule("teach", question.unknown) if teaches else None)
     return (
         _skill(question, tagged) if question.wants == "skill" else _person(question, tagged, scope)
     )
@@ -91,6 +75,28 @@ def suggestion(line: str, among: int, scope: Scope) -> int | Literal["neither"] 
     if said in _TAKES:
         return 0
     return "neither" if said in _LEAVES else None
+
+
+def _said(tagged: Tagged) -> list[str]:
+    idle = {s.start for s in tagged.spans("FILLER") if tagged.key(s.start) not in _YES | _NO}
+    return [w.key for at, w in enumerate(tagged.words) if w.kind != "mark" and at not in idle]
+
+
+def _by_digit(question: Question, digit: str) -> Answer | None:
+    """It may be a place in the list or the end of a name; "Thug 3" is meant by "3"."""
+    place = int(digit[:3]) - 1
+    if 0 <= place < len(question.options):
+        return Answer(question.options[place][1])
+    ending = [value for label, value in question.options if keys(label)[-1:] == (digit,)]
+    return Answer(ending[0]) if ending else None
+
+
+def _declines(tagged: Tagged, said: list[str]) -> bool:
+    return (
+        (said[0] in _NO and _no_more(said, _NO))
+        or (tagged.marked("unrolled") and _only(tagged, "CALL"))
+        or (bool(tagged.spans("NOTHING")) and _only(tagged, "NOTHING"))
+    )
 
 
 def _option(question: Question, said: list[str], *, declined: bool) -> Answer | None:
@@ -134,19 +140,8 @@ def _skill(question: Question, tagged: Tagged) -> Answer | None:
 def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
     offered = [value for _, value in question.options]
     said = [word.key for word in tagged.words if word.kind != "mark"]
-    names = sorted(tagged.spans("NAME"), key=lambda span: span.start - span.end)
-    if (
-        names
-        and _only(tagged, "NAME")
-        and not (tagged.spans("CALL") or tagged.marked("again", "same"))
-    ):
-        ids = (
-            [key for key in names[0].value.ids if key in offered]
-            or names[0].value.exact
-            or names[0].value.ids
-        )
-        if len(ids) == 1:
-            return Answer(ids[0])
+    if named := _by_name(tagged, offered):
+        return named
     if (
         offered
         and said[0] in ("both", "all", "each", "everyone", "everybody")
@@ -154,18 +149,31 @@ def _person(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:
         and (question.about.startswith("word") or question.text in QUESTIONS.values())
     ):
         return Answer(" ".join(offered))
-    if (
-        offered
-        and len(said) < 4
-        and _no_more(said, _PLACES, *(keys(one) for one, _ in question.options))
-    ):
-        picked = [_PLACES[key] for key in said if key in _PLACES and _PLACES[key] < len(offered)]
-        ending = [value for label, value in question.options if keys(label)[-1] == said[-1]]
-        if picked or (len(ending) == 1 and len(said) < 3):
-            return Answer(offered[picked[0]] if picked else ending[0])
+    if offered and (placed := _by_place(question, said)):
+        return placed
     if said == ["me"] and scope.me:
         return Answer(scope.me.id)
     return _newcomer(question, tagged, scope) if question.unknown else None
+
+
+def _by_name(tagged: Tagged, offered: list[str]) -> Answer | None:
+    names, deed = tagged.spans("NAME"), tagged.spans("CALL") or tagged.marked("again", "same")
+    if not names or deed or not _only(tagged, "NAME"):
+        return None
+    named = max(names, key=lambda span: span.end - span.start).value
+    ids = [key for key in named.ids if key in offered] or named.exact or named.ids
+    return Answer(ids[0]) if len(ids) == 1 else None
+
+
+def _by_place(question: Question, said: list[str]) -> Answer | None:
+    """As in "the second", or the last word of a name."""
+    options = question.options
+    if len(said) > 3 or not _no_more(said, _PLACES, *(keys(label) for label, _ in options)):
+        return None
+    if picked := [_PLACES[key] for key in said if key in _PLACES and _PLACES[key] < len(options)]:
+        return Answer(options[picked[0]][1])
+    ending = [value for label, value in options if keys(label)[-1] == said[-1]]
+    return Answer(ending[0]) if len(ending) == 1 and len(said) < 3 else None
 
 
 def _newcomer(question: Question, tagged: Tagged, scope: Scope) -> Answer | None:

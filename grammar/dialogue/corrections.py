@@ -8,15 +8,21 @@ from grammar.cast.people import People
 from grammar.deeds.extras import Extras
 from grammar.deeds.repeats import fresh
 from grammar.deeds.senses import Meanings
-from grammar.parsing.frames import Frame, Mention
+from grammar.parsing.earley import Span
+from grammar.parsing.frames import Clause, Frame, Mention
 from grammar.parsing.parts import Part
 from grammar.text.lexicon import lexicon
-from rules.core.actions import Action, Adjust, Attempt, Correct
+from grammar.text.words import Word
+from rules.core.actions import Action, Adjust, Attempt, Correct, Invoked
 from rules.core.characters import Who
 from rules.core.state import Deed
 
 # Words for the deed itself, as in "no, he hit Thug 2" or "that punch was at +2".
 _RETELLING = {"hit", "aim", "swing", "shot", "punch", "damage", "take", "only", "point"}
+
+
+def _spoken_of(clause: Clause) -> tuple[Span, ...]:
+    return (*clause.subject, *(span for mention in clause.named for span in mention.people))
 
 
 class Corrections:
@@ -45,42 +51,41 @@ class Corrections:
         deeds = self.state.talk.deeds
         if not (self.marked and deeds and self.state.talk.just_done):
             return action
-        old, plainly = deeds[0].action, self.frame.tagged.marked("correct", "reroll")
         if self.frame.tagged.marked("again", "same") and not self.reroll:
             return action
+        old, plainly = deeds[0].action, self.frame.tagged.marked("correct", "reroll")
         if isinstance(old, Attempt) and isinstance(action, Attempt):
-            same_doer, same_target = old.actor == action.actor, old.target == action.target
-            alike = old.kind == action.kind
-            reverses = (old.actor, old.target) == (action.target, action.actor)
-            reverses &= self.frame.tagged.key(0) == "no" and "back" not in self.extras.marks
-            if (same_doer and (alike or same_target or plainly)) or (
-                alike and (reverses or (plainly and same_target))
-            ):
-                kept = [
-                    one
-                    for one in fresh(old, action.actor).traits
-                    if one.owner in action.people() and one.trait not in self.extras.dropped()
-                ]
-                kept = [
-                    one
-                    for one in kept
-                    if not any(new.trait.kind == one.trait.kind for new in action.traits)
-                    and (one.trait.kind != "weapon" or old.skill == action.skill)
-                ]
-                action = replace(
-                    action,
-                    traits=(*action.traits, *kept),
-                    difficulty=old.difficulty if action.difficulty is None else action.difficulty,
-                    modifier=action.modifier or (old.modifier if same_doer else 0),
-                )
-                return self._correct(deeds[0], self._thrown(old, action))
-        if (
-            isinstance(old, Adjust)
-            and isinstance(action, Adjust)
-            and (old.kind == action.kind or (plainly and old.target == action.target))
-        ):
-            return self._correct(deeds[0], action)
+            if self._replaces(old, action, plainly=plainly):
+                return self._correct(deeds[0], self._thrown(old, self._carried_over(old, action)))
+        elif isinstance(old, Adjust) and isinstance(action, Adjust):
+            alike = old.kind == action.kind or (plainly and old.target == action.target)
+            return self._correct(deeds[0], action) if alike else action
         return action
+
+    def _replaces(self, old: Attempt, new: Attempt, *, plainly: bool) -> bool:
+        alike, same_target = old.kind == new.kind, old.target == new.target
+        if old.actor == new.actor:
+            return alike or same_target or plainly
+        reverses = (old.actor, old.target) == (new.target, new.actor)
+        reverses &= self.frame.tagged.key(0) == "no" and "back" not in self.extras.marks
+        return alike and (reverses or (plainly and same_target))
+
+    def _carried_over(self, old: Attempt, new: Attempt) -> Attempt:
+        """What was said of the first roll holds, unless it is said anew."""
+        kept = [
+            one
+            for one in fresh(old, new.actor).traits
+            if one.owner in new.people()
+            and one.trait not in self.extras.dropped()
+            and not any(said.trait.kind == one.trait.kind for said in new.traits)
+            and (one.trait.kind != "weapon" or old.skill == new.skill)
+        ]
+        return replace(
+            new,
+            traits=(*new.traits, *kept),
+            difficulty=old.difficulty if new.difficulty is None else new.difficulty,
+            modifier=new.modifier or (old.modifier if old.actor == new.actor else 0),
+        )
 
     def _thrown(self, old: Attempt, new: Attempt) -> Attempt:
         if self.reroll or new.total is not None or new.figures or "d20" in dict(new.thrown):
@@ -122,44 +127,41 @@ class Corrections:
 
     def partial(self) -> Action | None:
         """ "actually with Crack Shot", "no, that was Thug 2", "make it hard", "+2"."""
-        deeds, extras = self.state.talk.deeds, self.extras
-        if not deeds or any(
-            part.clause.moods & {"unreal"} and not self.marked for part in self.parts
-        ):
+        deeds = self.state.talk.deeds
+        if not deeds or self._moves_on() or not (deed := self._meant(deeds)):
             return None
-        if ("again" in extras.marks and not self.reroll) or (
-            "same" in extras.marks and not (self.marked or extras.invokes)
-        ):
+        if not (self.reroll or any(map(self._fills, self.parts))) or self._is_talk():
             return None
-        if (not self.marked and any(map(self._acts, self.parts))) or not (
-            deed := self._meant(deeds)
-        ):
-            return None
-        spare = [
-            [w for w in extras.spare(part) if not w.lemmas.keys() & _RETELLING]
-            for part in self.parts
-        ]
-        filled = [self._fills(part) for part in self.parts]
-        spare = [
-            [] if self.frame.words[part.clause.start].key == "not" else words
-            for part, words in zip(self.parts, spare, strict=True)
-        ]
-        if not any(filled) and not self.reroll:
-            return None
-        # A reason may follow a correction, but a line that opens with talk is talk.
-        if any(
-            words
-            and fills
-            and not (part.clause.modifiers and part.fragment)
-            and len(words) > self.marked * (1 + bool(part.clause.traits))
-            for words, fills, part in zip(spare, filled, self.parts, strict=True)
-        ):
-            return None
-        if not self.marked and ((spare[0] and not filled[0]) or not self._evident(deed)):
+        if not (self.marked or self._evident(deed)):
             return None
         old = deed.action
         new = self._attempt(old) if isinstance(old, Attempt) else self._adjust(old)
         return self._correct(deed, new) if new != old or self.reroll else None
+
+    def _moves_on(self) -> bool:
+        """Whether the line is of another deed: a repeated one, a supposed one or a new one."""
+        marks = self.extras.marks
+        if "again" in marks and not self.reroll:
+            return True
+        return not self.marked and (
+            ("same" in marks and not self.extras.invokes)
+            or any("unreal" in part.clause.moods or self._acts(part) for part in self.parts)
+        )
+
+    def _is_talk(self) -> bool:
+        """A reason may follow a correction, but a line that opens with talk is talk."""
+        if not self.marked and self._spare(self.parts[0]) and not self._fills(self.parts[0]):
+            return True
+        return any(
+            len(self._spare(part)) > self.marked * (1 + bool(part.clause.traits))
+            for part in self.parts
+            if self._fills(part) and not (part.clause.modifiers and part.fragment)
+        )
+
+    def _spare(self, part: Part) -> list[Word]:
+        if self.frame.words[part.clause.start].key == "not":
+            return []
+        return [word for word in self.extras.spare(part) if not word.lemmas.keys() & _RETELLING]
 
     def _acts(self, part: Part) -> bool:
         """Whether a clause is a deed of its own, however like the last one."""
@@ -177,8 +179,7 @@ class Corrections:
             or "no_modifier" in clause.marks
         )
         named = self.marked and any(
-            s.tag == "NAME" or s.value == "other"
-            for s in (*clause.subject, *(s for m in clause.named for s in m.people))
+            span.tag == "NAME" or span.value == "other" for span in _spoken_of(clause)
         )
         said = (
             clause.traits
@@ -203,52 +204,39 @@ class Corrections:
             return restated and self.state.talk.just_done
         if extras.phrases("MOVE") or extras.phrases("KIND"):
             return False
-        spans = [
-            s
-            for p in self.parts
-            for s in (*p.clause.subject, *(s for m in p.clause.named for s in m.people))
-        ]
-        named = self.people.known([span for span in spans if span.tag == "NAME"], "doer")
+        named = self._known([span for part in self.parts for span in _spoken_of(part.clause)])
         if extras.choices(old.actor) or extras.total is not None or extras.figures or extras.thrown:
             return not extras.skills and (not named or named[0] in old.people())
-        stated = any(part.clause.difficulty is not None for part in self.parts)
-        adds = (
+        theirs = set(named) <= set(old.people())
+        return self._adds() and self.state.talk.just_done and not extras.skills and theirs
+
+    def _adds(self) -> bool:
+        extras = self.extras
+        return bool(
             extras.invokes
-            or stated
+            or any(part.clause.difficulty is not None for part in self.parts)
             or extras.modifier is not None
             or "no_modifier" in extras.marks
             or extras.dropped()
             or extras.manners
+            or any(prep == "with" for part in self.parts for _, prep in part.clause.traits)
         )
-        armed = any(prep == "with" for part in self.parts for _, prep in part.clause.traits)
-        return (
-            bool(adds or armed)
-            and self.state.talk.just_done
-            and not extras.skills
-            and set(named) <= set(old.people())
-        )
+
+    def _known(self, spans: Sequence[Span]) -> list[Who]:
+        return self.people.known([span for span in spans if span.tag == "NAME"], "doer")
+
+    def _owners(self, clause: Clause) -> set[str | None]:
+        """The ids of those whose trait, belonging or figures a clause gives."""
+        spans = clause.owner.people if clause.owner else ()
+        spans += tuple(span for m in clause.named if m.owns for span in m.people)
+        if clause.total is not None or clause.figures or self.reroll or clause.modifiers:
+            spans += _spoken_of(clause)
+        owners = {owner for span, _ in clause.traits for owner, _ in span.value.traits}
+        return owners | {who.id for who in self._known(spans)}
 
     def _meant(self, deeds: Sequence[Deed]) -> Deed | None:
         """The newest deed of whoever owns the trait or the total, else the newest of all."""
-        owners = {
-            owner
-            for p in self.parts
-            for span, _ in p.clause.traits
-            for owner, _ in span.value.traits
-        }
-        for part in self.parts:
-            spans = part.clause.owner.people if part.clause.owner else ()
-            spans += tuple(s for m in part.clause.named if m.owns for s in m.people)
-            if (
-                part.clause.total is not None
-                or part.clause.figures
-                or self.reroll
-                or part.clause.modifiers
-            ):
-                spans += part.clause.subject + tuple(s for m in part.clause.named for s in m.people)
-            owners |= {
-                who.id for who in self.people.known([s for s in spans if s.tag == "NAME"], "doer")
-            }
+        owners = {owner for part in self.parts for owner in self._owners(part.clause)}
         theirs = (
             deed
             for deed in deeds
@@ -283,92 +271,75 @@ class Corrections:
         ]
 
     def _attempt(self, old: Attempt) -> Attempt:
-        extras, people = self.extras, self.people
-        actor, target = old.actor, old.target
-        for mention, subject in self._named() if self.marked else ():
+        extras, scope = self.extras, self.people.scope
+        new = self._recast(old) if self.marked else old
+        added = extras.traits(new.actor, new.target)
+        new = self._renumbered(self._with_traits(new, added))
+        if moves := extras.phrases("MOVE"):
+            kind = scope.wording.vocabulary.move_roll if old.kind == "check" else old.kind
+            new = replace(new, kind=kind, move=moves[0].value)
+        new = replace(new, resist=extras.their_skill or old.resist)
+        for choice in extras.choices(new.actor):
+            new = new.choosing(choice)
+        new = self._rearmed(new, [one.trait.tags for one in added if one.trait.kind == "weapon"])
+        return self._thrown(old, scope.system.complete(self.state, new, extras.skills) or new)
+
+    def _recast(self, old: Attempt) -> Attempt:
+        """ "no, that was Thug 2": each new name takes the place of the doer or the target."""
+        actor, target, hostile = old.actor, old.target, self.people.hostile
+        for mention, subject in self._named():
             other = mention.people[0].value == "other"
-            who = people.all(mention.people, "other", [actor] if other else old.people())[0]
+            who = self.people.all(mention.people, "other", [actor] if other else old.people())[0]
             if who in (actor, target):
                 continue
-            aimed = mention.prep in ("at", "against", "to") or any(
-                w.key == "target" for w in self.frame.words
-            )
-            if (
-                aimed
-                or (
-                    target
-                    and not subject
-                    and not people.hostile(who, target)
-                    and people.hostile(actor, target)
-                )
-                or (people.hostile(who, actor) and not subject)
-            ):
+            aimed = mention.prep in ("at", "against", "to") or self.frame.tagged.says("target")
+            if aimed or (not subject and hostile(who, actor)):
                 target = who
             else:
                 actor = who
-        new = replace(old, actor=actor, target=target)
-        added = extras.traits(actor, target)
-        replaced = {one.trait.kind for one in added} - {"flaw", "ability"} | (
-            {"merit"} if "no_trait" in extras.marks else set()
-        )
+        return replace(old, actor=actor, target=target)
+
+    def _with_traits(self, old: Attempt, added: list[Invoked]) -> Attempt:
+        """A new merit or weapon takes the place of the old, and of having had none."""
+        extras, dropped = self.extras, self.extras.dropped()
+        no_merit = {"merit"} if "no_trait" in extras.marks else set()
+        replaced = {one.trait.kind for one in added} - {"flaw", "ability"} | no_merit
         kept = [
             one
             for one in old.traits
-            if one.owner in (actor, target)
-            and one.trait not in extras.dropped()
+            if one.owner in (old.actor, old.target)
+            and one.trait not in dropped
             and one.trait.kind not in replaced
         ]
-        unmerited = "no_trait" in extras.marks or any(
-            trait.kind == "merit" for trait in extras.dropped()
-        )
-        manners = [
-            m
-            for m in old.manners
-            if not (
-                added
-                and m in ("no merit", "unarmed", "improvised")
-                and (m == "no merit") == ("merit" in replaced)
-            )
-        ]
-        difficulty, modifier, thrown = (
-            self._difficulty(),
-            extras.modifier_against(actor, target),
-            extras.thrown,
-        )
-        if modifier is None and "no_modifier" in extras.marks:
-            modifier = 0
-        if (die := self.frame.tagged.lone_die) and difficulty is not None and not thrown:
-            # Where there are no difficulties, "that was a 4" is the die.
-            thrown = ((die, difficulty),)
-            difficulty = None
-        more = any(
-            word.key in ("another", "more", "extra", "also", "additional")
-            for word in self.frame.words
-        )
-        moves = extras.phrases("MOVE")
-        new = replace(
-            new,
+        lacks = ("no merit",) if "merit" in replaced else ("unarmed", "improvised")
+        manners = [manner for manner in old.manners if not (added and manner in lacks)]
+        unmerited = no_merit or any(trait.kind == "merit" for trait in dropped)
+        choices = tuple(c for c in old.choices if not (c.key == "merit" and unmerited))
+        return replace(
+            old,
             traits=tuple(dict.fromkeys(kept + added)),
             manners=tuple(dict.fromkeys(manners + extras.manners)),
-            kind=people.scope.wording.vocabulary.move_roll
-            if moves and old.kind == "check"
-            else old.kind,
-            move=moves[0].value if moves else old.move,
-            resist=extras.their_skill or old.resist,
+            choices=() if self.reroll else choices,
+        )
+
+    def _renumbered(self, old: Attempt) -> Attempt:
+        extras, line = self.extras, self.frame.tagged
+        difficulty, thrown = self._difficulty(), extras.thrown
+        modifier = extras.modifier_against(old.actor, old.target)
+        if modifier is None and "no_modifier" in extras.marks:
+            modifier = 0
+        if line.lone_die and difficulty is not None and not thrown:
+            # Where there are no difficulties, "that was a 4" is the die.
+            thrown = ((line.lone_die, difficulty),)
+            difficulty = None
+        more = line.says("another", "more", "extra", "also", "additional")
+        return replace(
+            old,
             difficulty=old.difficulty if difficulty is None else difficulty,
             modifier=old.modifier if modifier is None else modifier + old.modifier * more,
             total=extras.total,
             figures=extras.figures,
             thrown=thrown,
-            choices=tuple(
-                c for c in old.choices if not (c.key == "merit" and unmerited) and not self.reroll
-            ),
-        )
-        for choice in extras.choices(actor):
-            new = new.choosing(choice)
-        new = self._rearmed(new, [one.trait.tags for one in added if one.trait.kind == "weapon"])
-        return self._thrown(
-            old, self.people.scope.system.complete(self.state, new, extras.skills) or new
         )
 
     def _difficulty(self) -> int | None:

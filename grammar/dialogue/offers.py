@@ -10,11 +10,21 @@ from grammar.parsing.earley import Span
 from grammar.parsing.frames import Frame
 from grammar.parsing.parts import Part
 from grammar.text.words import Word
-from rules.core.actions import Action, Choice, Choose
+from rules.core.actions import Choice, Choose
 from rules.core.characters import Trait, Who
 from rules.core.state import Offer
+from rules.core.vocabulary import Option
 
 ANSWERS = ("accept", "refuse")
+
+
+def _option_spans(part: Part) -> list[Span]:
+    return [span for span in part.clause.phrases if span.tag == "OPTION"]
+
+
+def _first_skill(*parts: Part) -> str | None:
+    spans = (span for part in parts for span in (*part.clause.skills, *part.clause.loose_skills))
+    return next((span.value for span in spans), None)
 
 
 class Choices:
@@ -23,6 +33,9 @@ class Choices:
         self.state = people.state
         self.options = people.scope.wording.vocabulary.options
         self.extras = Extras(frame, people, parts)
+
+    def named_in(self, part: Part) -> dict[str, Option]:
+        return {span.value: self.options[span.value] for span in _option_spans(part)}
 
     def offers(self, name: str) -> list[Offer]:
         option = self.options[name]
@@ -38,11 +51,10 @@ class Choices:
         named = [m for m in clause.named if m.start >= span.end - 1 and m.people[0].tag == "NAME"]
         others = [who for m in named[:1] for who in self.people.all(m.people, "other", [actor])]
         moves = self.extras.phrases("MOVE")
-        skills = [*clause.skills, *clause.loose_skills]
         return Choice(
             option.key or span.value,
             next((who for who in others if who != actor), None),
-            skills[0].value if skills else next(iter(self.extras.skills), None),
+            _first_skill(part) or next(iter(self.extras.skills), None),
             moves[0].value if moves else None,
             option.number if option.number is not None else self.extras.difficulty(),
         )
@@ -50,37 +62,34 @@ class Choices:
     def spent_on(self, spend: Choose, part: Part, free: list[Part]) -> tuple[Choose, list[Part]]:
         """Adds what the points buy, and returns the clauses that said so."""
         later = [part, *(one for one in free if not one.denied)]
-        for one in later:
-            for span in one.clause.phrases:
-                if span.tag == "OPTION" and span.value not in ("accept",):
-                    words = self.frame.tagged.rest(span.end).removeprefix("that ").lstrip(":, ")
-                    choice = self._choice(one, span, spend.actor)
-                    told = (
-                        [p for p in later if p.clause.start >= one.clause.start]
-                        if choice.key == "declare"
-                        else [one]
-                    )
-                    return replace(
-                        spend, choice=choice, words=words if choice.key == "declare" else ""
-                    ), told
+        if named := self._on_an_option(spend, later):
+            return named
         moves = self.extras.phrases("MOVE")
         bought = [key for key, one in self.options.items() if one.adds_move and self.offers(key)]
         if moves and bought:
             return replace(spend, choice=Choice(bought[0], move=moves[0].value)), later
-        if ability := self._ability(later, spend.actor):
-            skills = [
-                s.value for one in later for s in [*one.clause.skills, *one.clause.loose_skills]
-            ]
-            choice = Choice("ability", skill=next(iter(skills), None), words=ability.name)
-            return replace(spend, choice=choice, words=""), [
-                one for one in later if one.fragment or one.clause.joint == "purpose"
-            ]
+        if ability := self._ability(later):
+            choice = Choice("ability", skill=_first_skill(*later), words=ability.name)
+            told = [one for one in later if one.fragment or one.clause.joint == "purpose"]
+            return replace(spend, choice=choice, words=""), told
         after = [one for one in later if one.clause.start > part.clause.start]
-        purpose = [one for one in after[:1] if one.clause.joint == "purpose"]
-        skills = [span.value for span in (*part.clause.skills, *part.clause.loose_skills)]
-        return replace(spend, words=next(iter(skills), "")), after if purpose else []
+        purpose = after and after[0].clause.joint == "purpose"
+        return replace(spend, words=_first_skill(part) or ""), after if purpose else []
 
-    def _ability(self, parts: Sequence[Part], actor: Who) -> Trait | None:
+    def _on_an_option(self, spend: Choose, parts: list[Part]) -> tuple[Choose, list[Part]] | None:
+        for part in parts:
+            for span in _option_spans(part):
+                if span.value == "accept":
+                    continue
+                choice = self._choice(part, span, spend.actor)
+                if choice.key != "declare":
+                    return replace(spend, choice=choice, words=""), [part]
+                words = self.frame.tagged.rest(span.end).removeprefix("that ").lstrip(":, ")
+                told = [one for one in parts if one.clause.start >= part.clause.start]
+                return replace(spend, choice=choice, words=words), told
+        return None
+
+    def _ability(self, parts: Sequence[Part]) -> Trait | None:
         for part in parts:
             for span, _ in part.clause.traits:
                 owned: Owned = span.value
@@ -89,40 +98,44 @@ class Choices:
                         return trait
         return None
 
-    def alone(self, part: Part) -> list[Action]:
+    def alone(self, part: Part) -> list[Choose]:
         """A choice with no points mentioned: "he accepts", "buy it off", "Boris goes berserk"."""
-        for span in part.clause.phrases if part.live and not part.thing else ():
-            if span.tag != "OPTION":
-                continue
-            option, offers = self.options[span.value], self.offers(span.value)
-            if not (offers or option.unprompted or option.trait or option.effect):
-                continue
-            spare = self.extras.spare(part)
-            if len(spare) > (1 if option.unprompted else 3) and span.end == span.start + 1:
-                continue
-            if span.value in ANSWERS and self._of_something_else(span, offers, spare):
-                continue
-            actors = self._choosers(
-                part, offers, everyone=option.unprompted and span.value == "milestone"
-            )
-            if option.trait:
-                actors = [
-                    w
-                    for w in actors
-                    if any(t.name == option.trait for t in self.state[w].traits)
-                    or (span.end > span.start + 1 and not spare and self.state[w].pc)
-                ]
-            elif option.effect:
-                actors = [who for who in actors if self.state[who].under(option.effect)]
-            elif not option.unprompted:
-                actors = [who for who in actors if any(offer.owner == who for offer in offers)]
-            anyway = "anyway" in self.extras.marks
-            if actors:
+        for span in _option_spans(part) if part.live and not part.thing else ():
+            if self._meant(part, span) and (actors := self._entitled(part, span)):
+                cost, anyway = int(self.options[span.value].paid), "anyway" in self.extras.marks
                 return [
-                    Choose(who, self._choice(part, span, who), int(option.paid), anyway=anyway)
+                    Choose(who, self._choice(part, span, who), cost, anyway=anyway)
                     for who in actors
                 ]
         return []
+
+    def _meant(self, part: Part, span: Span) -> bool:
+        """Whether an option is to be had, and its word is not there by chance."""
+        option, offers = self.options[span.value], self.offers(span.value)
+        if not (offers or option.unprompted or option.trait or option.effect):
+            return False
+        spare = self.extras.spare(part)
+        if len(spare) > (1 if option.unprompted else 3) and span.end == span.start + 1:
+            return False
+        return not (span.value in ANSWERS and self._of_something_else(span, offers, spare))
+
+    def _entitled(self, part: Part, span: Span) -> list[Who]:
+        """Those of the choosers who have the trait, the effect or the offer that it takes."""
+        option, offers, state = self.options[span.value], self.offers(span.value), self.state
+        everyone = option.unprompted and span.value == "milestone"
+        actors = self._choosers(part, offers, everyone=everyone)
+        if option.trait:
+            plainly = span.end > span.start + 1 and not self.extras.spare(part)
+            return [
+                who
+                for who in actors
+                if any(t.name == option.trait for t in state[who].traits)
+                or (plainly and state[who].pc)
+            ]
+        if option.effect:
+            return [who for who in actors if state[who].under(option.effect)]
+        owners = [offer.owner for offer in offers]
+        return [who for who in actors if option.unprompted or who in owners]
 
     def _of_something_else(self, span: Span, offers: Sequence[Offer], spare: list[Word]) -> bool:
         """To "resist the poison" is a roll, and no answer to a bargain."""
@@ -146,11 +159,13 @@ class Choices:
             found = self.people.known(spans, "doer")
             return found if part.doers or not owners or set(found) & set(owners) else owners[:1]
         if owners:
-            said = spans[0].value if spans else None
-            fitting = [who for who in owners if self.state[who].pronoun == said]
-            if said and len(set(owners)) > 1:
-                self.people.guess(said, (fitting or owners)[0])
-            return (fitting or owners)[:1]
+            return [self._owner_called(spans[0].value if spans else None, owners)]
         if everyone and not spans:
             return [one.who for one in self.state.party()]
         return self.people.known(spans, "doer")
+
+    def _owner_called(self, pronoun: str | None, owners: list[Who]) -> Who:
+        owner = next((who for who in owners if self.state[who].pronoun == pronoun), owners[0])
+        if pronoun and len(set(owners)) > 1:
+            self.people.guess(pronoun, owner)
+        return owner

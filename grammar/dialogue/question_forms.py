@@ -35,13 +35,17 @@ class Asking:
         subject = subject or line.key(first + 1) in ("there", "anyone")
         if line.has(first, "NAME") and not (self.marks and subject):
             return None
-        sure = (
+        return "closed" if self.marks or self._sure() or (self.likelihood and subject) else None
+
+    def _sure(self) -> bool:
+        """With no question mark: "is it…", "do they…", but not "do it"."""
+        line, first = self.line, self.first
+        return (
             self.key in _SURE_OPENERS
             or (self.key in ("do", "have") and line.has(first + 1, "NOMINATIVE"))
             or ((self.key, line.key(first + 1)) == ("do", "you") and not line.breaks(first + 2))
             or (self.key == "will" and line.has(first + 1, "DET"))
         ) and line.key(first + 1) != "not"
-        return "closed" if self.marks or sure or (self.likelihood and subject) else None
 
     def _inverted(self) -> bool:
         """With no question mark: "what is…", "which flaws does…", but not "what a night"."""
