@@ -14,6 +14,7 @@ SURE, LIKELY, POSSIBLE = 30, 18, 10
 EACH_FURTHER_WORD = 25
 _PICKERS = ("both", "all", "other", "either", "remaining", "surviving")
 _ARTICLES = ("the", "a", "an", "that", "this")
+_Name = tuple[str, tuple[str, ...]]  # a character's id, and the words of one of their names
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,17 @@ def _small(key: str) -> bool:
     return key in lexicon().classes["small"] or key.isdigit()
 
 
+def _ids(names: Iterable[_Name]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(who for who, _ in names))
+
+
+def _head(parts: Sequence[str]) -> str | None:
+    return next((part for part in reversed(parts) if not part.isdigit()), None)
+
+
 class Names:
     def __init__(self, cast: Iterable[Character]) -> None:
-        self.by_part: dict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
+        self.by_part: dict[str, list[_Name]] = defaultdict(list)
         self._pcs: set[str] = set()
         self._beasts: list[str] = []
         for character in cast:
@@ -77,33 +86,29 @@ class Names:
                 return Span("NAME", at, span.end, span.value, span.weight + EACH_FURTHER_WORD)
         return self._plain(words, at, cased=cased) or self._group(words, at)
 
+    def _longest(self, words: Sequence[Word], at: int) -> tuple[list[_Name], int]:
+        """The names that the words follow furthest, and how far."""
+        reach = {name: _reach(name[1], words, at) for name in self.by_part.get(words[at].key, ())}
+        end = max(reach.values(), default=0)
+        return [name for name, reached in reach.items() if reached == end], end
+
     def _plain(self, words: Sequence[Word], at: int, *, cased: bool) -> Span | None:
-        reach = {
-            (who, parts): _reach(parts, words, at)
-            for who, parts in self.by_part.get(words[at].key, ())
-        }
-        if not (end := max(reach.values(), default=0)):
+        found, end = self._longest(words, at)
+        if not end:
             return None
-        said = words[at:end]
-        found = [name for name, reached in reach.items() if reached == end]
+        said, key = words[at:end], words[at].key
         exact = [who for who, parts in found if len(parts) == len(said)]
         if not exact and all(_small(w.key) or w.key in english.HONORIFICS for w in said):
-            found = [
-                (who, parts) for who, parts in found if said[0].key == "will" and parts[0] == "will"
-            ]
-        # "Guard" names the Guard or the Night Guard sooner than the Guard Dog.
-        heads = [
-            name for name in found if [p for p in name[1] if not p.isdigit()][-1:] == [said[-1].key]
-        ]
-        if len(said) == 1 and english.is_english(said[0].key):
-            found = heads or found
-        ids = tuple(dict.fromkeys(who for who, _ in found))
-        if not ids:
+            found = [(who, parts) for who, parts in found if key == parts[0] == "will"]
+        if not found:
             return None
         weight = SURE + EACH_FURTHER_WORD * (len(said) - 1)
-        if len(said) == 1 and english.is_english(said[0].key):
-            weight = self._ordinary(words, at, ids, head=bool(heads), cased=cased)
-        named = Named(ids, tuple(exact), guess=any(word.mended for word in said))
+        if len(said) == 1 and english.is_english(key):
+            # "Guard" names the Guard or the Night Guard sooner than the Guard Dog.
+            heads = [(who, parts) for who, parts in found if _head(parts) == key]
+            found = heads or found
+            weight = self._ordinary(words, at, _ids(found), head=bool(heads), cased=cased)
+        named = Named(_ids(found), tuple(exact), guess=any(word.mended for word in said))
         return Span("NAME", at, end, named, weight) if weight else None
 
     def _ordinary(
@@ -112,13 +117,14 @@ class Names:
         """How likely an ordinary word, such as "will" or "shark", is to be a name here."""
         word = words[at]
         before = words[at - 1].key if at else ""
-        after = words[at + 1] if at + 1 < len(words) else None
         if word.capital and at:
             return SURE
         role = lexicon().is_a(word, "person")
         if before in _ARTICLES or before in lexicon().classes["own"]:
-            describing = after and after.kind == "word" and not _small(after.key)
-            describing = describing and after and "s" not in after.lemmas.values()
+            describing = any(
+                after.kind == "word" and not _small(after.key) and "s" not in after.lemmas.values()
+                for after in words[at + 1 : at + 2]
+            )
             if not role and (ids[0] in self._pcs or (describing and not head)):
                 return 0
             return SURE if before in _ARTICLES else POSSIBLE * role
@@ -126,7 +132,7 @@ class Names:
             return 0
         return LIKELY if _small(word.key) else SURE
 
-    def _series(self, word: Word) -> list[tuple[str, tuple[str, ...]]]:
+    def _series(self, word: Word) -> list[_Name]:
         return [name for lemma in word.lemmas for name in self.by_part.get(lemma, ())]
 
     def _group(self, words: Sequence[Word], at: int) -> Span | None:
@@ -146,7 +152,7 @@ class Names:
                 end -= 1
         else:
             end = at + 1
-        ids = tuple(dict.fromkeys(who for who, _ in series))
+        ids = _ids(series)
         weight = SURE + EACH_FURTHER_WORD * (end - at - 1)
         return Span("NAME", at, end, Named(ids, many=True), weight) if ids else None
 
@@ -165,24 +171,30 @@ class Names:
         if word.kind == "number" and word.key in self.by_part:
             span = self._plain(words, at, cased=False)
             return span if span and (span.end > place or word.capital) else None
-        while word.key in ("both", "all") and place + 1 < len(words) and _small(words[place].key):
+        span = self._picked_from(words, at)
+        if not span or word.kind not in ("word", "ordinal"):
+            return None
+        named = self._narrowed(span.value, word, words[span.end - 1])
+        weight = SURE + EACH_FURTHER_WORD * (span.end - at - 1)
+        return Span("NAME", at, span.end, named, weight) if named.ids else None
+
+    def _picked_from(self, words: Sequence[Word], at: int) -> Span | None:
+        """The "dock thugs" of "both of the dock thugs"."""
+        place, whole = at + 1, words[at].key in ("both", "all")
+        while whole and place + 1 < len(words) and _small(words[place].key):
             place += 1
         span = self._plain(words, place, cased=False) or self._group(words, place)
         while span and (longer := span.end < len(words) and self._group(words, span.end)):
             span = longer
-        if not span or word.kind not in ("word", "ordinal"):
-            return None
-        named: Named = span.value
-        if number := english.ORDINALS.get(word.key) or (word.kind == "ordinal" and word.key):
-            series = self._series(words[span.end - 1])
-            ids = tuple(who for who, parts in series if parts[-1] == str(number))
-            named = Named(ids, ids)
-        elif word.key == "other":
-            named = Named(named.ids, many=named.many, other=True)
-        elif not named.many:
-            return None
-        weight = SURE + EACH_FURTHER_WORD * (span.end - at - 1)
-        return Span("NAME", at, span.end, named, weight) if named.ids else None
+        return span
+
+    def _narrowed(self, named: Named, picker: Word, noun: Word) -> Named:
+        if number := english.ORDINALS.get(picker.key) or (picker.kind == "ordinal" and picker.key):
+            ids = tuple(who for who, parts in self._series(noun) if parts[-1] == str(number))
+            return Named(ids, ids)
+        if picker.key == "other":
+            return Named(named.ids, many=named.many, other=True)
+        return named if named.many else Named(())
 
     def _initial(self, words: Sequence[Word], at: int) -> Span | None:
         """ "Mr B"."""
@@ -194,33 +206,35 @@ class Names:
     def shortened(self, words: Sequence[Word], at: int) -> Span | None:
         """A nickname cut from a name's start ("capt", "bill", "mads"), or another near thing."""
         word = words[at]
-        common = english.is_english(word.key)
         if word.kind != "word" or len(word.key) < 3 or _small(word.key):
             return None
-        if common and at and (ids := self._described(word, words[at - 1].key)):
+        if (
+            english.is_english(word.key)
+            and at
+            and (ids := self._described(word, words[at - 1].key))
+        ):
             return Span("NAME", at, at + 1, Named(ids, guess=True), SURE)
+        return self._clipped(words, at)
+
+    def _clipped(self, words: Sequence[Word], at: int) -> Span | None:
+        word, common = words[at], english.is_english(words[at].key)
         number = next((one.key for one in words[at + 1 : at + 2] if one.kind == "number"), None)
         plain = common and (at or word.key in lexicon().verbs) and not (at and word.capital)
         if plain and not number:
             return None
-        stems = {word.key}
-        if not common or not at:
-            stems |= {word.key.removesuffix(end) for end in ("s", "y", "ie")}
-        starts = tuple(stem for stem in stems if len(stem) > 2)
-        found = [
-            name
-            for part, names in self.by_part.items()
-            if part.startswith(starts)
-            for name in names
-        ]
-        end = at + 1
+        endings = () if common and at else ("s", "y", "ie")
+        found, end = self._starting(word.key, *map(word.key.removesuffix, endings)), at + 1
         if picked := [name for name in found if name[1][-1] == number]:
             found, end = picked, end + 1
         elif plain:
             return None
-        ids = tuple(dict.fromkeys(who for who, _ in found))
         weight = (POSSIBLE if common else LIKELY) + EACH_FURTHER_WORD * (end - at - 1)
-        return Span("NAME", at, end, Named(ids, guess=True), weight) if ids else None
+        return Span("NAME", at, end, Named(_ids(found), guess=True), weight) if found else None
+
+    def _starting(self, *stems: str) -> list[_Name]:
+        starts = tuple(stem for stem in stems if len(stem) > 2)
+        parts = (part for part in self.by_part if part.startswith(starts))
+        return [name for part in parts for name in self.by_part[part]]
 
     def _described(self, word: Word, before: str) -> tuple[str, ...]:
         """So "the hound" is the Cyberhound, "the dog" the Doberman, and "watchmen" a slip."""

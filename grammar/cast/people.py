@@ -1,6 +1,6 @@
 """Who a name or pronoun means, here and now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NoReturn
 
 from grammar.cast import groups
@@ -18,6 +18,10 @@ MOST_OPTIONS = 9
 
 def standing(one: Character) -> tuple[bool, bool, bool]:
     return not one.retired, one.present, not one.out
+
+
+def _preferring(among: list[Character], test: Callable[[Character], bool]) -> list[Character]:
+    return [one for one in among if test(one)] or among
 
 
 class People:
@@ -70,9 +74,9 @@ class People:
         if many := groups.is_group(span):
             left_out = self._left_out(span)
             found = [one for one in found if one.who not in left_out]
-        if self.scope.solo and not many and self.tagged.key(span.start - 1) in ("a", "an"):
+        elif self.scope.solo and self.tagged.key(span.start - 1) in ("a", "an"):
             found, guessed = found[:1], True  # there is no GM to care which
-        if len(found) > 1 and not many:
+        elif len(found) > 1:
             self.ask(f"{'Which' if span.tag == 'NAME' else 'Who is'} “{said}”?", about, found)
         if not found:
             found, guessed = self.around(besides), True
@@ -105,7 +109,7 @@ class People:
 
     def around(self, besides: Sequence[Who] = ()) -> list[Character]:
         here = [one for one in self.scope.here if one.who not in besides]
-        return [one for one in here if not one.out] or here
+        return _preferring(here, lambda one: not one.out)
 
     def hostile(self, one: Who, other: Who) -> bool:
         return self.state[one].ally != self.state[other].ally
@@ -114,64 +118,82 @@ class People:
         found = [self.state.cast[key] for key in named.ids]
         if named.other:
             newest = [self.state[who] for who in self._lately(0) if who.id in named.ids]
-            found = [one for one in found if one not in newest[:1]] or found
-        found = [one for one in found if one.who not in besides] or found
+            found = _preferring(found, lambda one: one not in newest[:1])
+        found = _preferring(found, lambda one: one.who not in besides)
         if role == "anyone" and named.exact:
-            return [one for one in found if one.id in named.exact] or found
+            return _preferring(found, lambda one: one.id in named.exact)
         depth = 2 if role == "anyone" else 3
         best = max(standing(one)[:depth] for one in found)
         found = [one for one in found if standing(one)[:depth] == best]
-        return [one for one in found if one.id in named.exact and not named.many] or found
+        return _preferring(found, lambda one: one.id in named.exact and not named.many)
 
     def _lately(self, before: int) -> list[Who]:
         earlier = [span for span in self._named if span.start < before]
         return [*self.known(earlier, "anyone"), *self.state.talk.mentioned]
 
     def _by_pronoun(self, span: Span, role: Role, besides: Sequence[Who]) -> list[Character]:
-        state, word = self.state, span.value
-        if word in ("i", "you"):
-            return self._speaker(besides, addressed=word == "you")
-        if word in ("we", "party"):
-            party = [one for one in state.party() if one.present]
-            return [one for one in party if not one.out or role != "doer"]
-        if word == "foes":
-            return [one for one in self.around() if not one.ally]
+        match span.value:
+            case "i" | "you":
+                return self._speaker(besides, addressed=span.value == "you")
+            case "we" | "party":
+                party = [one for one in self.state.party() if one.present]
+                return [one for one in party if not one.out or role != "doer"]
+            case "foes":
+                return [one for one in self.around() if not one.ally]
+        return self._third_person(span, role, besides)
+
+    def _third_person(self, span: Span, role: Role, besides: Sequence[Who]) -> list[Character]:
         if self._personal and self.scope.me:
             besides = [*besides, self.scope.me.who]
-        lately = [
-            state[who] for who in dict.fromkeys(self._lately(span.start)) if who.id in state.cast
-        ]
+        lately = self._spoken_of(span, role, besides)
+        if self.players_only:
+            lately = [one for one in lately if one.pc]
+            besides = [*besides, *(one.who for one in self.scope.here if not one.pc)]
+        match span.value:
+            case "both":
+                return self._both(lately, self._opponents(besides))
+            case "either":
+                return self._opponents(besides)
+            case "that" | "other":
+                return self._pointed_out(span.value, lately, self._opponents(besides))
+        if meant := self._called(span.value, self._antecedents(span, role, lately, besides)):
+            return [meant]
+        return [one for one in self.around(besides) if one.pronoun in (span.value, None)]
+
+    def _spoken_of(self, span: Span, role: Role, besides: Sequence[Who]) -> list[Character]:
+        state, mentioned = self.state, dict.fromkeys(self._lately(span.start))
+        lately = [state[who] for who in mentioned if who.id in state.cast]
         # Someone just spoken of may not have acted in this scene yet.
         near = [one for one in lately[:1] if not (one.retired or one.out)]
         lately = [one for one in lately if one.who not in besides and (one.present or one in near)]
         if role == "friend" and besides:
-            lately = [one for one in lately if not self.hostile(one.who, besides[0])] or lately
-        if self.players_only:
-            lately = [one for one in lately if one.pc]
-            besides = [*besides, *(one.who for one in self.scope.here if not one.pc)]
-        foes = [
-            one for one in self.around(besides) if not besides or self.hostile(one.who, besides[0])
-        ]
-        if word == "both":
-            pair = lately[:2] if len(lately) > 1 and lately[0].ally == lately[1].ally else []
-            return pair or [one for one in foes if self.players_only or not one.ally] or foes
-        if word == "either":
-            return foes
-        if word in ("other", "that"):
-            foes = [one for one in foes if not one.ally] or foes
-            newest = next((one for one in lately if not one.ally), None)
-            if word == "that":
-                return [newest] if newest else foes
-            others = [one for one in foes if one != newest and not one.ally]
-            series = newest.name.rpartition(" ")[0] if newest else ""
-            return (
-                [one for one in others if series and one.name.startswith(series)] or others or foes
-            )
-        return self._third(span, role, lately, besides)
+            return _preferring(lately, lambda one: not self.hostile(one.who, besides[0]))
+        return lately
 
-    def _third(
+    def _opponents(self, besides: Sequence[Who]) -> list[Character]:
+        around = self.around(besides)
+        return [one for one in around if not besides or self.hostile(one.who, besides[0])]
+
+    def _both(self, lately: list[Character], foes: list[Character]) -> list[Character]:
+        if len(lately) > 1 and lately[0].ally == lately[1].ally:
+            return lately[:2]
+        return _preferring(foes, lambda one: self.players_only or not one.ally)
+
+    @staticmethod
+    def _pointed_out(word: str, lately: list[Character], foes: list[Character]) -> list[Character]:
+        """The enemy last spoken of is "that one", and another like it is "the other one"."""
+        foes = _preferring(foes, lambda one: not one.ally)
+        newest = next((one for one in lately if not one.ally), None)
+        if word == "that":
+            return [newest] if newest else foes
+        others = [one for one in foes if one != newest and not one.ally]
+        series = newest.name.rpartition(" ")[0] if newest else ""
+        return _preferring(others, lambda one: one.name.startswith(series)) or foes
+
+    def _antecedents(
         self, span: Span, role: Role, lately: list[Character], besides: Sequence[Who]
-    ) -> list[Character]:
+    ) -> list[list[Character]]:
+        """Where "he" or "she" looks, in order: this line, the last deed, the talk before."""
         earlier = {key for name in self._named if name.start < span.start for key in name.value.ids}
         in_line = [one for one in lately if one.id in earlier]
         recent = [one for one in lately if one.id not in earlier]
@@ -182,15 +204,17 @@ class People:
         newest = recent[:2] if last and last.target and self.state.talk.just_done else recent[:1]
         if role == "sufferer" and last and last.kind != "defend":
             newest.reverse()
-        for group in (in_line, newest, recent):
-            for wanted in (span.value, None):
-                fitting = [one for one in group if one.pronoun == wanted]
-                if fitting := [
-                    one for one in fitting if not (span.value == "it" and one.pc and not wanted)
-                ]:
-                    return fitting[:1]
-        around = self.around(besides)
-        return [one for one in around if one.pronoun in (span.value, None)]
+        return [in_line, newest, recent]
+
+    @staticmethod
+    def _called(pronoun: str, tiers: list[list[Character]]) -> Character | None:
+        """Someone with no pronoun yet may go by any, except that a PC is never "it"."""
+        for tier in tiers:
+            stated = [one for one in tier if one.pronoun == pronoun]
+            unstated = [one for one in tier if one.pronoun is None]
+            if fitting := stated or [one for one in unstated if not (pronoun == "it" and one.pc)]:
+                return fitting[0]
+        return None
 
     def _speaker(self, besides: Sequence[Who], *, addressed: bool) -> list[Character]:
         state = self.state

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grammar.cast.people import People
+from grammar.cast.people import MOST_OPTIONS, People
 from grammar.parsing.earley import Node, Span, parser
 from grammar.parsing.tagged import Tagged
 from grammar.reading import Question, Unclear
@@ -17,14 +17,14 @@ from rules.solo.tables import RollOn, find
 from rules.solo.threads import ClockMove, ThreadMove
 
 _OPENERS = {"SOLO", "CONJURE", "TENSION", "ROLL_ON", "THREAD", "CLOCK"}
+_JARGON = ("tick", "advance", "progress", "resolve", "untick", "reopen", "make")
+_BEFORE_A_NAME = ("is", "about", "for", "called", "named", "to", "on")
+_AFTER_A_NAME = ("with", "of", "at")
 
 
 def read(tagged: Tagged, people: People) -> Action | None:
     story, tags = people.state.story, {span.tag for span in tagged.every}
-    clocks = [part for clock in story.clocks if clock.open for part in _telling(split(clock.name))]
-    if tagged.words[0].key == "how" and any(
-        part & word for part in clocks for word in _telling(tagged.words)
-    ):
+    if tagged.words[0].key == "how" and _names_a_clock(tagged, story.clocks):
         return Show(view="story")
     if not (tags & _OPENERS or ("PLOT" in tags and (story.threads or story.clocks))):
         return None
@@ -40,15 +40,24 @@ def read(tagged: Tagged, people: People) -> Action | None:
         case "conjure":
             return _conjure(node, tagged)
         case "tension":
-            moves = {span.value for span in node.spans("PLOT", "EDIT")}
-            step = 1 if moves & {"raise", "advance"} else -1 if moves & {"lower", "rewind"} else 0
-            number = node.value("NUMBER")
-            if number is not None and (not step or node.value("LINK") == "to"):
-                return SetTension(number)
-            return SetTension(story.tension + step * (number or 1)) if step else Show(view="story")
+            return _tension(node, story.tension)
         case "roll_on":
             return _roll_on(node, tagged, people)
     return _Plot(node, tagged, people).read()
+
+
+def _names_a_clock(tagged: Tagged, clocks: Sequence[Clock]) -> bool:
+    parts = [part for clock in clocks if clock.open for part in _telling(split(clock.name))]
+    return any(part & word for part in parts for word in _telling(tagged.words))
+
+
+def _tension(node: Node, now: int) -> Action:
+    moves = {span.value for span in node.spans("PLOT", "EDIT")}
+    step = 1 if moves & {"raise", "advance"} else -1 if moves & {"lower", "rewind"} else 0
+    number = node.value("NUMBER")
+    if number is not None and (not step or node.value("LINK") == "to"):
+        return SetTension(number)
+    return SetTension(now + step * (number or 1)) if step else Show(view="story")
 
 
 def _conjure(node: Node, tagged: Tagged) -> Action | None:
@@ -89,23 +98,8 @@ class _Plot:
         self.numbers = [int(span.value) for span in size.spans("NUMBER", "COUNT")] if size else []
 
     def read(self) -> Action | None:
-        verb, noun, words = self.verb, self.noun, self.tagged.words
-        labelled = (
-            noun
-            and noun.start == self.node.start
-            and [w.key for w in words[noun.end : noun.end + 1]] == [":"]
-        )
-        if noun and (labelled or (verb and verb.value == "open" and verb.start == self.node.start)):
-            between = (
-                [w for w in _telling(words[verb.end : noun.start]) if not w & {"new", "segment"}]
-                if verb and not labelled
-                else []
-            )
-            mine = words[self.node.start].key in ("my", "our")
-            if (noun.tag == "CLOCK" or not between) and (
-                not mine or words[noun.start].key in ("goal", "quest")
-            ):
-                return self._opened(noun)
+        if self.noun and self._opens(self.noun):
+            return self._opened(self.noun)
         verbs = [span for span in self.node.spans("PLOT") if span.value != "open"]
         if not verbs or self._denied(verbs[0]) or not (found := self._meant()):
             return None
@@ -114,11 +108,14 @@ class _Plot:
             what = "rewind"
         if isinstance(found, Thread):
             return ThreadMove(what, found.name) if what in ("close", "advance", "reopen") else None
+        return self._ticked(what, found)
+
+    def _ticked(self, what: str, clock: Clock) -> Action:
         if what == "fill":
-            return ClockMove("advance", found.name, self.numbers[0] if self.numbers else found.size)
-        amount = self.numbers[0] if self.numbers else int(what != "set")
-        to = any(word.key == "to" for word in words) and bool(self.numbers)
-        return ClockMove("set" if to else what, found.name, amount)
+            return ClockMove("advance", clock.name, self.numbers[0] if self.numbers else clock.size)
+        if not self.numbers:
+            return ClockMove(what, clock.name, int(what != "set"))
+        return ClockMove("set" if self.tagged.says("to") else what, clock.name, self.numbers[0])
 
     def _denied(self, verb: Span) -> bool:
         return any(self.tagged.key(verb.start - back) in ("not", "never") for back in (1, 2))
@@ -127,73 +124,68 @@ class _Plot:
         """As in "tick the tide back one". A countdown that ticks "down" is advancing."""
         return self.tagged.says("back") and "back" not in keys(name)
 
+    def _opens(self, noun: Span) -> bool:
+        """As in "thread: find the heir" and "start a clock for the tide"."""
+        line, verb, first = self.tagged, self.verb, self.node.start
+        if line.key(first) in ("my", "our") and line.key(noun.start) not in ("goal", "quest"):
+            return False
+        if noun.start == first and line.key(noun.end) == ":":
+            return True
+        if not (verb and verb.value == "open" and verb.start == first):
+            return False
+        between = _telling(line.words[verb.end : noun.start])
+        return noun.tag == "CLOCK" or all(word & {"new", "segment"} for word in between)
+
     def _opened(self, noun: Span) -> Action | None:
-        words, sized = self.tagged.words, self.node.node("size")
-        start, end = noun.end, self.node.end
-        if noun.tag == "CLOCK" and sized and sized.start >= start:
-            leading = all(
-                word.kind == "mark" or lexicon().is_a(word, "small")
-                for word in words[start : sized.start]
-            )
-            start, end = (sized.end, end) if leading else (start, sized.start)
-        if start >= end or not _telling(words[start:end]):
-            assert self.verb or noun
-            start, end = (
-                max(
-                    self.verb.end if self.verb else 0,
-                    sized.end if sized and sized.end <= noun.start else 0,
-                ),
-                noun.start,
-            )
-            start += start < end and words[start].key in ("a", "an")
-        while start < end and (
-            words[start].kind == "mark"
-            or words[start].key in ("is", "about", "for", "called", "named", "to", "on")
-        ):
+        line, (start, end) = self.tagged, self._naming(noun)
+        while start < end and (line.kind(start) == "mark" or line.key(start) in _BEFORE_A_NAME):
             start += 1
-        while end > start and (
-            words[end - 1].kind == "mark" or words[end - 1].key in ("with", "of", "at")
-        ):
+        while end > start and (line.kind(end - 1) == "mark" or line.key(end - 1) in _AFTER_A_NAME):
             end -= 1
-        if not (name := self.tagged.text(start, end).strip('"“”')):
+        if not (name := line.text(start, end).strip('"“”')):
             return None
         if noun.tag == "THREAD":
             return ThreadMove("open", name)
-        return ClockMove(
-            "open",
-            name,
-            self.numbers[0] if len(self.numbers) > 1 else 0,
-            self.numbers[-1] if self.numbers else None,
-        )
+        filled = self.numbers[0] if len(self.numbers) > 1 else 0
+        return ClockMove("open", name, filled, self.numbers[-1] if self.numbers else None)
 
-    def _meant(self) -> Thread | Clock | None:
+    def _naming(self, noun: Span) -> tuple[int, int]:
+        """Where a new name stands: after the noun, or else before it, as in "a doom clock"."""
+        words, sized = self.tagged.words, self.node.node("size")
+        start, end = noun.end, self.node.end
+        if noun.tag == "CLOCK" and sized and sized.start >= start:
+            between = words[start : sized.start]
+            leading = all(word.kind == "mark" or lexicon().is_a(word, "small") for word in between)
+            start, end = (sized.end, end) if leading else (start, sized.start)
+        if _telling(words[start:end]):
+            return start, end
+        start, end = self.verb.end if self.verb else 0, noun.start
+        if sized and sized.end <= end:
+            start = max(start, sized.end)
+        return start + (start < end and words[start].key in ("a", "an")), end
+
+    def _candidates(self) -> list[Thread | Clock]:
         story, noun = self.people.state.story, self.noun
         reopening = any(span.value == "reopen" for span in self.node.spans("PLOT"))
         among: list[Thread | Clock] = [
             *(story.threads if not noun or noun.tag == "THREAD" else ()),
             *(story.clocks if not noun or noun.tag == "CLOCK" else ()),
         ]
-        among = [one for one in among if one.open != reopening]
+        return [one for one in among if one.open != reopening]
+
+    def _meant(self) -> Thread | Clock | None:
         said = _telling([self.tagged.words[node.start] for node in self.node.nodes("said")])
         said = [word for word in said if not word & {"now", "finally", "some", "another"}]
         fitting = [
             one
-            for one in among
+            for one in self._candidates()
             if all(any(word & part for part in _telling(split(one.name))) for word in said)
         ]
-        jargon = self.verb and self.tagged.words[self.verb.start].lemmas.keys() & {
-            "tick",
-            "advance",
-            "progress",
-            "resolve",
-            "untick",
-            "reopen",
-            "make",
-        }
-        if not (noun or (said and jargon)):
+        jargon = self.verb and self.tagged.words[self.verb.start].among(*_JARGON)
+        if not (self.noun or (said and jargon)):
             return None
         if len(fitting) > 1 and "plot" not in self.people.hints:
-            options = tuple((one.name, one.name) for one in fitting[:9])
+            options = tuple((one.name, one.name) for one in fitting[:MOST_OPTIONS])
             raise Unclear(Question("Which one?", "option", "plot", options))
         return next(
             (one for one in fitting if self.people.hints.get("plot", one.name) == one.name), None

@@ -136,27 +136,19 @@ class Orders:
 
     def _moved(self, node: Node) -> Action | None:
         """Only what is on a sheet already: the rest is narration."""
-        giver, *taker = (self.people.known([span], "anyone") for span in node.spans("NAME"))
+        giver, *others = (self.people.known([span], "anyone") for span in node.spans("NAME"))
+        taker = next(iter(others[0]), None) if others else None
         thing, verb = self._thing(node).casefold(), node.value("CARRY")
-        arms = (
-            [one for one in self.state[giver[0]].all_of("weapon") if thing in one.name.casefold()]
-            if giver
-            else []
-        )
-        if arms and verb == "hand" and taker and taker[0] and len(thing) > 2:
-            return Keep("drop", giver[0], arms[0].name, taker[0][0])
-        owned = giver and any(thing in one.casefold() for one in self.state[giver[0]].belongings)
-        given = verb == "hand" and taker and taker[0] and self.state[taker[0][0]].pc
-        if given and not owned and self._portable(node):
-            return Keep("carry", taker[0][0], self._thing(node))
-        if (
-            not owned
-            or len(thing) < 3
-            or verb == "carry"
-            or (verb == "hand") != bool(taker and taker[0])
-        ):
+        if verb == "carry" or (verb == "hand") != bool(taker):
             return None
-        return Keep("drop", giver[0], thing, taker[0][0] if taker else None)
+        weapons = self.state[giver[0]].all_of("weapon") if giver and taker else ()
+        arms = [one.name for one in weapons if thing in one.name.casefold()]
+        owned = giver and any(thing in one.casefold() for one in self.state[giver[0]].belongings)
+        if (arms or owned) and len(thing) > 2:
+            return Keep("drop", giver[0], arms[0] if arms else thing, taker)
+        if taker and self.state[taker].pc and not owned and self._portable(node):
+            return Keep("carry", taker, self._thing(node))
+        return None
 
     def _recap(self, node: Node) -> Action | None:
         now = self.state.stage.session
@@ -169,19 +161,7 @@ class Orders:
         acts = cells[rest.start].keys() & {"DET", "PREP", "PRONOUN", "CALL", "DC"}
         if kind == "bare" and (acts or (self.scope.solo and words[rest.start - 1].key == "for")):
             return None
-        names, at = [], rest.start
-        said = []
-        while at < len(words):
-            if (name := cells[at].get("NAME")) and (known := self.people.known([name], "anyone")):
-                names += known
-                at = name.end
-                continue
-            filler = lexicon().is_a(words[at], "small") or (
-                kind != "bare" and words[at].lemmas.keys() & _UNSEARCHED
-            )
-            if words[at].kind != "mark" and not filler:
-                said.append(unquoted(words[at].text))
-            at += 1
+        names, said = self._sought(rest.start, asked=kind != "bare")
         if kind == "history":
             if names and set(map(str.lower, said)) <= {"done", "been", "doing", "again", "lately"}:
                 return Recall("history", about=tuple(names[:1]))
@@ -190,6 +170,21 @@ class Orders:
         if not (names or said):
             return None
         return Recall(kind if kind in ("last", "first") else "search", tuple(said), tuple(names))
+
+    def _sought(self, at: int, *, asked: bool) -> tuple[list[Who], list[str]]:
+        """The people and the words to look for. A question's own verbs are not among them."""
+        cells, words = self.tagged.cells, self.tagged.words
+        names, said = list[Who](), list[str]()
+        while at < len(words):
+            if (name := cells[at].get("NAME")) and (known := self.people.known([name], "anyone")):
+                names += known
+                at = name.end
+                continue
+            filler = lexicon().is_a(words[at], "small") or (asked and words[at].among(*_UNSEARCHED))
+            if words[at].kind != "mark" and not filler:
+                said.append(unquoted(words[at].text))
+            at += 1
+        return names, said
 
     def _secrets(self, node: Node) -> Action | None:
         return Recall("secrets")

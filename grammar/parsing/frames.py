@@ -177,29 +177,32 @@ def frame(tagged: Tagged) -> Frame | None:
                 sentence += word.value == "stop"
                 joint = joint if word.value == "pause" and joint != "run-on" else word.value
             continue
-        clause = Clause(
-            "purpose" if node.name == "purpose" else joint, node.start, node.end, sentence
-        )
-        filling = _Filling(tagged, clause)
-        filling.take(node)
-        filling.turn_round()
-        titled = {
-            at for span in node.spans("NAME", "TRAIT", "MOVE") for at in range(span.start, span.end)
-        }
-        marks = (
-            span for span in tagged.spans("MARK") if span.end > node.start and span.start < node.end
-        )
-        # To be knocked "into next week" is to be hit now.
-        meant = (s for s in marks if s.start not in titled and tagged.key(s.start - 1) != "into")
-        clause.marks |= {span.value for span in meant}
-        clauses.append(clause)
+        joint = "purpose" if node.name == "purpose" else joint
+        clauses.append(_clause(tagged, node, joint, sentence))
         joint = "run-on"
-    for clause, later in pairwise(clauses):
-        # "is talked into buying it by Eddie"
-        if clause.passive and not clause.agent and later.joint == "purpose":
-            clause.mentions += [mention for mention in later.named if mention.prep == "by"]
+    _find_late_agents(clauses)
     places = {at for span in tree.spans(*PEOPLE) for at in range(span.start, span.end)}
     return Frame(tagged, clauses, corrects, frozenset(tagged.words[at].start for at in places))
+
+
+def _clause(tagged: Tagged, node: Node, joint: str, sentence: int) -> Clause:
+    clause = Clause(joint, node.start, node.end, sentence)
+    filling = _Filling(tagged, clause)
+    filling.take(node)
+    filling.turn_round()
+    titled = {at for s in node.spans("NAME", "TRAIT", "MOVE") for at in range(s.start, s.end)}
+    marks = (s for s in tagged.spans("MARK") if s.end > node.start and s.start < node.end)
+    # To be knocked "into next week" is to be hit now.
+    meant = (s for s in marks if s.start not in titled and tagged.key(s.start - 1) != "into")
+    clause.marks |= {span.value for span in meant}
+    return clause
+
+
+def _find_late_agents(clauses: Sequence[Clause]) -> None:
+    """As in "is talked into | buying it by Eddie"."""
+    for clause, later in pairwise(clauses):
+        if clause.passive and not clause.agent and later.joint == "purpose":
+            clause.mentions += [mention for mention in later.named if mention.prep == "by"]
 
 
 class _Filling:
@@ -282,26 +285,29 @@ class _Filling:
 
     def turn_round(self) -> None:
         """ "takes a bolt from Patch" and "gets a faceful of Pike's fist" are passives at heart."""
-        clause, words, is_a = self.clause, self.tagged.words, lexicon().is_a
+        clause = self.clause
         if clause.verb is None or not clause.subject or clause.agent:
             return
         for place, mention in enumerate(clause.mentions):
-            got = words[clause.verb + 1 : mention.start]
-            held = words[mention.end : mention.end + 2] if mention.owns else ()
-            arms = any(is_a(word, *lexicon().ARMS, "improvised") for word in held)
-            if clause.passive:
-                dealt = arms and mention.prep in ("at", "with")
-            else:
-                blow = any(is_a(w, "missile", "helping", "blow") for w in got)
-                lands = any(word.key in ("to", "in") for word in got)
-                blow |= lands and any(is_a(word, "part") for word in got)
-                source = mention.prep == "from" or (arms and self.tagged.key(mention.start) == "of")
-                dealt = is_a(words[clause.verb], "receiving") and blow and source
+            dealt = self._dealt_by(mention, clause.verb)
             if dealt and mention.proper and not any(one.number for one in clause.amounts):
                 clause.mentions[place] = replace(mention, prep="by")
                 clause.marks.add("struck")
                 clause.passive = True
                 return
+
+    def _dealt_by(self, mention: Mention, verb: int) -> bool:
+        words, is_a = self.tagged.words, lexicon().is_a
+        held = words[mention.end : mention.end + 2] if mention.owns else ()
+        arms = any(is_a(word, *lexicon().ARMS, "improvised") for word in held)
+        if self.clause.passive:
+            return arms and mention.prep in ("at", "with")
+        got = words[verb + 1 : mention.start]
+        blow = any(is_a(word, "missile", "helping", "blow") for word in got)
+        lands = any(word.key in ("to", "in") for word in got)
+        blow |= lands and any(is_a(word, "part") for word in got)
+        source = mention.prep == "from" or (arms and self.tagged.key(mention.start) == "of")
+        return is_a(words[verb], "receiving") and blow and source
 
     def _trait(self, node: Node) -> None:
         self.clause.traits.append((next(node.spans("TRAIT")), node.value("PREP")))

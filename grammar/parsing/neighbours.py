@@ -15,42 +15,50 @@ _ORDINALS = ("first", "next", "right", "other")
 
 
 def unlikely(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
-    cell, key = line.cells[at], line.key(at)
-    if "FILLER" in cell and _no_filler(line, at):
-        yield "FILLER"
-    if "AUX" in cell and _no_auxiliary(line, at):
-        yield "AUX"
-    if "JOINT" in cell and _no_joint(line, at):
-        yield "JOINT"
-    if key == "'s" and line.key(at + 1):
-        yield from _owns_or_is(line, at)
+    cell = line.cells[at]
+    tests = {"FILLER": _no_filler, "AUX": _no_auxiliary, "JOINT": _no_joint, "PRONOUN": _nobody}
+    yield from (tag for tag, rules_out in tests.items() if tag in cell and rules_out(line, at))
     if (prep := cell.get("PREP")) and prep.value == "with" and _leans_on_someone(line, at):
         yield "PREP"
-    if (trait := cell.get("TRAIT")) and "SKILL" in cell and line.has(trait.end, "CALL"):
-        yield "TRAIT"
-    if line.key(at - 1) == "with" and "TRAIT" in cell and not line.has(at - 2, "CALL"):
-        yield "MOVE"
     if _describes(line, at):
         yield from ("VERB", "GERUND", "PARTICIPLE")
+    yield from _of_small_words(line, at)
+    if cell.keys() & {"MOVE", "TRAIT"}:
+        yield from _of_moves_and_traits(line, at, scope)
+
+
+def _of_small_words(line: Tagged, at: int) -> Iterator[str]:
+    key = line.key(at)
+    if key == "'s" and line.key(at + 1):
+        yield from _owns_or_is(line, at)
     if key == "off" and not (line.breaks(at + 1) or line.key(at + 1) == "for"):
         yield "OFF"
     if key in _NUDGES and not (line.breaks(at - 1) and at):
         yield "BONUS"
     if key == "add" and line.key(at + 2) == "to" and not line.has(at + 2, "BONUS"):
         yield "BONUS"  # "add 2 to her stress"
-    if "PRONOUN" in cell and _nobody(line, at):
-        yield "PRONOUN"
     if not at and key == "no" and line.has(1, "SIGN"):
         yield "MARK"  # "no +3" opens a correction
     if key == "her":
         yield from ("OWN", "DET") if _her_stands_alone(line, at) else ("PRONOUN",)
     if key == "-" and _no_sign(line, at):
         yield "SIGN"
-    if cell.keys() & {"MOVE", "TRAIT"} and _ordinary(line, at):
+
+
+def _of_moves_and_traits(line: Tagged, at: int, scope: Scope) -> Iterator[str]:
+    trait, listed = line.cells[at].get("TRAIT"), scope.wording.vocabulary.catalogue
+    if trait and line.has(at, "SKILL") and line.has(trait.end, "CALL"):
+        yield "TRAIT"
+    if trait and line.key(at - 1) == "with" and not line.has(at - 2, "CALL"):
         yield "MOVE"
-        trait, listed = cell.get("TRAIT"), scope.wording.vocabulary.catalogue
+    if _ordinary(line, at):
+        yield "MOVE"
         if trait and trait.end == at + 1 and trait.value.traits[0][1].name in listed:
             yield "TRAIT"
+
+
+def _gerund(line: Tagged, at: int) -> bool:
+    return at < len(line.words) and "ing" in line.words[at].lemmas.values()
 
 
 def _nobody(line: Tagged, at: int) -> bool:
@@ -69,7 +77,7 @@ def _leans_on_someone(line: Tagged, at: int) -> bool:
 
 def _describes(line: Tagged, at: int) -> bool:
     """As in "slashing damage" and "sends an arrow whistling"."""
-    if not at or "ing" not in line.words[at].lemmas.values():
+    if not (at and _gerund(line, at)):
         return False
     counted = line.has(at + 1, "UNIT") and (line.key(at - 1) == "of" or line.has(at - 1, "NUMBER"))
     return counted or lexicon().is_a(line.words[at - 1], "missile")
@@ -91,7 +99,7 @@ def _no_filler(line: Tagged, at: int) -> bool:
 def _no_auxiliary(line: Tagged, at: int) -> bool:
     word, aux = line.words[at], line.cells[at]["AUX"]
     if word.among(*BEFORE_GERUNDS) and aux.end == at + 1 and aux.value in ("unreal", "not"):
-        return not any("ing" in one.lemmas.values() for one in line.words[at + 1 : at + 2])
+        return not _gerund(line, at + 1)
     if line.key(aux.end - 1) == "at" and line.has(aux.end + line.has(aux.end, "DET"), "NAME"):
         return True  # to take a shot at someone is no mere try
     if word.among("keep") and aux.end == at + 1:

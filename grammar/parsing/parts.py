@@ -121,10 +121,7 @@ class _Sentence:
         last = self.parts[-1] if self.parts else None
         onward = part.tried or (part.finite and clause.joint in ("and", "then"))
         resumes = onward and not part.own_subject
-        if resumes or clause.joint in ("then", "retract"):
-            self.reporting = False
-        elif last and last.can_mean("tell") and self._reports(last, clause):
-            self.reporting = True
+        self.reporting = self._reported(clause, last, resumes=resumes)
         remark = part.fragment and clause.joint == "pause" and not clause.mentions
         part.aside = (self.reporting and not remark) or self._hangs(part, last, resumes=resumes)
         if clause.headed and not part.own_subject:
@@ -137,6 +134,14 @@ class _Sentence:
             self.main = part
         return part
 
+    def _reported(self, clause: Clause, last: Part | None, *, resumes: bool) -> bool:
+        """What is said or thought runs on until the action resumes."""
+        if resumes or clause.joint in ("then", "retract"):
+            return False
+        return self.reporting or bool(
+            last and last.can_mean("tell") and self._reports(last, clause)
+        )
+
     def _alone(self, clause: Clause) -> Part:
         """What a clause says of itself, whatever stands around it."""
         part = Part(clause, doers=clause.subject, thing=clause.thing)
@@ -145,18 +150,22 @@ class _Sentence:
             clause.moods.discard("unreal")  # the GM's "you can make a Melee check" is a call
         if clause.verb is not None:
             verb = part.verb = self.frame.words[clause.verb]
-            part.senses = self._senses(clause, verb)
-            part.forms = {form for lemma, form in verb.lemmas.items() if lemma in lexicon().verbs}
-            # After "Lucy", "hit" is the past tense.
-            one = len(clause.subject) == 1 and clause.subject[0].tag == "NAME"
-            third = one and not (clause.moods or clause.subject[0].value.many)
-            part.forms |= {"base"} if verb.key in lexicon().verbs and not third else set()
-            part.forms = part.forms or set(map(str, verb.lemmas.values())) - {"base"} or {"base"}
+            part.senses, part.forms = self._senses(clause, verb), self._forms(clause, verb)
         simple_past = part.finite and "s" not in part.forms and not clause.passive
         part.past = "perfect" in clause.moods or simple_past
         part.tried = bool(clause.moods & {"try", "avoid"}) or "whether" in part.requested
         part.denied = "not" in clause.moods or clause.joint == "instead"
         return part
+
+    @staticmethod
+    def _forms(clause: Clause, verb: Word) -> set[str]:
+        forms: set[str] = {form for lemma, form in verb.lemmas.items() if lemma in lexicon().verbs}
+        # After "Lucy", "hit" is the past tense.
+        one = len(clause.subject) == 1 and clause.subject[0].tag == "NAME"
+        third = one and not (clause.moods or clause.subject[0].value.many)
+        if verb.key in lexicon().verbs and not third:
+            forms.add("base")
+        return forms or set(map(str, verb.lemmas.values())) - {"base"} or {"base"}
 
     def _hangs(self, part: Part, last: Part | None, *, resumes: bool) -> bool:
         """Whether a clause only explains or qualifies another."""
@@ -165,20 +174,31 @@ class _Sentence:
             return False
         if clause.joint in ("aside", "if", "instead"):
             return True
-        if last and last.verb_is("have") and clause.joint == "purpose" and "ing" in part.forms:
+        gerund = clause.joint == "purpose" and "ing" in part.forms
+        if gerund and last and last.verb_is("have"):
             # "has a scar | running down her cheek"
             attempt = lead in ("go", "look", "try")
             return self.line.has(clause.start - 2, "ONE") and not attempt
+        if self._qualifies_main(part) or (gerund and lead in lexicon().classes["of"]):
+            return True
+        return last is not None and self._trails(part, last, resumes=resumes)
+
+    def _qualifies_main(self, part: Part) -> bool:
+        clause, main = part.clause, self.main
+        if not main:
+            return False
         listed = part.fragment and clause.joint == "and" and self.line.has(clause.start, "DET")
-        if listed and self.main and self.main.verb and lexicon().is_a(self.main.verb, "finding"):
+        if listed and main.verb and lexicon().is_a(main.verb, "finding"):
             return True  # "finds a purse | and a knife on Lucy"
-        if clause.joint == "while" and self.main and "avoid" in self.main.clause.moods:
+        if clause.joint == "while" and "avoid" in main.clause.moods:
             return True
-        if lead == "so" and self.main and part.own_subject and clause.moods & {"not", "unreal"}:
-            return True
-        if clause.joint == "purpose" and "ing" in part.forms and lead in lexicon().classes["of"]:
-            return True
-        if not last or clause.joint not in ("purpose", "run-on"):
+        result = self.line.key(clause.start - 1) == "so" and part.own_subject
+        return result and bool(clause.moods & {"not", "unreal"})
+
+    def _trails(self, part: Part, last: Part, *, resumes: bool) -> bool:
+        """Whether a clause with no joining word belongs to what was seen, denied or set aside."""
+        clause = part.clause
+        if clause.joint not in ("purpose", "run-on"):
             return False
         if last.can_mean("notice") and "ing" in part.forms and not clause.subject:
             seen = any(one.end == clause.start and not one.owns for one in last.clause.named)

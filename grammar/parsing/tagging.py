@@ -22,6 +22,8 @@ _AFTER_A_LONE_NUMBER = (
 _FINITE = {"s", "past", "ed"}
 _FIRST_YEAR, _LAST_YEAR = 1000, 2999
 _MOST_NAMESAKES = 20
+# A verb's weight, by how surely the word is one.
+_DOUBTFUL, _UNFITTING, _ONGOING, _BARE, _SURE = 8, 18, 22, 24, 32
 
 
 def tag(line: str, scope: Scope) -> Tagged:
@@ -142,9 +144,7 @@ class _Tagger:
         self._short_skill(at)
         closed = any(tag in cell and cell[tag].end == at + 1 for tag in CLOSED)
         closed &= not word.among(*neighbours.BEFORE_GERUNDS)
-        other = word.key in lexicon().verbs or lexicon().is_a(word, "part", "person")
-        if word.key.endswith("ly") and "AUX" not in cell and len(word.key) > 4 and not other:
-            self._one("AUX", at, "manner", 4)
+        self._adverb(at)
         name = cell.get("NAME")
         self._title(at, closed=closed)
         if not closed:
@@ -160,6 +160,12 @@ class _Tagger:
         self._verb(at, closed=closed)
         if not (name or closed or "FILLER" in cell or line.ends(at, "STRANGER")):
             self._stranger(at)
+
+    def _adverb(self, at: int) -> None:
+        word, cell = self.words[at], self.cells[at]
+        other = word.key in lexicon().verbs or lexicon().is_a(word, "part", "person")
+        if word.key.endswith("ly") and "AUX" not in cell and len(word.key) > 4 and not other:
+            self._one("AUX", at, "manner", 4)
 
     def _title(self, at: int, *, closed: bool) -> None:
         """How well a word would do as part of a new name."""
@@ -204,16 +210,19 @@ class _Tagger:
             return
         paired = bool({line.key(at - 1), line.key(end)} & {"+", "/"})
         called = line.has(end, "CALL") and "s" not in self.words[end].lemmas.values()
-        expected = (
+        plain = word.key not in lexicon().verbs and word.key not in lexicon().classes["small"]
+        if rolled or rated or paired or called or (plain and self._skill_expected(at, end)):
+            line.add(replace(short, tag="SKILL", weight=short.weight + _WEIGHTS["SKILL"]))
+
+    def _skill_expected(self, at: int, end: int) -> bool:
+        line = self.line
+        return (
             (line.breaks(at - 1) and (line.breaks(end) or line.has(end, "DC", "PREP")))
             or line.key(at - 1) in ("with", "using", "use", "uses", "me", "go")
             or (line.has(at - 1, "LEVEL") and line.breaks(end))
             or line.capital(at)
-            or not english.is_english(word.key)
+            or not english.is_english(line.key(at))
         )
-        plain = word.key not in lexicon().verbs and word.key not in lexicon().classes["small"]
-        if rolled or rated or paired or called or (plain and expected):
-            line.add(replace(short, tag="SKILL", weight=short.weight + _WEIGHTS["SKILL"]))
 
     def _rated(self, at: int) -> bool:
         """Whether a word such as "charm" stands as only a skill would."""
@@ -225,36 +234,42 @@ class _Tagger:
             or line.has(at - 1, "PLUS")
         )
 
+    def _verb_forms(self, word: Word) -> set[str]:
+        learned = self.scope.learned(word.key)
+        return {form for lemma, form in word.lemmas.items() if learned or lemma in lexicon().verbs}
+
     def _verb(self, at: int, *, closed: bool) -> None:
         line, word, cell = self.line, self.words[at], self.cells[at]
-        forms = {form for lemma, form in word.lemmas.items() if lemma in lexicon().verbs}
-        if self.scope.learned(word.key):
-            forms |= set(word.lemmas.values())
+        forms = self._verb_forms(word)
         if not forms and "WORD" in cell and word.key.endswith("ed"):
             self._one("PARTICIPLE", at, weight=15)
         article = line.has(at - 1, "DET") and line.key(at - 1) not in ("each", "that", "this")
         if not forms or article or self._rated(at) or word.key in ("'s", "please"):
             return
-        finite = bool(forms & _FINITE)
-        weight = 8 if closed or "BE" in cell else 32 if finite else 22 if "ing" in forms else 24
-        if not (fit := self._fit(at)):
-            if forms == {"base"}:
-                return
-            weight = min(weight, 18)
-        elif weight == 8 and (fit > 2 or line.kind(at + 1) in ("number", "dice")):
-            weight = 24
+        if not (weight := self._verb_weight(at, forms, doubtful=closed or "BE" in cell)):
+            return
         self._one("VERB", at, weight=weight)
-        # "the splinters do 3", "her claws flash"
-        plural = at and "s" in self.words[at - 1].lemmas.values() and line.has(at - 1, "WORD")
-        if finite or (
-            plural and (line.kind(at + 1) == "number" or line.has(at - 2, "DET", "POSS"))
-        ):
+        if forms & _FINITE or self._follows_a_plural(at):
             self._one("FINITE", at, weight=weight)
         if "ing" in forms and not closed:
             self._one("GERUND", at, weight=weight)
         if forms & {"participle", "ed"} and word.key != "got":
             agent = any(line.key(n) == "by" for n in range(at + 1, at + 8))
-            self._one("PARTICIPLE", at, weight=32 if agent and not closed else weight)
+            self._one("PARTICIPLE", at, weight=_SURE if agent and not closed else weight)
+
+    def _verb_weight(self, at: int, forms: set[str], *, doubtful: bool) -> int:
+        """Nothing, if it is no verb here."""
+        if not (fit := self._fit(at)):
+            return 0 if forms == {"base"} else _DOUBTFUL if doubtful else _UNFITTING
+        if doubtful:
+            return _BARE if fit > 2 or self.line.kind(at + 1) in ("number", "dice") else _DOUBTFUL
+        return _SURE if forms & _FINITE else _ONGOING if "ing" in forms else _BARE
+
+    def _follows_a_plural(self, at: int) -> bool:
+        """As in "the splinters do 3" and "her claws flash"."""
+        line = self.line
+        plural = line.has(at - 1, "WORD") and "s" in self.words[at - 1].lemmas.values()
+        return plural and (line.kind(at + 1) == "number" or line.has(at - 2, "DET", "POSS"))
 
     def _fit(self, at: int) -> float:
         """Words such as "leg" and "tough" are verbs only in "leg it" and "tough it out"."""
@@ -295,8 +310,11 @@ class _Tagger:
             self.line.add(Span("STRANGER", at, end + 1, weight=40))  # "Deputy 1"
         elif end > at and (not opening or coined or (end > at + 1 and "VERB" not in cell)):
             self.line.add(Span("STRANGER", at, end, weight=12 * (end - at)))
-        elif coined and opening and "WORD" in cell and end + 1 < len(self.words):
-            forms = self.words[at + 1].lemmas.items()
-            acts = any(form != "base" and stem in lexicon().verbs for stem, form in forms)
-            if acts and word.key not in lexicon().nouns:
-                self._one("STRANGER", at, weight=2)
+        elif coined and opening and "WORD" in cell and self._acts(at):
+            self._one("STRANGER", at, weight=2)
+
+    def _acts(self, at: int) -> bool:
+        """As in "zorg attacks"."""
+        after = (form for word in self.words[at + 1 : at + 2] for form in word.lemmas.items())
+        verb = any(form != "base" and stem in lexicon().verbs for stem, form in after)
+        return verb and self.words[at].key not in lexicon().nouns

@@ -52,12 +52,8 @@ def _describes(fact: Node) -> bool:
 class Creating(SheetLine):
     def read(self) -> list[Action]:
         tree = self.tree
-        roles = {span.value for span in tree.spans("ROLE")}
-        if named := tree.node("title"):
-            roles = self._before(named, "ROLE") or roles  # a PC may be a "monster hunter"
-        roles |= {"pc"} if tree.value("CALLED") == "played" else set()
         if not (title := tree.node("title")):
-            return [Guide()] if "pc" in roles or tree.span("GUIDE") else []
+            return [Guide()] if "pc" in self._roles(None) or tree.span("GUIDE") else []
         counted = tree.node("count", "count_after")
         count = int(counted.value("NUMBER", "GROUP")) if counted else 1
         nodes = [node for node in tree.nodes(*FACTS) if not _describes(node)]
@@ -66,17 +62,27 @@ class Creating(SheetLine):
         stated = sum(not one.trait for one in facts) + sum(one.op == "template" for one in plain)
         if self._other_talk(title, stated, count) or not self._makes(title, stated, count):
             return []
-        name = heading(self.line, title)
-        if count == 1 and self.line.marked("each") and _one_of(name).lower() != name.lower():
-            raise Unclear(Question(f"How many? Say it again, as in “two {name}, …”.", "nothing"))
-        if count > 1 and tree.node("count"):
-            name = _one_of(name)
+        name, pc = self._name(title, count), self._is_pc(title)
         pronouns = [change for change in plain if change.op == "pronoun"]
         others = [change for change in plain if change.op != "pronoun"]
         changes = (*pronouns[:1], *others, *facts, *self._details(title))
-        pc = "pc" in roles and "npc" not in roles
-        pc = pc and bool(tree.span("MAKE") or not self.line.marked("past"))
-        return [unless_taken(Create(titled(name), pc, count, changes, self.anyway), self.people)]
+        return [unless_taken(Create(name, pc, count, changes, self.anyway), self.people)]
+
+    def _name(self, title: Node, count: int) -> str:
+        name = heading(self.line, title)
+        if count == 1 and self.line.marked("each") and _one_of(name).lower() != name.lower():
+            raise Unclear(Question(f"How many? Say it again, as in “two {name}, …”.", "nothing"))
+        return titled(_one_of(name) if count > 1 and self.tree.node("count") else name)
+
+    def _roles(self, title: Node | None) -> set[str]:
+        """Those before the name come first, since a PC may be a "monster hunter"."""
+        leading = self._before(title, "ROLE") if title else None
+        roles = leading or {span.value for span in self.tree.spans("ROLE")}
+        return roles | {"pc"} if self.tree.value("CALLED") == "played" else roles
+
+    def _is_pc(self, title: Node) -> bool:
+        roles, now = self._roles(title), self.tree.span("MAKE") or not self.line.marked("past")
+        return "pc" in roles and "npc" not in roles and bool(now)
 
     def _details(self, title: Node) -> list[Change]:
         tree, units = self.tree, self.vocabulary.units.values()
@@ -118,11 +124,8 @@ class Creating(SheetLine):
     def _other_talk(self, title: Node, facts: int, count: int) -> bool:
         """Most sentences could pass for a title and some stray words."""
         tree, line, made = self.tree, self.line, self._before(title, "MAKE")
-        if (known := line.cells[title.start].get("NAME")) and count == 1:
-            longer = any(w.capital or w.kind == "number" for w in self.words[known.end : title.end])
-            same = not longer or (known.value.exact and not tree.span("ROLE", "MAKE"))
-            if same and not (self._before(title, "ROLE") or "new" in made):
-                return True
+        if count == 1 and self._in_the_cast(title):
+            return True
         named = self.words[title.start : title.end]
         if all(lexicon().is_a(word, "clerical", "small") and not word.capital for word in named):
             return True
@@ -135,33 +138,54 @@ class Creating(SheetLine):
             or (self._names_another and not facts and not made)
         )
 
+    def _in_the_cast(self, title: Node) -> bool:
+        known = self.line.cells[title.start].get("NAME")
+        if not known or self._before(title, "ROLE") or "new" in self._before(title, "MAKE"):
+            return False
+        longer = any(w.capital or w.kind == "number" for w in self.words[known.end : title.end])
+        return not longer or bool(known.value.exact and not self.tree.span("ROLE", "MAKE"))
+
     @property
     def _names_another(self) -> bool:
         return any(self.line.has(at, "NAME") for at in self.unread)
 
+    def _proper(self, title: Node) -> bool:
+        capital = self.words[title.end - 1].capital or self.line.capital(title.start)
+        return capital or bool(self.tree.span("CALLED"))
+
     def _makes(self, title: Node, facts: int, count: int) -> bool:
-        tree, strays, made = self.tree, self.strays, self._before(title, "MAKE")
-        role, called, maker = tree.span("ROLE"), tree.span("CALLED"), tree.span("MAKE")
-        named = self.words[title.end - 1].capital or self.line.capital(title.start) or called
+        """The plainer its words for making someone, the less else a line needs."""
+        tree, made = self.tree, self._before(title, "MAKE")
+        role, named = tree.span("ROLE"), self._proper(title)
         if tree.value("CALLED") == "played":
             return facts > 1
         if self._jargon:
             plainly = role and self.line.key(title.end) == "is" and role.start - title.end < 3
-            return bool(maker or facts or (named and (plainly or not strays)))
+            return bool(tree.span("MAKE") or facts or (named and (plainly or not self.strays)))
         if "new" in made:
-            brief = not strays and self.line.key(0) != "new"
-            return bool(facts or count > 1 or (named and (role or called or brief)))
-        if not (made and maker):
-            plenty = facts > 1 or (facts == 1 and (count > 1 or role))
-            stated = plenty and not (self._acts(title) or self._names_another)
-            return bool(stated or (role and named and maker and not strays))
-        verb = self.line.key(maker.start)
-        if not (named or count > 1 or role or tree.span("TEMPLATE")) and facts < 2:
+            brief = not self.strays and self.line.key(0) != "new"
+            return bool(facts or count > 1 or (named and (tree.span("ROLE", "CALLED") or brief)))
+        return self._ordered(title, facts, count) if made else self._stated(title, facts, count)
+
+    def _ordered(self, title: Node, facts: int, count: int) -> bool:
+        """With a verb before the name, as in "add three thugs"."""
+        tree, strays, named = self.tree, self.strays, self._proper(title)
+        verb = self.line.key(next(tree.spans("MAKE")).start)
+        if not (named or count > 1 or tree.span("ROLE", "TEMPLATE")) and facts < 2:
             return bool(facts) and verb in ("add", "make") and not strays
-        added = verb == "add" and (count > 1 or called)
         return bool(
-            (facts and not self._acts(title)) or (role and named and len(strays) < 3) or added
+            (facts and not self._acts(title))
+            or (tree.span("ROLE") and named and len(strays) < 3)
+            or (verb == "add" and (count > 1 or tree.span("CALLED")))
         )
+
+    def _stated(self, title: Node, facts: int, count: int) -> bool:
+        """With the name first, as in "Ogre, Melee 3, Athletics 2"."""
+        role = self.tree.span("ROLE")
+        plenty = facts > 1 or (facts == 1 and (count > 1 or role))
+        if plenty and not (self._acts(title) or self._names_another):
+            return True
+        return bool(role and self._proper(title) and self.tree.span("MAKE") and not self.strays)
 
     def _acts(self, title: Node) -> bool:
         """Whether whoever it is does anything but arrive."""

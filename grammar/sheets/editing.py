@@ -15,7 +15,7 @@ from rules.core.characters import Who
 from rules.core.edits import Change, Edit
 
 _REASONS = ("after", "with", "thanks", "since", "for", "from")
-_MOST_LATE_STRAYS = 8
+_MOST_EARLY_STRAYS, _MOST_LATE_STRAYS = 3, 8
 
 
 def _strikes(word: Word) -> bool:
@@ -97,37 +97,51 @@ class Editing(SheetLine):
 
     def _other_talk(self, named: Sequence[Node]) -> bool:
         """A reason may follow the change, but any other verb makes the line talk."""
-        line, words, firm = self.line, self.words, self._firm
         facts = self.tree.nodes(*FACTS, "gender") or [n for n in named if n.start][-1:] or named
-        first = facts[0].start
-        begins = max(
-            (verb.start for verb in self._verbs if verb.start <= first), default=named[0].start
-        )
-        joints = [
-            span.start for span in self.tree.spans("JOINT") if span.start < min(first, begins)
-        ]
-        led = [named[0].start] if line.key(0) in _REASONS and named[0].start < first else []
-        opening = max((words[at].start for at in joints + led), default=-1)
-        early = [word for word in self.strays if opening < word.start < words[first].start]
-        late = [word for word in self.strays if word.start > words[first].start]
-        supposed = any(word.key in ("not", "never", "if", "would") for word in words[:first])
-        dated = any(s.value in ("past", "future") and s.start < first for s in line.spans("MARK"))
-        to_me = named[0].span("NAME") and any(line.key(node.start) == "me" for node in named[1:])
-        # A pronoun after a whole sentence of story may well mean someone new.
-        told = not named[0].span("NAME") and sum(w.start < opening for w in self.strays) > 3
-        to_me = to_me or (
-            line.key(named[0].start) == "me" and not self.tree.span("SORT", "NUMBER", "DICE")
-        )
-        return bool(
-            (told and named[0].value("PRONOUN") == "they")
-            or (supposed and self.tree.value("EDIT") != "lose")
-            or line.says("someday", "eventually")
-            or to_me
+        return (
+            self._not_now(facts[0].start)
+            or self._to_me(named)
             or (self._two_sides(named) and not self.tree.span("SORT"))
-            or len(early) > 3 * firm
-            or len(late) > _MOST_LATE_STRAYS
-            or (not firm and (dated or any(map(_strikes, late))))
+            or self._story(named[0], facts[0].start)
         )
+
+    def _not_now(self, first: int) -> bool:
+        """Whether the facts, from word `first` on, are only supposed or of another time."""
+        line = self.line
+        supposed = any(word.key in ("not", "never", "if", "would") for word in self.words[:first])
+        dated = any(s.value in ("past", "future") and s.start < first for s in line.spans("MARK"))
+        return (
+            (supposed and self.tree.value("EDIT") != "lose")
+            or line.says("someday", "eventually")
+            or (dated and not self._firm)
+        )
+
+    def _to_me(self, named: Sequence[Node]) -> bool:
+        """As in "Ada, give me Melee"."""
+        first, *others = (self.line.key(node.start) for node in named)
+        if named[0].span("NAME") and "me" in others:
+            return True
+        return first == "me" and not self.tree.span("SORT", "NUMBER", "DICE")
+
+    def _story(self, who: Node, first: int) -> bool:
+        """Whether too much else is said around the facts."""
+        opening, fact = self._opening(who, first), self.words[first].start
+        early = [word for word in self.strays if opening < word.start < fact]
+        late = [word for word in self.strays if word.start > fact]
+        # A pronoun after a whole sentence of story may well mean someone new.
+        told = not who.span("NAME") and sum(word.start < opening for word in self.strays) > 3
+        if (told and who.value("PRONOUN") == "they") or len(late) > _MOST_LATE_STRAYS:
+            return True
+        if self._firm:
+            return len(early) > _MOST_EARLY_STRAYS
+        return bool(early) or any(map(_strikes, late))
+
+    def _opening(self, who: Node, first: int) -> int:
+        """Where in the line the change's own clause opens, after any story or reason."""
+        begins = max((verb.start for verb in self._verbs if verb.start <= first), default=who.start)
+        joints = [s.start for s in self.tree.spans("JOINT") if s.start < min(first, begins)]
+        led = [who.start] if self.line.key(0) in _REASONS and who.start < first else []
+        return max((self.words[at].start for at in joints + led), default=-1)
 
     def _two_sides(self, named: Sequence[Node]) -> bool:
         """Whether it is aimed at an enemy, as no change to a sheet is."""
@@ -215,12 +229,14 @@ class Editing(SheetLine):
             self.line.key(at) == ":" for at in range(said.end, node.start)
         ):
             verb = "set"  # "level up: Ranged 2"
-        if node.name == "known" and not (node.node("worth") or node.span("DICE")):
-            # "Magpie is gone", "take Magpie off"
-            gone = any(v.value == "lose" and node.end <= v.start < v.end - 1 for v in self._verbs)
-            if gone or self.line.key(node.end) == "off" or self._off_the_sheet(node.end):
-                verb = "lose"
-        return verb, self.line.key(said.start)
+        return "lose" if self._gone(node) else verb, self.line.key(said.start)
+
+    def _gone(self, node: Node) -> bool:
+        """As in "Magpie is gone" and "take Magpie off"."""
+        if node.name != "known" or node.node("worth") or node.span("DICE"):
+            return False
+        gone = any(v.value == "lose" and node.end <= v.start < v.end - 1 for v in self._verbs)
+        return gone or self.line.key(node.end) == "off" or self._off_the_sheet(node.end)
 
     def _of(self, node: Node, owner: str | None) -> list[Change]:
         tree, known = self.tree, node.value("TRAIT") if node.name == "known" else None

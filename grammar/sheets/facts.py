@@ -1,6 +1,6 @@
 """What a parsed sheet line states, as changes: ratings, tracks and traits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grammar.amounts import dice
@@ -8,12 +8,13 @@ from grammar.cast.scope import Scope
 from grammar.parsing.earley import Node
 from grammar.parsing.tagged import Tagged
 from grammar.text.lexicon import lexicon
-from grammar.text.words import titled
+from grammar.text.words import Word, titled
 from rules.core.characters import Trait
 from rules.core.dice import Pool
 from rules.core.edits import Change
 
 _LONGEST_SITUATION = 4
+_LEADING = ("a", "an", "the", "his", "her", "their", "my", "new")
 FACTS = (
     *("rating", "ratings", "moved", "backward", "shifted", "gauge", "static"),
     *("trait", "trait_after", "unsorted", "filed", "swapped", "weapon", "known"),
@@ -25,6 +26,17 @@ def heading(tagged: Tagged, node: Node) -> str:
     start, end, words = node.start, node.end, tagged.words
     if words[start].kind == "quote":
         return words[start].text.strip("\"'“”‘’ ")
+    start, end = _capitalised(words, start, end)
+    while start < end - 1 and words[start].key in _LEADING and not (words[start].capital and start):
+        start += 1
+    while (
+        end - 1 > start and lexicon().is_a(words[end - 1], "small") and not words[end - 1].capital
+    ):
+        end -= 1
+    return tagged.text(start, end)
+
+
+def _capitalised(words: Sequence[Word], start: int, end: int) -> tuple[int, int]:
     capitals = [at for at in range(start, end) if words[at].capital and at]
     led = lexicon().is_a(words[start], "small") or not words[start].capital
     if capitals and led and not (start == 0 and words[0].capital):
@@ -32,17 +44,7 @@ def heading(tagged: Tagged, node: Node) -> str:
     if capitals or words[start].capital:
         last = max([start, *capitals])
         end = end if words[end - 1].kind == "number" and last == end - 2 else last + 1
-    while (
-        start < end - 1
-        and words[start].key in ("a", "an", "the", "his", "her", "their", "my", "new")
-        and not (words[start].capital and start)
-    ):
-        start += 1
-    while (
-        end - 1 > start and lexicon().is_a(words[end - 1], "small") and not words[end - 1].capital
-    ):
-        end -= 1
-    return tagged.text(start, end)
+    return start, end
 
 
 class Facts:
@@ -210,34 +212,26 @@ class Facts:
             tags=tags,
         )
 
-    def _known(self, node: Node, verb: str, owner: str | None) -> Change:
-        traits = node.value("TRAIT").traits
-        sort = node.value("SORT")
-        traits = [(o, t) for o, t in traits if t.kind == sort] or traits
+    def _meant(self, node: Node, owner: str | None) -> tuple[Trait, Trait | None]:
+        """The trait that is named, and the owner's present one, if they have it."""
+        traits, sort = node.value("TRAIT").traits, node.value("SORT")
+        traits = [(whose, trait) for whose, trait in traits if trait.kind == sort] or traits
         own = next((trait for whose, trait in traits if whose == owner), None)
-        trait: Trait = own or next(
-            (trait for whose, trait in traits if whose is None), traits[0][1]
-        )
-        if special := node.node("speciality"):
+        trait = own or next((trait for whose, trait in traits if whose is None), traits[0][1])
+        if (special := node.node("speciality")) and self.words.specialities:
             said = self.tagged.text(special.start + 1, special.end - 1)
-            if self.words.specialities:
-                trait = Trait(sort or trait.kind, f"{trait.name.partition(' (')[0]} ({said})")
+            trait = Trait(sort or trait.kind, f"{trait.name.partition(' (')[0]} ({said})")
+        return trait, own
+
+    def _known(self, node: Node, verb: str, owner: str | None) -> Change:
+        trait, own = self._meant(node, owner)
         if verb == "lose":
             return Change("lose", trait=trait)
         worth, applies = self._worth(node), self._applies(node)
-        links = {span.value for span in node.spans("LINK")}
-        if (
-            verb in ("raise", "lower")
-            and "to" not in links
-            and trait.value
-            and not node.span("DICE")
-        ):
+        outright = node.span("DICE") or any(span.value == "to" for span in node.spans("LINK"))
+        if verb in ("raise", "lower") and trait.value and not outright:
             worth = trait.value + (worth or 1) * (1 if verb == "raise" else -1)
-        if (
-            own
-            and applies
-            and any(word.key in ("also", "too", "add", "well") for word in self.tagged.words)
-        ):
+        if own and applies and self.tagged.says("also", "too", "add", "well"):
             applies = tuple(dict.fromkeys((*own.applies, *applies)))
         tags = tuple(span.value for span in node.spans("TAG"))
         stated = Trait(

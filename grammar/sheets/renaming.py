@@ -1,5 +1,6 @@
 """Lines that rename someone or something, give a nickname, or say who "I" is."""
 
+from grammar.cast.names import Owned
 from grammar.parsing.earley import Node
 from grammar.sheets.common import SheetLine
 from grammar.text.words import titled
@@ -8,6 +9,11 @@ from rules.core.characters import Who
 from rules.core.edits import Change, Edit
 
 _LONGEST_NAME = 6
+
+
+def _retitled(owned: Owned, who: Who, name: str) -> Change:
+    old = next((trait for owner, trait in owned.traits if owner == who.id), owned.traits[0][1])
+    return Change("rename_trait", name if old.kind == "weapon" else titled(name), trait=old)
 
 
 class Naming(SheetLine):
@@ -30,11 +36,9 @@ class Naming(SheetLine):
         name = self.line.text(said.start, said.end).strip("\"'“”‘’ ")
         who = self.people.all([span], "anyone")[0]
         if trait := node.value("TRAIT"):
-            old = next((t for owner, t in trait.traits if owner == who.id), trait.traits[0][1])
-            change = Change(
-                "rename_trait", name if old.kind == "weapon" else titled(name), trait=old
+            return (
+                [Edit(who, (_retitled(trait, who, name),))] if plainly or self._proper(said) else []
             )
-            return [Edit(who, (change,))] if plainly or self._proper(said) else []
         calls = any(word.key == "call" for word in self.words[: span.start])
         if (node.name == "renamed" and not calls) or node.value("NAMED") == "rename":
             return [Edit(who, (Change("rename", titled(name)),))]

@@ -90,14 +90,21 @@ class Statement:
         dealt = word in ("does", "do", "deals") or (
             word == "put" and not (self._to or line.says("at"))
         )
-        reaches = self._to or line.key(node.start - 1) == "to" or (self.several and line.says("to"))
         points = self.vocabulary.units[node.value("UNIT")].points
         return (
             (verb in ("set", "have") and not dealt)
-            or (verb in ("raise", "lower") and reaches)
+            or (verb in ("raise", "lower") and self._reaches)
             or bool(node.span("MOST", "SLASH"))
             or (self.several and (not verb or (word == "give" and not points)))
             or (self.owned and not verb and not node.span("SIGN"))
+        )
+
+    @property
+    def _reaches(self) -> bool:
+        """Whether the number is where a track ends up, and not how far it moves."""
+        line = self.line
+        return (
+            self._to or line.key(self.node.start - 1) == "to" or (self.several and line.says("to"))
         )
 
     def _static(self) -> bool:
@@ -114,16 +121,20 @@ class Statement:
         if node.node("gap") and not node.span("DICE"):
             return self.owned and self.line.says("now")
         listed = owned.whole and any(owner is None for owner, _ in owned.traits)
-        applies = node.node("applies") and node.span("FOR")
-        rated = (node.node("worth") or node.span("DICE", "TAG") or applies) and not node.span(
-            "SIGN"
-        )
         return bool(
             (verb in ("have", "gain") and (listed or node.span("SORT")))
             or (verb == "set" and listed and self.line.spans("SORT"))
             or (verb in ("raise", "lower") and not weapon)
-            or (rated and (self.owned or verb))
+            or (self._rated and (self.owned or verb))
         )
+
+    @property
+    def _rated(self) -> bool:
+        """Whether a trait is given a worth, dice, tags or uses, and not added to a roll."""
+        node = self.node
+        applies = node.node("applies") and node.span("FOR")
+        stated = node.node("worth") or node.span("DICE", "TAG") or applies
+        return bool(stated) and not node.span("SIGN")
 
     def _weapon(self) -> bool:
         node, named = self.node, self.node.node("heading")

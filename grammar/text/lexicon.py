@@ -149,32 +149,35 @@ class Lexicon:
         elif written == "@":
             yield from (([], end) for end in self._person_ends(context, at))
         else:
-            wanted = self._slot(written)
-            for place in range(at, min(at + _DESCRIBERS + 2, size)):
-                word = words[place]
-                noun = (
-                    word.start not in context.people
-                    or "$animal" in written
-                    or "$uncanny" in written
-                )
-                # A "train" is a vehicle, but "trained" is not.
-                stems = [
-                    s
-                    for s, form in word.lemmas.items()
-                    if "$" not in written or s == word.key or form == "s" or s == word.like
-                ]
-                named = noun and not wanted.inflected.isdisjoint(stems)
-                # A "fire axe" is no fire.
-                armed = place + 1 < size and self.is_a(words[place + 1], "blade", "club", "gun")
-                named = named and not (armed and "$blast" in written)
-                next_up = place == at or (at > 0 and place == at + 1 and words[at].key in _EMPHASIS)
-                if named or (next_up and word.key in wanted.exact):
-                    yield [word.start], place + 1
-                article = word.key == "of" or (word.key == "that" and place == at)
-                if word.key in self.classes["preposition"] and not article:
-                    break
-            if wanted.optional:
-                yield [], at
+            yield from self._slot_steps(written, context, at)
+
+    def _slot_steps(
+        self, written: str, context: Context, at: int
+    ) -> Iterator[tuple[list[int], int]]:
+        words, wanted = context.words, self._slot(written)
+        for place in range(at, min(at + _DESCRIBERS + 2, len(words))):
+            word = words[place]
+            next_up = place == at or (at > 0 and place == at + 1 and words[at].key in _EMPHASIS)
+            if self._is_the_noun(written, context, place) or (next_up and word.key in wanted.exact):
+                yield [word.start], place + 1
+            article = word.key == "of" or (word.key == "that" and place == at)
+            if word.key in self.classes["preposition"] and not article:
+                break
+        if wanted.optional:
+            yield [], at
+
+    def _is_the_noun(self, written: str, context: Context, place: int) -> bool:
+        word, after = context.words[place], context.words[place + 1 : place + 2]
+        if word.start in context.people and not ("$animal" in written or "$uncanny" in written):
+            return False
+        if "$blast" in written and after and self.is_a(after[0], "blade", "club", "gun"):
+            return False  # a "fire axe" is no fire
+        # A "train" is a vehicle, but "trained" is not.
+        return not self._slot(written).inflected.isdisjoint(
+            stem
+            for stem, form in word.lemmas.items()
+            if "$" not in written or form == "s" or stem in (word.key, word.like)
+        )
 
     def _person_ends(self, context: Context, at: int) -> Iterator[int]:
         """A character, or anyone called by what they are: "the old ferryman"."""

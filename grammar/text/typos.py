@@ -15,6 +15,7 @@ from grammar.text.words import Word
 
 SHORTEST = 3
 TWO_SLIPS_FROM = 8
+LONGEST_SHORT_NAME = 5
 
 
 @cache
@@ -75,16 +76,21 @@ def mended(words: Sequence[Word], scope: Scope, traits: Collection[str]) -> Iter
         elif like := _kind_of(word):
             yield replace(word, like=like)
         else:
-            # A capital marks a name, which is never turned into an ordinary word.
-            stranger = word.capital and not word.text.isupper() and place
-            pools = [names, terms, traits, *([] if stranger else [_ordinary().get(key[0], ())])]
-            near = [found for pool in pools if (found := _nearest(key, pool))]
-            best = min(near, key=lambda one: one[0], default=None)
-            if best and word.capital and best[1] not in names and len(key) < 6:
-                best = best if sorted(best[1]) == sorted(key) else None
-            if best and best[0] > 1 and _compound(key):
-                best = None
-            yield replace(word, key=best[1], mended=True) if best else word
+            yield _respelled(word, names, terms, traits, first=not place)
+
+
+def _respelled(word: Word, names: Collection[str], *terms: Collection[str], first: bool) -> Word:
+    key = word.key
+    # A capital marks a name, which is never turned into an ordinary word.
+    stranger = word.capital and not word.text.isupper() and not first
+    pools = [names, *terms, *([] if stranger else [_ordinary().get(key[0], ())])]
+    if not (near := [found for pool in pools if (found := _nearest(key, pool))]):
+        return word
+    slips, meant = min(near, key=lambda one: one[0])
+    new_name = word.capital and meant not in names and len(key) <= LONGEST_SHORT_NAME
+    if (new_name and sorted(meant) != sorted(key)) or (slips > 1 and _compound(key)):
+        return word
+    return replace(word, key=meant, mended=True)
 
 
 def _kind_of(word: Word) -> str | None:

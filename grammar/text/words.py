@@ -129,10 +129,8 @@ def _unshortened(word: Word) -> Iterator[Word]:
 def _mark(word: Word, line: str, last: Word | None) -> list[Word]:
     key = _MARKS.get(word.key, word.key)
     before, after = line[word.start - 1 : word.start], line[word.end : word.end + 1]
-    if key == "." and last and last.end == word.start and last.kind == "word" and after:
-        short = last.key in english.ABBREVIATIONS and (last.key != "no" or after.isdigit())
-        if short or (len(last.text) == 1 and last.capital and last.key != "i"):
-            return []
+    if key == "." and last and last.end == word.start and after and _abbreviated(last, after):
+        return []
     if key == "-" and before.isalnum() and after.isalpha() and not (last and last.kind == "dice"):
         return []
     if key == "-" and after in ("", " ") and not line[word.end :].lstrip()[:1].isdigit():
@@ -140,6 +138,13 @@ def _mark(word: Word, line: str, last: Word | None) -> list[Word]:
     if key.startswith(("--", "..")):
         key = "—"
     return [replace(word, key=key, kind="word" if key == "'s" else "mark")]
+
+
+def _abbreviated(word: Word, after: str) -> bool:
+    """Whether the full stop is the word's own, as in "Dr. Voss", "No.5" and "J. Pike"."""
+    short = word.key in english.ABBREVIATIONS and (word.key != "no" or after.isdigit())
+    initial = len(word.text) == 1 and word.capital and word.key != "i"
+    return word.kind == "word" and (short or initial)
 
 
 @lru_cache(maxsize=20_000)
