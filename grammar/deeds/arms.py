@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grammar.deeds.intent import Intent
-from grammar.deeds.senses import hurts
+from grammar.deeds.senses import PHRASE_FIT, hurts
 from grammar.parsing.frames import Amount
 from grammar.parsing.tagged import Tagged
 from grammar.text.lexicon import Sense, lexicon
@@ -33,7 +33,7 @@ def by_weapon(sense: Sense, reach: str | None, words: list[Word]) -> Sense:
     """A plain "attacks" or "hits" takes its meaning from the weapon."""
     if (
         sense.meaning == "melee"
-        and (sense.strength == "does" or sense.fit < 2)
+        and (sense.strength == "does" or sense.fit < PHRASE_FIT)
         and reach == "ranged"
     ):
         return replace(sense, meaning="ranged")
@@ -65,16 +65,22 @@ def armed(intent: Intent, actor: Who, traits: list[Invoked]) -> Armed:
     shot = sense.under("ranged") and not sense.under("ranged.throw")
     wrong = "ranged" if sense.under("melee") else "melee" if shot else None
     fit = [one for one in arms if wrong not in one.trait.tags]
+    manners = _manners(intent, actor, sense, named=bool(arms), fit=bool(fit))
+    return Armed(sense, others + fit, manners)
+
+
+def _manners(intent: Intent, actor: Who, sense: Sense, *, named: bool, fit: bool) -> list[str]:
+    """`named` says that the blow has a weapon, and `fit` that it is one for such a blow."""
+    words = intent.extras.content(asides=False)
     makeshift = any(lexicon().is_a(word, "improvised") for word in words)
-    own = intent.people.state[actor].all_of("weapon")
-    held = [one for one in own if "melee" in one.tags]
-    disarmed = held and set(held) <= set(intent.extras.dropped()) and not sense.under("ranged")
+    held = {one for one in intent.people.state[actor].all_of("weapon") if "melee" in one.tags}
+    disarmed = held and held <= set(intent.extras.dropped()) and not sense.under("ranged")
     manners = {
         "armed": sense.meaning in ("melee", "melee.club") and not makeshift,
-        "improvised": not fit and sense.under("melee", "ranged.throw") and (makeshift or arms),
+        "improvised": not fit and sense.under("melee", "ranged.throw") and (makeshift or named),
         "unarmed": not fit and (disarmed or sense.under("melee.unarmed")) and not makeshift,
     }
-    return Armed(sense, others + fit, [manner for manner, holds in manners.items() if holds])
+    return [manner for manner, holds in manners.items() if holds]
 
 
 def is_bonus(line: Tagged, amount: Amount) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from grammar.deeds import arms, repeats
 from grammar.deeds.doers import Doers
+from grammar.deeds.extras import Extras
 from grammar.deeds.grouping import WEAK
 from grammar.deeds.intent import Intent
 from grammar.deeds.senses import HURTING, hurts
@@ -64,7 +65,7 @@ class Attempts:
         """A stated skill or move outranks a weak verb, and "makes a check" is no handiwork."""
         intent, extras = self.intent, self.extras
         only_calls = intent.main.clause.called and not extras.spare(intent.main)
-        named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.skills
+        named = extras.titled or extras.skills
         weak = intent.sense and intent.sense.strength == "tries"
         if (named or only_calls) and weak and not intent.under(*HURTING, "defend"):
             intent.sense = None
@@ -82,18 +83,23 @@ class Attempts:
             return replace(named, skill=use.skill) if use and keeps_skill else named
         if kinds := extras.phrases("KIND"):
             return replace(use or Use(), kind=kinds[0].value, alone=kinds[0].value)
-        spells = (part.senses[:1] for part in self.intent.deed.parts if part.live)
-        by_magic = any(
-            one.under("magic") and one.strength == "does" for best in spells for one in best
-        )
-        if use and use.kind == "maneuver" and by_magic and (magic := wording.use("magic")):
+        if use and use.kind == "maneuver" and self._by_magic() and (magic := wording.use("magic")):
             return replace(use, skill=magic.skill)
         weak = sense and sense.strength == "tries" and not (hurts(sense) or sense.under("defend"))
         if extras.skills and (not use or weak):
             return wording.by_name(extras.skills[0])
-        bare = not any(extras.spare(part) for part in self.intent.deed.parts if not part.tried)
-        bare = bare and extras.called and not extras.content()
-        return use or (wording.vocabulary.fallback if self.intent.wanted and not bare else None)
+        return use or self._fallback()
+
+    def _by_magic(self) -> bool:
+        best = (part.senses[0] for part in self.intent.deed.parts if part.live and part.senses)
+        return any(sense.under("magic") and sense.strength == "does" for sense in best)
+
+    def _fallback(self) -> Use | None:
+        """For a roll that is wanted and fits no skill. A bare "roll" gives nothing to go on."""
+        extras = self.extras
+        said = any(extras.spare(part) for part in self.intent.deed.parts if not part.tried)
+        bare = extras.called and not (said or extras.content())
+        return self.scope.wording.vocabulary.fallback if self.intent.wanted and not bare else None
 
     def _by_merit(self, use: Use | None, traits: Sequence[Invoked], actor: Who) -> Use | None:
         """Where the verb leaves the skill in doubt, a merit that is named settles it."""
@@ -104,7 +110,7 @@ class Attempts:
             for skill in one.trait.applies
             if skill in self.scope.wording.vocabulary.skills
         ]
-        said = self.extras.skills or self.extras.phrases("MOVE") or self.extras.phrases("KIND")
+        said = self.extras.skills or self.extras.titled
         doubtful = self.intent.guessed and not said and not (use and use.kind != "check")
         if doubtful and listed and not (use and use.skill in listed):
             return self.scope.wording.by_name(listed[0])
@@ -126,13 +132,6 @@ class Attempts:
             if not intent.stated:
                 return None
             kind, target = use.kind, self.people.implied_target(actor)
-        meant = self.scope.wording.use(sense.meaning) if sense else None
-        manners = [
-            *extras.manners,
-            *armed.manners,
-            *([meant.manner] if meant and meant.manner else []),
-        ]
-        manners += ["called"] * intent.stated + ["named"] * bool(extras.phrases("MOVE"))
         attempt = Attempt(
             kind,
             actor,
@@ -144,19 +143,26 @@ class Attempts:
             traits=tuple(armed.traits),
             difficulty=extras.difficulty(blow=hurts(sense) and target is not None),
             modifier=extras.modifier_against(actor, target) or 0,
-            manners=tuple(dict.fromkeys(manners)),
+            manners=self._manners(extras, armed),
             total=extras.total,
             figures=extras.figures,
             anyway="anyway" in extras.marks,
             thrown=extras.thrown,
             choices=tuple(extras.choices(actor)),
         )
-        skills = extras.skills
-        if intent.frame.tagged.says("respectively") and len(skills) == len(actors):
-            skills = [skills[actors.index(actor)]]
-        return self._completed(
-            arms.with_stated_damage(intent, self._as_before(attempt, sense)), skills
-        )
+        attempt = arms.with_stated_damage(intent, self._as_before(attempt, sense))
+        return self._completed(attempt, self._own_skills(extras.skills, actor, actors))
+
+    def _manners(self, extras: Extras, armed: arms.Armed) -> tuple[str, ...]:
+        meant = self.scope.wording.use(armed.sense.meaning) if armed.sense else None
+        manners = extras.manners + armed.manners
+        manners += [meant.manner] if meant and meant.manner else []
+        manners += ["called"] * self.intent.stated + ["named"] * bool(extras.phrases("MOVE"))
+        return tuple(dict.fromkeys(manners))
+
+    def _own_skills(self, skills: list[str], actor: Who, actors: Sequence[Who]) -> list[str]:
+        each = self.intent.frame.tagged.says("respectively") and len(skills) == len(actors)
+        return [skills[actors.index(actor)]] if each else skills
 
     def _unsure(self, actor: Who, sense: Sense | None) -> bool:
         """An enemy is aimed at, yet what we took the deed for concerns nobody: better to ask."""

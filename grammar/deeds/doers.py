@@ -22,6 +22,8 @@ class Doers:
         self.struck = intent.under(*HURTING, "trick") and any(
             m.proper or m.pronoun in ("i", "you") for m in self.aimed
         )
+        self.target = self.aimed[0].people if self.aimed else ()
+        self.by_the_gm = bool(self.main.doers) and self.main.doers[0].value in ("i", "we")
         self.spans = self._spans()
 
     def _loose(self, *preps: str | None) -> list[Mention]:
@@ -42,27 +44,39 @@ class Doers:
         return [m for m in named if m.pronoun not in ("i", "it") and not m.stranger]
 
     def _spans(self) -> tuple[Span, ...]:
-        main, addressed = self.main, self.people.addressed
+        main = self.main
         if (main.clause.passive and not main.tried) or main.clause.agent:
             by = [m for part in self.deed.parts for m in part.clause.named if m.prep == "by"]
             return by[0].people if by else ()
         if defender := self._told_to_defend():
             return defender
-        called_for, opening = self._called_for(), self.deed.parts[0].clause.named
-        by_the_gm = bool(main.doers) and main.doers[0].value in ("i", "we")
-        labelled = any(word.key == ":" for word in self.frame.words)
-        if by_the_gm and self.deed.rank == STATED and addressed and opening and not labelled:
-            return opening[0].people
-        if called_for and called_for[0].pronoun in ("you", "both") and addressed:
-            return main.doers if len(main.doers) > 1 else called_for[0].people
-        dummy = main.doers and main.doers[0].value == "it" and not main.verb  # "it's Drive for Bo"
-        dummy = dummy or self._gm_speaks(main)
-        if main.doers and not dummy and not (called_for and (len(main.doers) > 1 or by_the_gm)):
+        called_for = self._called_for()
+        if self.people.addressed and (addressed := self._addressed(called_for)):
+            return addressed
+        if self._subject_rolls(called_for):
             return main.doers
         if main.thing:
             wielded = lexicon().is_a(main.thing[-1], *lexicon().ARMS, "sorcerous", "blast")
             return main.clause.owner.people if main.clause.owner and wielded else ()
         return self._named_elsewhere(called_for)
+
+    def _addressed(self, called_for: list[Mention]) -> tuple[Span, ...]:
+        """As in "Ada, I need a Stealth check" and "Ada, a check from you"."""
+        doers, opening = self.main.doers, self.deed.parts[0].clause.named
+        labelled = self.frame.tagged.says(":")
+        if self.by_the_gm and self.deed.rank == STATED and opening and not labelled:
+            return opening[0].people
+        if called_for and called_for[0].pronoun in ("you", "both"):
+            return doers if len(doers) > 1 else called_for[0].people
+        return ()
+
+    def _subject_rolls(self, called_for: list[Mention]) -> bool:
+        """Not so in "it's Drive for Bo" and "I want a check from Bo"."""
+        main = self.main
+        if not main.doers or self._gm_speaks(main):
+            return False
+        dummy = main.doers[0].value == "it" and not main.verb
+        return not (dummy or (called_for and (len(main.doers) > 1 or self.by_the_gm)))
 
     def _gm_speaks(self, part: Part) -> bool:
         """The "we" of "let's call it a check" and "we'll see" is not the party."""
@@ -83,21 +97,28 @@ class Doers:
         return (players[0],) if len(players) == 1 < len(known) else ()
 
     def _named_elsewhere(self, called_for: list[Mention]) -> tuple[Span, ...]:
-        deed = self.deed
-        objects = self.aimed if self.main.verb and (deed.rank != STATED or self.main.finite) else []
-        preps = (None, "from", "by", "for", *(["at"] if self._only_assigns() else []))
-        named = [m for m in called_for + self._loose(*preps) if m not in objects]
-        named.sort(key=lambda mention: not mention.proper)
+        named, line = self._candidates(called_for), self.frame.tagged
         if self.people.addressed and named and named[0].start == 0:
             return self._listed(named)
-        lets = [m for m in named if self.frame.tagged.key(m.start - 1) == "let"]
-        named = [m for m in named if m.pronoun not in ("it", "i") and (m.proper or m not in lets)]
-        told = [p for p in deed.parts if p.live or deed.rank == STATED]
-        spoken = [part.doers for part in told if part.doers and not self._gm_speaks(part)]
-        spoken = [spans for spans in spoken if spans[0].value != "it"]
-        if spoken and not (named and named[0].proper and not self._proper_player(spoken[0])):
-            return spoken[0]
+        named = [m for m in named if m.pronoun not in ("it", "i")]
+        named = [m for m in named if m.proper or line.key(m.start - 1) != "let"]
+        subject = self._first_subject()
+        if subject and not (named and named[0].proper and not self._proper_player(subject)):
+            return subject
         return self._listed(named) if named else ()
+
+    def _candidates(self, called_for: list[Mention]) -> list[Mention]:
+        """Those mentioned who are not the verb's objects, names before pronouns."""
+        acts = self.main.verb and (self.deed.rank != STATED or self.main.finite)
+        objects = self.aimed if acts else []
+        preps = (None, "from", "by", "for", *(["at"] if self._only_assigns() else []))
+        named = [m for m in called_for + self._loose(*preps) if m not in objects]
+        return sorted(named, key=lambda mention: not mention.proper)
+
+    def _first_subject(self) -> tuple[Span, ...]:
+        told = (part for part in self.deed.parts if part.live or self.deed.rank == STATED)
+        subjects = (part.doers for part in told if part.doers and not self._gm_speaks(part))
+        return next((spans for spans in subjects if spans[0].value != "it"), ())
 
     def _proper_player(self, spans: tuple[Span, ...]) -> bool:
         """A name in a clause of its own is the doer, unless a player is called on beside it."""
@@ -137,9 +158,13 @@ class Doers:
             # What a PC and an enemy do to each other is the player's roll.
             opposed = any(people.hostile(named[0], who) for who in named)
             return players if players and opposed else named
-        if not self._meant(first.value):
+        return self._by_pronoun(first.value)
+
+    def _by_pronoun(self, pronoun: str) -> list[Who]:
+        intent, people = self.intent, self.people
+        if not self._meant(pronoun):
             return []
-        unsure = self.deed.rank == WEAK or (first.value == "they" and not intent.stated)
+        unsure = self.deed.rank == WEAK or (pronoun == "they" and not intent.stated)
         if unsure and not people.known(self.spans, "doer"):
             return []
         answers = (
@@ -147,8 +172,8 @@ class Doers:
             or self.main.verb_is(*_ANSWERING)
             or intent.under("defend", "brace")
         )
-        struck = [s for m in self.aimed[:1] for s in m.people if s.tag == "NAME"]
-        besides = people.known(struck, "other") if first.value not in ("i", "you") else []
+        struck = [span for span in self.target if span.tag == "NAME"]
+        besides = people.known(struck, "other") if pronoun not in ("i", "you") else []
         return people.all(self.spans, "sufferer" if answers else "doer", besides)
 
     def _unnamed(self) -> list[Who]:
@@ -156,55 +181,66 @@ class Doers:
         if main.clause.passive:
             return []
         if main.thing:
-            at = self.frame.words.index(main.thing[-1])
-            somebody = self.struck and lexicon().is_a(main.thing[-1], "person")
-            if self.struck and lexicon().is_a(main.thing[-1], *lexicon().ARMS):
-                hit = people.known([span for m in self.aimed[:1] for span in m.people], "other")
-                wielders = people.facing(hit[0]) if hit else []
-                return [wielders[0].who] if len(wielders) == 1 and not main.past else []
-            return [people.stranger(at, at + 1)] if somebody else []
+            return self._behind_the_thing() if self.struck else []
         last = people.last if people.state.talk.just_done else None
         if self.intent.under("defend") and main.finite and last and last.kind == "attack":
             return [last.target] if last.target else []  # "blocks it"
         if not (self.intent.forced or self._ordered()):
             return []
-        struck = [span for m in self.aimed[:1] for span in m.people] if self.struck else []
-        return [people.implied_doer(people.known(struck, "other"))]
+        return [people.implied_doer(people.known(self.target if self.struck else (), "other"))]
+
+    def _behind_the_thing(self) -> list[Who]:
+        """Who strikes in "a bullet hits Ada" and "the bouncer hits Ada"."""
+        people, thing = self.people, self.main.thing[-1]
+        if lexicon().is_a(thing, *lexicon().ARMS):
+            hit = people.known(self.target, "other")
+            wielders = people.facing(hit[0]) if hit else []
+            return [wielders[0].who] if len(wielders) == 1 and not self.main.past else []
+        at = self.frame.words.index(thing)
+        return [people.stranger(at, at + 1)] if lexicon().is_a(thing, "person") else []
 
     def _ordered(self) -> bool:
         """Whether words with no subject tell someone to roll."""
-        main, extras = self.main, self.extras
+        main = self.main
         if self.deed.rank == STATED:
-            if extras.called and (self.intent.sense or extras.skills or extras.phrases("KIND")):
-                return True
-            bare = not any(extras.spare(part) for part in self.deed.parts)
-            filled = extras.difficulty() is not None or len(extras.skills) > 1 or main.clause.named
-            named = extras.skills or extras.phrases("MOVE")
-            return bool(bare and named and (filled or self.scope.solo))
+            return self._spells_out_a_roll()
         told = len(self.frame.words) > _WORDS_OF_A_TOLD_BLOW
         if self.struck and (told or any(mention.proper for mention in main.clause.named)):
             return True
         opens = main.clause.start == 0 and bool(main.verb) and not main.past
         return opens and (self.scope.solo or self.intent.wanted)
 
+    def _spells_out_a_roll(self) -> bool:
+        """As in "roll Stealth" and "Stealth, difficulty 12"."""
+        extras = self.extras
+        if extras.called and (self.intent.sense or extras.skills or extras.phrases("KIND")):
+            return True
+        bare = not any(extras.spare(part) for part in self.deed.parts)
+        filled = extras.difficulty() is not None or len(extras.skills) > 1 or self.main.clause.named
+        named = extras.skills or extras.phrases("MOVE")
+        return bool(bare and named and (filled or self.scope.solo))
+
     def _meant(self, pronoun: str) -> bool:
         """People say "you", "we" and "it" of much besides the characters' deeds."""
-        intent, main, strong = self.intent, self.main, self.deed.rank >= STRONG
-        if not (intent.sense or self.deed.rank == STATED or main.tried or intent.forced):
+        intent = self.intent
+        if not (intent.sense or self.deed.rank == STATED or self.main.tried or intent.forced):
             return False
-        if intent.stated:
-            return True
+        return intent.stated or (not self._only_chat(pronoun) and self._is_a_character(pronoun))
+
+    def _only_chat(self, pronoun: str) -> bool:
+        intent, main = self.intent, self.main
         literal = self.frame.tagged.says("try", "tries", "trying", "attempt", "attempts")
         if intent.guessed and not (main.senses or literal or self.scope.solo or main.requested):
-            return False
+            return True
         off_table = any(lexicon().is_a(word, "everyday") for word in self.frame.words)
         if off_table and pronoun in ("i", "you", "we") and not self.struck:
-            return False
-        bidden = "cause" in main.requested and not (
-            self.scope.solo or (pronoun == "i" and main.tried)
-        )
-        if main.past or bidden:
-            return False
+            return True
+        in_play = self.scope.solo or (pronoun == "i" and main.tried)
+        return main.past or ("cause" in main.requested and not in_play)
+
+    def _is_a_character(self, pronoun: str) -> bool:
+        intent, main, strong = self.intent, self.main, self.deed.rank >= STRONG
+        ventured = main.tried and strong
         somebody = any(one.pronoun == pronoun for one in self.scope.here)
         match pronoun:
             case "they" if not intent.hurts:
@@ -214,8 +250,8 @@ class Doers:
             case "i":
                 return strong or intent.sense is not None
             case "you":
-                return (main.tried and strong) or (bool(self.people.addressed) and intent.hurts)
+                return ventured or (bool(self.people.addressed) and intent.hurts)
             case "we":
                 fights = intent.hurts and self.deed.rank == STRONG
-                return bool(main.requested) or fights or self.scope.solo or (main.tried and strong)
+                return bool(main.requested) or fights or self.scope.solo or ventured
         return pronoun == "party" or bool(self.people.state.talk.mentioned) or strong

@@ -68,24 +68,39 @@ class Extras:
     def phrases(self, tag: str) -> list[Span]:
         return [span for part in self.counted for span in part.clause.phrases if span.tag == tag]
 
+    @property
+    def titled(self) -> bool:
+        """Whether a move or a kind of roll is named."""
+        return bool(self.phrases("MOVE") or self.phrases("KIND"))
+
     def calls(self, part: Part) -> bool:
         """Whether a clause asks for dice in so many words."""
+        clause = part.clause
+        if part.denied or "unreal" in clause.moods:
+            return False
+        if clause.called and (clause.skills or clause.levels or len(self.spare(part)) <= 2):
+            return True
+        bidden = part.verb_is("make", "roll") and not clause.subject
+        return (bidden and self._an_attack(part)) or self._rolls_dice(part)
+
+    def _rolls_dice(self, part: Part) -> bool:
+        """Thunder rolls too, and so does someone who "rolls under the cart"."""
         clause, cells = part.clause, self.frame.tagged.cells
-        verb = clause.verb is not None and cells[clause.verb].get("CALL")
-        spare = self.spare(part)
-        # Thunder rolls too.
+        if clause.verb is None or part.past:
+            return False
+        call = cells[clause.verb].get("CALL")
         somebody = part.doers or clause.named or not (part.finite or part.thing)
-        rolls = bool(verb and verb.value == "verb" and somebody and not part.past)
-        if rolls and not (clause.skills or clause.loose_skills):
-            after = cells[(clause.verb or 0) + 1 : (clause.verb or 0) + 2]
-            prep = after[0].get("PREP") if after else None
-            plain = all(word.lemmas.keys() & lexicon().nouns.keys() for word in spare)
-            rolls = plain or bool(prep and prep.value == "for")
-        rolls |= part.verb_is("make", "roll") and not clause.subject and self._an_attack(part)
-        stray = clause.called and not (clause.skills or clause.levels) and len(spare) > 2
-        return not (part.denied or "unreal" in clause.moods) and bool(
-            rolls or (clause.called and not stray)
-        )
+        if not (call and call.value == "verb" and somebody):
+            return False
+        if clause.skills or clause.loose_skills:
+            return True
+        after = cells[clause.verb + 1 : clause.verb + 2]
+        prep = after[0].get("PREP") if after else None
+        return bool(prep and prep.value == "for") or not self._beyond_the_deed(part)
+
+    def _beyond_the_deed(self, part: Part) -> list[Word]:
+        """The spare words, less those that name a deed: "climb", "dodge"."""
+        return [w for w in self.spare(part) if not w.lemmas.keys() & lexicon().nouns.keys()]
 
     def _an_attack(self, part: Part) -> bool:
         said = self.frame.content(part.clause)
@@ -139,37 +154,39 @@ class Extras:
     def difficulty(self, *, blow: bool = False) -> int | None:
         """A blow that lands "hard" has no difficulty."""
         stated = [p.clause.difficulty for p in self.counted if p.clause.difficulty is not None]
-        found = [number for part in self.counted for number in self._loose(part, blow=blow)]
+        found = [n for p in self.counted for n in (*self._levels(p, blow=blow), *self._numbers(p))]
         return stated[-1] if stated else found[-1] if found else None
 
-    def _loose(self, part: Part, *, blow: bool) -> Iterator[int]:
-        clause, cells, words = part.clause, self.frame.tagged.cells, self.frame.words
-        skills = self.skills_in(part)
-        spare = [w for w in self.spare(part) if not w.lemmas.keys() & lexicon().nouns.keys()]
-        alone = (not spare and not clause.subject) or (
-            not spare and clause.subject[0].value in ("it", "that")
-        )
+    def _levels(self, part: Part, *, blow: bool) -> Iterator[int]:
+        """As in "hard Athletics", "a hard climb" and "it's hard"."""
+        clause, line = part.clause, self.frame.tagged
         for level in clause.levels:
-            if level.start and words[level.start - 1].key in ("so", "too", "how", "as"):
+            before, after = line.key(level.start - 1), line.key(level.end)
+            if before in ("so", "too", "how", "as"):
                 continue
+            skills = self.skills_in(part)
             beside = any(skill.start == level.end or skill.end == level.start for skill in skills)
-            beside |= level.end < len(words) and "CALL" in cells[level.end]
-            rated = (
-                level.start > 0 and words[level.start - 1].key == "at" and level.end == clause.end
-            )
-            deed = level.end < len(words) and words[level.end].key in lexicon().nouns
-            if beside or rated or (not blow and (deed or alone or (skills and not spare))):
+            rated = before == "at" and level.end == clause.end
+            dummy = not clause.subject or clause.subject[0].value in ("it", "that")
+            alone = (dummy or skills) and not self._beyond_the_deed(part)
+            describes = not blow and (alone or after in lexicon().nouns)
+            if beside or line.has(level.end, "CALL") or rated or describes:
                 yield level.value
+
+    def _numbers(self, part: Part) -> Iterator[int]:
+        """As in "Athletics 12" and "…, 12"."""
+        clause, words = part.clause, self.frame.words
         for amount in clause.amounts:
-            rejected = words[amount.start - 1].key == "not"
-            if amount.number and amount.lone and not (amount.unit or amount.points or rejected):
-                follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
-                follows |= bool(skills) and not spare and words[amount.start - 1].key == "at"
-                figure = words[amount.start].text.isdigit()
-                if follows or (
-                    figure and ((clause.verb is None and not spare) or self.calls(part))
-                ):
-                    yield amount.number
+            before = words[amount.start - 1].key
+            if not (amount.number and amount.lone) or amount.unit or amount.points:
+                continue
+            skills, bare = self.skills_in(part), not self._beyond_the_deed(part)
+            follows = any(0 <= amount.start - skill.end <= 1 for skill in skills)
+            rated = skills and bare and before == "at"
+            figure = words[amount.start].text.isdigit()
+            alone = figure and ((clause.verb is None and bare) or self.calls(part))
+            if (follows or rated or alone) and before != "not":
+                yield amount.number
 
     @property
     def modifier(self) -> int | None:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from grammar.cast.people import People
 from grammar.deeds.extras import Extras
-from grammar.deeds.senses import Meanings, aimed_at, hurts
+from grammar.deeds.senses import PHRASE_FIT, Meanings, aimed_at, hurts, sure
 from grammar.parsing.earley import Span
-from grammar.parsing.frames import Frame
+from grammar.parsing.frames import Frame, Mention
 from grammar.parsing.parts import Part
 from grammar.text.lexicon import NO_DEED, Sense, lexicon
+from grammar.text.words import Word
 
 STATED, STRONG, WEAK, NOTHING = 3, 2, 1, 0
+_WORDS_OF_A_REMARK = 3
 _WHETHER = ("if", "whether", "what", "who", "how", "why", "where")
 _LEADS_UP = (
     "ranged.aim",
@@ -76,42 +78,50 @@ class Deeds:
         avoids = any("avoid" in part.clause.moods for part in deed.parts)
         return avoids or (any(part.tried for part in deed.parts) and deed.sense is not None)
 
+    def _extras(self, *parts: Part) -> Extras:
+        return Extras(self.frame, self.people, parts)
+
     def _deed(self, part: Part, last: Deed | None) -> Deed | None:
-        extras, clause = Extras(self.frame, self.people, [part]), part.clause
+        extras, clause = self._extras(part), part.clause
         if not part.live:
             return None
-        sense = self.meanings.of(part)
-        named = extras.phrases("MOVE") or extras.phrases("KIND") or extras.calls(part)
-        skills = extras.skills_in(part)
         if clause.passive and ("whether" in part.requested or "avoid" in clause.moods):
             return Deed(part, None, WEAK)
-        if part.past and part.verb_is("have"):
-            return None
-        if clause.passive and not clause.agent:
-            return None
-        owned = clause.owner and (named or skills or not sense)
-        if part.thing and not (clause.agent or owned or hurts(sense)):
+        sense, skills = self.meanings.of(part), extras.skills_in(part)
+        if self._only_describes(part, sense, extras):
             return None
         if self._same_roll(part, extras):
             return Deed(part, None, STRONG, repeats=True)
         if sense and sense.meaning == NO_DEED:
             return Deed(part, None, STATED) if extras.calls(part) and skills else None
-        if named or (
-            skills and (clause.verb is not None or len(extras.spare(part)) < 2 * len(skills))
-        ):
-            firm = named or sense or not extras.spare(part) or clause.skills or part.verb_is("need")
+        if extras.titled or extras.calls(part):
+            return Deed(part, sense, STATED)
+        spare = extras.spare(part)
+        if skills and (part.verb or len(spare) < 2 * len(skills)):
+            firm = sense or not spare or clause.skills or part.verb_is("need")
             return Deed(part, sense, STATED) if firm else None
-        if (
-            sense
-            and sense.strength != "tries"
-            and not ("again" in clause.marks and not extras.spare(part))
-        ):
+        return self._narrated(part, sense, last)
+
+    @staticmethod
+    def _only_describes(part: Part, sense: Sense | None, extras: Extras) -> bool:
+        """As in "Ada had a knife", "the door is forced" and "the wind climbs"."""
+        clause = part.clause
+        if (part.past and part.verb_is("have")) or (clause.passive and not clause.agent):
+            return True
+        if not part.thing:
+            return False
+        of_dice = extras.titled or extras.calls(part) or extras.skills_in(part)
+        owned = clause.owner and (not sense or of_dice)
+        return not (clause.agent or owned or hurts(sense))
+
+    def _narrated(self, part: Part, sense: Sense | None, last: Deed | None) -> Deed | None:
+        """The deed of a clause that says nothing of dice."""
+        clause, spare = part.clause, self._extras(part).spare(part)
+        if sure(sense) and (spare or "again" not in clause.marks):
             return Deed(part, sense, STRONG)
-        marked = clause.marks & {"again", "same"} or self._only_tries(part)
-        onward = last and part.fragment and clause.joint in ("then", "and") and clause.named
         if last and self._one_of_them(last, part):
             return None
-        if (marked or onward or (not last and self._turns_to(part))) and not extras.spare(part):
+        if not spare and self._points_back(part, last):
             return Deed(part, None, STRONG, repeats=True)
         if sense and part.fragment and last and self._names_the_talk(part, sense, last):
             return Deed(part, replace(sense, strength="does"), STRONG)
@@ -119,6 +129,15 @@ class Deeds:
         if (sense and not exclaimed) or part.tried or (clause.subject and part.verb):
             return Deed(part, sense, WEAK)
         return None
+
+    def _points_back(self, part: Part, last: Deed | None) -> bool:
+        """As in "again", "Bo tries" and "…, then Lucy"."""
+        clause = part.clause
+        if clause.marks & {"again", "same"} or self._only_tries(part):
+            return True
+        if not last:
+            return self._turns_to(part)
+        return part.fragment and clause.joint in ("then", "and") and bool(clause.named)
 
     def _one_of_them(self, last: Deed, part: Part) -> bool:
         """As in "Ada and Bo climb, Ada got 14 and Bo got 6"."""
@@ -128,30 +147,28 @@ class Deeds:
     def _same_roll(self, part: Part, extras: Extras) -> bool:
         """As in "one more go" and "next shot's for Lucy"."""
         clause, people = part.clause, self.people
-        fresh = people.last and (people.state.talk.just_done or "again" in clause.marks)
+        last, line, spare = people.last, self.frame.tagged, extras.spare(part)
+        if not (last and (people.state.talk.just_done or "again" in clause.marks)):
+            return False
         named = any(span.tag == "NAME" or span.value == "other" for span in clause.people)
-        line = self.frame.tagged
-        onward = named and ("onward" in clause.marks or line.key(clause.end - 1) == "next")
         # "same for the alarm"
         another = (line.key(clause.start), line.key(clause.start + 1)) == ("same", "for")
-        if another and fresh and not named and len(extras.spare(part)) < 4:
-            return not (people.last and people.last.target)
-        again = "repeat" in clause.marks or (
-            bool(clause.marks & {"again", "same"}) and extras.calls(part)
-        )
-        return bool(fresh and (onward or again)) and not (
-            [
-                w
-                for w in extras.spare(part)
-                if w.key != "next" and (w is not part.verb or not extras.calls(part))
-            ]
-            or extras.skills_in(part)
-            or extras.phrases("MOVE")
-        )
+        if another and not named and len(spare) <= _WORDS_OF_A_REMARK:
+            return not last.target
+        onward = named and ("onward" in clause.marks or line.key(clause.end - 1) == "next")
+        called_again = bool(clause.marks & {"again", "same"}) and extras.calls(part)
+        again = onward or called_again or "repeat" in clause.marks
+        return again and not self._says_something_new(part, extras)
+
+    @staticmethod
+    def _says_something_new(part: Part, extras: Extras) -> bool:
+        call = part.verb if extras.calls(part) else None
+        said = any(word.key != "next" and word is not call for word in extras.spare(part))
+        return said or bool(extras.skills_in(part) or extras.phrases("MOVE"))
 
     def _names_the_talk(self, part: Part, sense: Sense, last: Deed) -> bool:
         """As in "I tell him I'm with the bank, total lie"."""
-        brief = len(Extras(self.frame, self.people, [part]).spare(part)) < 4
+        brief = len(self._extras(part).spare(part)) <= _WORDS_OF_A_REMARK
         return brief and last.main.can_mean("tell") and sense.under("lie", "press", "coax")
 
     def _turns_to(self, part: Part) -> bool:
@@ -174,23 +191,24 @@ class Deeds:
 
     def _unspoken(self, parts: list[Part]) -> Deed | None:
         """No verb or skill at all: "Madison -> the captain, derringer"."""
-        extras = Extras(self.frame, self.people, parts)
         live = [part for part in parts if part.live]
         named = [mention for part in live for mention in part.clause.named if mention.proper]
+        if len(named) < 2 or not all(part.fragment for part in parts):
+            return None
         aimed = [mention for mention in named if mention.prep in ("at", "against")]
-        spare = [word for part in parts for word in extras.spare(part)]
+        spare = [word for part in parts for word in self._extras(part).spare(part)]
+        brief = len(spare) <= 1 + _WORDS_OF_A_REMARK * len(aimed)
+        if (aimed and not spare) or (brief and self._armed_foes(live, named, spare)):
+            main = next(part for part in live if (aimed or named)[-1] in part.clause.named)
+            return Deed(main, Sense("attack"), STRONG, parts)
+        return None
+
+    def _armed_foes(self, live: list[Part], named: list[Mention], spare: list[Word]) -> bool:
         armed = any(part.clause.armed for part in live) or any(
             lexicon().is_a(word, *lexicon().ARMS) for word in spare
         )
         known = self.people.known((mention.people[0] for mention in named), "doer")
-        foes = len(known) == 2 and self.people.hostile(*known)
-        terse = all(part.fragment for part in parts) and len(named) > 1
-        if terse and (
-            (aimed and not spare) or (foes and armed and len(spare) < 2 + 3 * len(aimed))
-        ):
-            main = next(part for part in live if (aimed or named)[-1] in part.clause.named)
-            return Deed(main, Sense("attack"), STRONG, parts)
-        return None
+        return armed and len(known) == 2 and self.people.hostile(*known)
 
     def _same_doer(self, last: Deed, found: Deed) -> bool:
         if not found.doers or not last.doers or found.doers == last.doers:
@@ -215,43 +233,57 @@ class Deeds:
 
     def _merges(self, last: Deed, found: Deed) -> bool:
         joint = found.main.clause.joint
-        defends = found.sense and found.sense.under("defend") and hurts(last.sense)
-        if defends and (found.rank == STATED or last.main.thing or not found.main.finite):
+        if self._answers_the_blow(last, found):
             return joint == "purpose" and found.rank != STATED
         if found.rank == WEAK:
-            return not (
-                found.main.tried
-                and found.sense
-                and (joint == "then" or not self._same_doer(last, found))
-            )
+            tried = found.main.tried and found.sense
+            return not tried or (joint != "then" and self._same_doer(last, found))
         if found.repeats:
-            if last.rank == WEAK or last.repeats:
-                return last.rank == WEAK or joint not in ("and", "then")
-            named = found.main.clause.subject or found.main.clause.named
-            return not named and joint != "then"
-        titled = found.main.fragment and (
-            found.main.clause.phrase("KIND") or found.main.clause.phrase("MOVE")
-        )
-        if joint == "purpose" or (titled and joint == "pause" and self._same_doer(last, found)):
+            return self._only_echoes(last, found)
+        if joint == "purpose":
             return True
         if not self._same_doer(last, found):
             return found.rank == STATED and not (found.sense or self._names_roll(found))
+        if last.rank == WEAK or self._only_titles(found.main):
+            return True
+        if found.rank == STATED and not sure(found.sense):
+            return not self._second_roll(last, found)
+        if sure(last.sense) and found.sense:
+            return self._one_deed(last, found)
+        return joint != "then"
+
+    @staticmethod
+    def _answers_the_blow(last: Deed, found: Deed) -> bool:
+        """As in "the ogre swings, roll defence"."""
+        defends = found.sense is not None and found.sense.under("defend") and hurts(last.sense)
+        return defends and (found.rank == STATED or bool(last.main.thing) or not found.main.finite)
+
+    @staticmethod
+    def _only_echoes(last: Deed, found: Deed) -> bool:
+        """In "shoots him, again" there is one shot; in "shoots him, then again", two."""
+        clause = found.main.clause
         if last.rank == WEAK:
             return True
-        if found.rank == STATED and (not found.sense or found.sense.strength == "tries"):
-            return not (joint == "then" and self._names_roll(found)) and not (
-                self._names_roll(found)
-                and self._names_roll(last)
-                and joint in ("and", "stop")
-                and not any(m.pronoun == "it" for m in found.main.clause.named)
-            )
-        if not last.sense or last.sense.strength == "tries" or not found.sense:
-            return joint != "then"
-        return self._one_deed(last, found)
+        if last.repeats:
+            return clause.joint not in ("and", "then")
+        return not (clause.subject or clause.named) and clause.joint != "then"
+
+    @staticmethod
+    def _only_titles(part: Part) -> bool:
+        """A move or kind of roll, named on its own after a comma."""
+        titled = part.clause.phrase("KIND") or part.clause.phrase("MOVE")
+        return bool(titled) and part.fragment and part.clause.joint == "pause"
+
+    def _second_roll(self, last: Deed, found: Deed) -> bool:
+        """As in "roll Stealth and roll Athletics"."""
+        clause = found.main.clause
+        of_the_last = any(mention.pronoun == "it" for mention in clause.named)
+        listed = clause.joint in ("and", "stop") and self._names_roll(last) and not of_the_last
+        return (listed or clause.joint == "then") and self._names_roll(found)
 
     def _names_roll(self, deed: Deed) -> bool:
-        extras = Extras(self.frame, self.people, deed.parts or [deed.main])
-        return bool(extras.skills or extras.phrases("MOVE") or extras.phrases("KIND"))
+        extras = self._extras(*(deed.parts or [deed.main]))
+        return bool(extras.skills) or extras.titled
 
     def _one_deed(self, last: Deed, found: Deed) -> bool:
         """Two strong verbs of one doer."""
@@ -260,20 +292,23 @@ class Deeds:
         targets = [self._targets(deed) for deed in (last, found)]
         if joint == "then" or (all(targets) and targets[0] != targets[1]):
             return False
-        if Extras(self.frame, self.people, last.parts).difficulty() is not None:
-            return joint != "and" or self._family(last.sense) == self._family(found.sense)
         if joint != "and" or self._family(last.sense) == self._family(found.sense):
             return True
+        if self._extras(*last.parts).difficulty() is not None:
+            return False
         if last.sense.under("defend"):
             return not hurts(found.sense)
         if self._finds_out(found) and last.sense.under("notice", "know"):
             return True
         if hurts(last.sense) or found.main.tried:
             return not (hurts(last.sense) and found.sense.under("body.run") and not targets[1])
-        slight = last.sense.fit < 2 and not self.frame.content(last.main.clause) and not targets[0]
-        return slight or (
-            last.sense.under(*_LEADS_UP) and (hurts(found.sense) or found.sense.under("trick"))
-        )
+        slight = last.sense.fit < PHRASE_FIT and not self.frame.content(last.main.clause)
+        return (slight and not targets[0]) or self._leads_up(last.sense, found.sense)
+
+    @staticmethod
+    def _leads_up(first: Sense, second: Sense) -> bool:
+        """As in "takes aim and fires"."""
+        return first.under(*_LEADS_UP) and (hurts(second) or second.under("trick"))
 
     def _finds_out(self, deed: Deed) -> bool:
         """In "reads it and sees if…", the second verb is only the aim of the first."""
@@ -296,19 +331,17 @@ class Deeds:
             return last.rank == WEAK
         if not found.sense:
             return found.main.tried and last.rank == WEAK and not last.sense
-        strong = found.sense.strength != "tries"
-        if not last.sense or last.sense.strength == "tries":
-            return (
-                strong
-                or not last.sense
-                or (found.main.tried and not last.main.tried)
-                or (
-                    found.main.clause.joint == "purpose"
-                    and last.rank != STATED
-                    and not last.main.tried
-                )
-            )
-        if not strong or (last.sense.under("drive") and found.sense.under("body.run", "body.jump")):
+        if not last.sense:
+            return True
+        if sure(last.sense):
+            return sure(found.sense) and self._verb_outranks(found, last)
+        aim = found.main.clause.joint == "purpose" and last.rank != STATED
+        return sure(found.sense) or ((found.main.tried or aim) and not last.main.tried)
+
+    def _verb_outranks(self, found: Deed, last: Deed) -> bool:
+        """Where either verb would roll as it stands."""
+        assert last.sense and found.sense
+        if last.sense.under("drive") and found.sense.under("body.run", "body.jump"):
             return False
         if last.sense.under("magic") and found.sense.under("magic") and found.sense.aimed:
             return True  # the second verb says which magic
@@ -321,11 +354,8 @@ class Deeds:
                 last.sense.meaning == "attack" or not self._targets(last)
             )
         vague = found.sense.meaning in ("know", "notice", "notice.judge")
-        return (
-            (found.main.tried and not vague)
-            or hurts(found.sense)
-            or (found.sense.fit >= last.sense.fit and not vague)
-        )
+        plainer = found.main.tried or found.sense.fit >= last.sense.fit
+        return hurts(found.sense) or (plainer and not vague)
 
     @staticmethod
     def _purpose_outranks(aim: Sense, means: Sense, purpose: Part) -> bool:

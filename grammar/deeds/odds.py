@@ -79,13 +79,18 @@ def _led(asking: Asking, marks: list[Span]) -> bool:
     )
 
 
-def _without_asking(line: Tagged, marks: list[Span]) -> str:
+def _asking_words(line: Tagged, marks: list[Span]) -> set[int]:
     dropped = {at for span in marks for at in range(span.start, span.end)}
     dropped |= {s.start - 1 for s in marks if line.key(s.start - 1) in ("'s", "the", "what")}
     dropped |= {span.end for span in marks if line.key(span.end) in _LEADS_ON}
-    if asks := [at for at in range(1, marks[0].start) if line.key(at) == "what"]:
-        dropped |= {*range(asks[-1], marks[0].start)} if line.key(0) == "if" else set()
-    # Only the clause that asks counts: "before they commit, | how likely is…"
+    asks = [at for at in range(1, marks[0].start) if line.key(at) == "what"]
+    if asks and line.key(0) == "if":
+        dropped.update(range(asks[-1], marks[0].start))
+    return dropped
+
+
+def _deed_words(line: Tagged, marks: list[Span], dropped: set[int]) -> list[int]:
+    """Only the clause that asks counts: "before they commit, | how likely is…"."""
     lead_in = max((at for at in range(marks[0].start) if line.key(at) == ","), default=0)
     later = any(span.start > lead_in for span in line.spans("NAME", "NOMINATIVE"))
     places = [at for at in range(lead_in * later, len(line.words)) if at not in dropped]
@@ -94,8 +99,12 @@ def _without_asking(line: Tagged, marks: list[Span]) -> str:
         at for at in places if line.has(at, "NAME", "NOMINATIVE", "OWN", "SKILL", "STRANGER")
     )
     start = min(named[0] if named else next(opening, 0), marks[0].end)
-    text = ""
-    for at in (at for at in places if at >= start and line.key(at) not in ("?", "if")):
+    return [at for at in places if at >= start and line.key(at) not in ("?", "if")]
+
+
+def _without_asking(line: Tagged, marks: list[Span]) -> str:
+    text, dropped = "", _asking_words(line, marks)
+    for at in _deed_words(line, marks, dropped):
         word, before = line.words[at], line.words[at - 1]
         if not text:
             text = _AS_SUBJECT.get(word.key, word.text) if at + 1 in dropped else word.text

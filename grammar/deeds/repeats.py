@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from grammar.deeds.intent import Intent
+from grammar.parsing.frames import Mention
 from grammar.reading import Question, Unclear
 from rules.core.actions import Attempt
 from rules.core.characters import Who
@@ -33,17 +34,21 @@ def repeated(intent: Intent, earlier: Attempt | None) -> list[Attempt]:
             raise Unclear(Question("Nothing has been rolled yet. Who does what?", "nothing"))
         return []
     actors, targets = _cast(intent, last)
-    past = [deed.action for deed in people.state.talk.deeds if isinstance(deed.action, Attempt)]
     me = people.scope.me if people.scope.solo else None
-    if me and not (actors or earlier) and any(one.actor == me.who for one in past):
+    if me and not (actors or earlier) and _last_by(intent, me.who):
         actors = [me.who]  # the enemy's blows came between, but were not typed
     attempts = []
     for actor in actors or [last.actor]:
-        own = [] if earlier or "same" in extras.marks else [a for a in past if a.actor == actor]
-        model = own[0] if own else last
+        own = None if earlier or "same" in extras.marks else _last_by(intent, actor)
+        model = own or last
         for target in targets or [model.actor if model.target == actor else model.target]:
             attempts.append(_anew(intent, replace(fresh(model, actor), target=target)))
     return attempts
+
+
+def _last_by(intent: Intent, actor: Who) -> Attempt | None:
+    actions = (deed.action for deed in intent.people.state.talk.deeds)
+    return next((one for one in actions if isinstance(one, Attempt) and one.actor == actor), None)
 
 
 def _cast(intent: Intent, last: Attempt) -> tuple[list[Who], list[Who | None]]:
@@ -58,13 +63,19 @@ def _cast(intent: Intent, last: Attempt) -> tuple[list[Who], list[Who | None]]:
     named = [m for part in intent.deed.parts for m in part.clause.named if m.pronoun != "it"]
     for mention in named:
         found = people.all(mention.people, "other", actors)
-        facing = last.target is not None and not people.hostile(found[0], last.target)
-        aimed = mention.prep in ("at", "against") or (mention.prep == "to" and last.target)
-        if actors or aimed or facing or (mention.owns and last.target):
+        if actors or _replaces_target(intent, mention, found[0], last):
             targets += [who for who in found if who not in actors]
         else:
             actors = found
     return actors, targets
+
+
+def _replaces_target(intent: Intent, mention: Mention, who: Who, last: Attempt) -> bool:
+    if mention.prep in ("at", "against"):
+        return True
+    return last.target is not None and (
+        mention.prep == "to" or mention.owns or not intent.people.hostile(who, last.target)
+    )
 
 
 def _anew(intent: Intent, again: Attempt) -> Attempt:

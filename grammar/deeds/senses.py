@@ -1,15 +1,20 @@
 """Which of a verb's senses fits, given who is named and what the other words point to."""
 
 from dataclasses import replace
+from typing import TypeGuard
 
 from grammar.cast.scope import TAUGHT, Scope
 from grammar.parsing.frames import Frame, Mention
 from grammar.parsing.parts import Part
 from grammar.text import english
 from grammar.text.lexicon import NO_DEED, Sense, lexicon
-from grammar.text.words import keys
+from grammar.text.words import Word, keys
 
 HURTING = ("attack", "melee", "ranged", "magic.attack", "drive.ram")
+PHRASE_FIT = 2  # a better fit rests on more than the verb: "pick lock"
+_EVIDENT_FIT = 2.1  # a blow that no entry spells out counts as such a phrase
+# How someone is mentioned, the likeliest target first.
+_OBJECT, _AIMED_AT, _OWNER, _LED_TO, _BARE_OWNER, _IT = range(6)
 _NO_ROLL = ("tell", "tally")
 _LANDS = ("in", "on", "across", "upside", "under", "between")
 _BESIDE = ("above", "below", "beneath", "beside", "next", "near", "behind", "over")
@@ -20,6 +25,11 @@ def hurts(sense: Sense | None) -> bool:
     return sense is not None and sense.under(*HURTING) and not sense.under("ranged.aim")
 
 
+def sure(sense: Sense | None) -> TypeGuard[Sense]:
+    """Whether it rolls with no other sign that a roll is wanted."""
+    return sense is not None and sense.strength != "tries"
+
+
 def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
     """Those whom a blow or trick could be meant for, the likeliest first."""
     ranked = [(_rank(frame, part, sense, mention), mention) for mention in part.clause.mentions]
@@ -28,39 +38,60 @@ def aimed_at(frame: Frame, part: Part, sense: Sense | None) -> list[Mention]:
 
 
 def _rank(frame: Frame, part: Part, sense: Sense | None, mention: Mention) -> int | None:
-    words, first, is_a = frame.words, mention.people[0], lexicon().is_a
-    used, aimed = (sense.used, sense.aimed) if sense else (frozenset(), False)
-    bodily = any(is_a(word, "part") for word in words[mention.end : mention.end + 3])
-    idiom = words[first.start].start in used
     if mention.bare_owner:
-        means = mention.prep in ("with", "by", "from")
-        doer = part.doers[0].value if part.doers else None
-        if doer == first.value and doer in ("i", "you"):
-            return None
-        # "on my helmet", when someone else is swinging
-        another = first.value in ("i", "you") or doer in ("i", "you")
-        landing = another and mention.prep in ("at", "past") and sense and sense.fit > 2
-        return 4 if (idiom and aimed) or (bodily and not means) or landing else None
-    somebody_else = any(is_a(word, "person") for word in frame.owned(mention)[:1])
-    # "throws the Citroën"
-    a_thing = mention.stranger and frame.tagged.key(first.start - 1) in _BEFORE_THINGS
-    if (
-        somebody_else
-        or (a_thing and not (sense and sense.under("melee")))
-        or (mention.pronoun == "that" and part.fragment)
-        or (idiom and not mention.proper)
-    ):
+        return _BARE_OWNER if _owner_is_struck(frame, part, sense, mention) else None
+    if _means_something_else(frame, part, sense, mention):
         return None
     if mention.prep in ("at", "against"):
-        return 1
+        return _AIMED_AT
     if hurts(sense) and _only_places(frame, part, mention):
         return None
     if mention.prep is None:
-        return 5 if mention.pronoun == "it" else 2 if mention.owns else 0
-    led = aimed or words[mention.start].start in used
-    if sense and (sense.fit > 2 or sense.under("trick")):
-        led = led or mention.prep not in ("with", "for", "by")
-    return 3 if led or (mention.owns and bodily) else None
+        return _IT if mention.pronoun == "it" else _OWNER if mention.owns else _OBJECT
+    led = sense and _leads_to(frame, sense, mention)
+    return _LED_TO if led or (mention.owns and _bodily(frame, mention)) else None
+
+
+def _bodily(frame: Frame, mention: Mention) -> bool:
+    return any(lexicon().is_a(word, "part") for word in frame.words[mention.end : mention.end + 3])
+
+
+def in_idiom(frame: Frame, sense: Sense | None, mention: Mention) -> bool:
+    return sense is not None and frame.words[mention.people[0].start].start in sense.used
+
+
+def _owner_is_struck(frame: Frame, part: Part, sense: Sense | None, mention: Mention) -> bool:
+    """As in "breaks his nose", but not "strikes with his elbow"."""
+    owner, doer = mention.people[0].value, part.doers[0].value if part.doers else None
+    if doer == owner and doer in ("i", "you"):
+        return False
+    if _bodily(frame, mention) and mention.prep not in ("with", "by", "from"):
+        return True
+    # "on my helmet", when someone else is swinging
+    another = owner in ("i", "you") or doer in ("i", "you")
+    landing = another and mention.prep in ("at", "past")
+    return sense is not None and (
+        (sense.aimed and in_idiom(frame, sense, mention)) or (landing and sense.fit > PHRASE_FIT)
+    )
+
+
+def _means_something_else(frame: Frame, part: Part, sense: Sense | None, mention: Mention) -> bool:
+    """As in "hits Lucy's driver" and "throws the Citroën"."""
+    a_thing = mention.stranger and frame.tagged.key(mention.people[0].start - 1) in _BEFORE_THINGS
+    return (
+        any(lexicon().is_a(word, "person") for word in frame.owned(mention)[:1])
+        or (a_thing and not (sense and sense.under("melee")))
+        or (mention.pronoun == "that" and part.fragment)
+        or (in_idiom(frame, sense, mention) and not mention.proper)
+    )
+
+
+def _leads_to(frame: Frame, sense: Sense, mention: Mention) -> bool:
+    """Whether the verb reaches someone through their preposition."""
+    if sense.aimed or frame.words[mention.start].start in sense.used:
+        return True
+    reaches = sense.fit > PHRASE_FIT or sense.under("trick")
+    return reaches and mention.prep not in ("with", "for", "by")
 
 
 def _only_places(frame: Frame, part: Part, mention: Mention) -> bool:
@@ -93,18 +124,22 @@ class Meanings:
             return taught
         senses = [sense for sense in part.senses if not sense.under(*_NO_ROLL)]
         if "struck" in part.clause.marks and not any(map(hurts, senses)):
-            return Sense("attack", fit=2.1)
+            return Sense("attack", fit=_EVIDENT_FIT)
+        return self._by_verb(part, senses) or self._by_other_words(part, senses)
+
+    def _by_verb(self, part: Part, senses: list[Sense]) -> Sense | None:
         for sense in senses:
             if sense.meaning == NO_DEED:
-                if not (part.tried and sense.fit < 2):
+                if not (part.tried and sense.fit < PHRASE_FIT):
                     return sense
             elif sense.strength == "does" or (sense.strength == "at" and self._met(part, sense)):
                 named = self._by_noun(part) if sense.meaning == "attack" else None
-                return (
-                    replace(named, strength="does", aimed=True, fit=2.1)
-                    if named and hurts(named)
-                    else sense
-                )
+                if named and hurts(named):
+                    return replace(named, strength="does", aimed=True, fit=_EVIDENT_FIT)
+                return sense
+        return None
+
+    def _by_other_words(self, part: Part, senses: list[Sense]) -> Sense | None:
         noun = self._by_noun(part)
         if noun and noun.strength == "tries" and any(one.under("know", "notice") for one in senses):
             noun = None
@@ -144,56 +179,80 @@ class Meanings:
 
     def _by_noun(self, part: Part) -> Sense | None:
         """As in "makes a running leap", "haymaker on Lucy", "answers with an uppercut"."""
-        frame, clause, verb, words = self.frame, part.clause, part.verb, lexicon()
+        clause, verb, words = part.clause, part.verb, lexicon()
         light = verb is not None and (words.is_a(verb, "light") or part.can_mean("attack"))
-        owned = {mention.end + step for mention in clause.named if mention.owns for step in (0, 1)}
-        loose = [frame.words[at] for at in clause.plain if at not in owned]
-        loose += [verb] if verb and not part.senses else []
+        loose = self._loose_words(part)
         found = [
             Sense(meaning, used=frozenset([word.start]))
             for word, meaning in words.named(words.nouns, loose)
         ]
-        again = any(word.key == "another" for word in loose) or "again" in clause.marks
-        answers = any(sense.meaning == "attack" and sense.fit > 1 for sense in part.senses)
         for sense in sorted(found, key=lambda one: one.meaning == "attack"):
             if sense.under(*HURTING, "trick") or (sense.under("defend") and clause.named):
-                direct = light or (verb and verb.start in sense.used)
-                struck = [m for m in aimed_at(frame, part, sense) if verb or not m.bare_owner]
-                aimed = any(mention.prep or direct for mention in struck)
-                aimed = aimed or any(mention.prep == "against" for mention in clause.named)
-                aimed &= not part.thing or any(m.prep == "at" for m in struck)
-                if (aimed and not part.can_mean("tell")) or (verb and (again or answers)):
+                if self._is_aimed(part, sense, light=light) or self._follows_a_blow(part, loose):
                     return sense
             elif light and not part.verb_is("have", "get", "need", "want"):
                 return sense
         return replace(found[0], strength="tries") if found else None
 
+    def _loose_words(self, part: Part) -> list[Word]:
+        """Those that could name the deed: not what someone owns, but perhaps an unknown verb."""
+        clause = part.clause
+        owned = {mention.end + step for mention in clause.named if mention.owns for step in (0, 1)}
+        loose = [self.frame.words[at] for at in clause.plain if at not in owned]
+        return [*loose, part.verb] if part.verb and not part.senses else loose
+
+    def _is_aimed(self, part: Part, noun: Sense, *, light: bool) -> bool:
+        struck = [m for m in aimed_at(self.frame, part, noun) if part.verb or not m.bare_owner]
+        if part.can_mean("tell") or (part.thing and not any(m.prep == "at" for m in struck)):
+            return False
+        direct = light or (part.verb and part.verb.start in noun.used)
+        against = any(mention.prep == "against" for mention in part.clause.named)
+        return against or any(mention.prep or direct for mention in struck)
+
+    @staticmethod
+    def _follows_a_blow(part: Part, loose: list[Word]) -> bool:
+        """As in "throws another jab" and "answers with an uppercut"."""
+        again = any(word.key == "another" for word in loose) or "again" in part.clause.marks
+        answers = any(sense.meaning == "attack" and sense.fit > 1 for sense in part.senses)
+        return part.verb is not None and (again or answers)
+
     def _by_weapon(self, part: Part) -> Sense | None:
         """A verb that we do not know, with someone to strike and a weapon or a place to hit."""
-        frame, clause, verb, is_a = self.frame, part.clause, part.verb, lexicon().is_a
+        verb, is_a = part.verb, lexicon().is_a
         if (verb and is_a(verb, "peaceful")) or part.can_mean("tell", "tally.heal"):
             return None
+        if verb and (wound := self._by_wound(part)):
+            return wound
+        preps = (None, "at", "against") if verb else ("at", "against")
+        if not (struck := [mention for mention in part.clause.named if mention.prep in preps]):
+            return None
+        unknown = None if part.senses else verb
+        if unknown and is_a(unknown, "gun", "blade", "club"):
+            return Sense("ranged" if is_a(unknown, "gun") else "melee")
+        if self._wields(part, at=any(m.prep == "at" and m.proper for m in struck)):
+            return Sense("attack")
+        return Sense("melee.hit") if unknown and self._lands_on(struck[0]) else None
+
+    def _by_wound(self, part: Part) -> Sense | None:
+        """As in "puts a knife in Lucy's ribs"."""
+        frame, clause, is_a = self.frame, part.clause, lexicon().is_a
         preps = ("at",) if part.thing else ("at", "near", "past")
         placed = [mention for mention in clause.named if mention.prep in preps]
         bodily = any(is_a(word, "part") for mention in placed for word in frame.owned(mention))
-        held = [word for word in frame.words[clause.start : clause.end] if word is not verb]
-        if verb and bodily and any(is_a(word, "blade", "club", "fist") for word in held):
-            return Sense("melee", fit=2.1)
-        if verb and bodily and any(is_a(word, "missile") for word in held):
-            return Sense("ranged", fit=2.1)
-        if verb and not part.senses and any(self._wounds(part, mention) for mention in placed):
-            return Sense("attack", fit=2.1)
-        struck = [m for m in clause.named if m.prep in (None, "at", "against")]
-        if not struck or not (verb or any(mention.prep for mention in struck)):
-            return None
-        if verb and is_a(verb, "gun", "blade", "club") and not part.senses:
-            return Sense("ranged" if is_a(verb, "gun") else "melee")
-        if self._wields(part, at=any(m.prep == "at" and m.proper for m in struck)):
-            return Sense("attack")
-        after = frame.words[struck[0].end : struck[0].end + 7]
+        held = [word for word in frame.words[clause.start : clause.end] if word is not part.verb]
+        if bodily and any(is_a(word, "blade", "club", "fist") for word in held):
+            return Sense("melee", fit=_EVIDENT_FIT)
+        if bodily and any(is_a(word, "missile") for word in held):
+            return Sense("ranged", fit=_EVIDENT_FIT)
+        if not part.senses and any(self._wounds(part, mention) for mention in placed):
+            return Sense("attack", fit=_EVIDENT_FIT)
+        return None
+
+    def _lands_on(self, mention: Mention) -> bool:
+        """As in "… Lucy across the jaw"."""
+        after = self.frame.words[mention.end : mention.end + 7]
         where = any(word.key in _LANDS for word in after[:2])
-        hit = where and verb and not part.senses and any(is_a(word, "part") for word in after)
-        return Sense("melee.hit") if hit else None
+        return where and any(lexicon().is_a(word, "part") for word in after)
 
     def _wounds(self, part: Part, mention: Mention) -> bool:
         """Whatever goes into an enemy's chest or thigh is an attack."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grammar.cast.people import People, Role
 from grammar.cast.scope import TAUGHT
 from grammar.deeds.intent import Intent
-from grammar.deeds.senses import aimed_at, hurts, victim
+from grammar.deeds.senses import aimed_at, hurts, in_idiom, victim
 from grammar.parsing.earley import Span
 from grammar.parsing.frames import Mention
 from grammar.text.lexicon import Sense, lexicon
@@ -33,34 +33,49 @@ class Targets:
 
     def mentions(self, sense: Sense | None) -> list[Mention]:
         """Those who could be meant, the likeliest first."""
-        clause = self.main.clause
-        if clause.passive:
-            if patient := Mention(clause.subject) if clause.subject else clause.owner:
-                return [patient]
-            return [m for m in clause.named if m.prep in ("at", "against")]
+        if self.main.clause.passive:
+            return self._sufferers()
         named = [m for m in self.every if not m.bare_owner]
         against = [m for m in named if m.prep == "against"]
         if sense is None or sense.meaning.startswith(TAUGHT):
-            preps = ("at", None, "past", *(("for", "to") if self.extras.phrases("MOVE") else ()))
-            return against + [m for m in named if m.prep in preps and (m.prep or m.pronoun != "i")]
-        parts = [part for part in [self.main, *self.others] if not part.aside]
-        aimed = [m for part in parts for m in aimed_at(self.frame, part, sense)]
+            return against + self._objects(named)
         if hurts(sense):
-            return self._struck(aimed)
-        named = [m for m in named if self.frame.words[m.people[0].start].start not in sense.used]
-        subjects = [Mention(part.clause.subject) for part in self.others if part.clause.subject]
-        subjects += [part.clause.owner for part in self.others if part.clause.owner]
+            return self._struck(self._aimed(sense))
+        named = [m for m in named if not in_idiom(self.frame, sense, m)]
         if sense.under("defend", "trick", "ranged.aim"):
-            return [m for m in aimed if not m.bare_owner or sense.under("trick")] + named + subjects
+            aimed = [m for m in self._aimed(sense) if not m.bare_owner or sense.under("trick")]
+            return aimed + named + self._subjects()
+        return against + self._concerned(sense, named)
+
+    def _sufferers(self) -> list[Mention]:
+        clause = self.main.clause
+        if patient := Mention(clause.subject) if clause.subject else clause.owner:
+            return [patient]
+        return [m for m in clause.named if m.prep in ("at", "against")]
+
+    def _objects(self, named: list[Mention]) -> list[Mention]:
+        preps = ("at", None, "past", *(("for", "to") if self.extras.phrases("MOVE") else ()))
+        return [m for m in named if m.prep in preps and (m.prep or m.pronoun != "i")]
+
+    def _aimed(self, sense: Sense) -> list[Mention]:
+        parts = [part for part in [self.main, *self.others] if not part.aside]
+        return [m for part in parts for m in aimed_at(self.frame, part, sense)]
+
+    def _subjects(self) -> list[Mention]:
+        """Those whom the deed's other clauses are about."""
+        subjects = [Mention(part.clause.subject) for part in self.others if part.clause.subject]
+        return subjects + [part.clause.owner for part in self.others if part.clause.owner]
+
+    def _concerned(self, sense: Sense, named: list[Mention]) -> list[Mention]:
+        """Outside a fight: whoever is sought, worked on, or there to be got past."""
         if sense.under("notice") and self._hunts():
-            return against + [m for m in named if m.prep in (None, "for") and not m.owns]
+            return [m for m in named if m.prep in (None, "for") and not m.owns]
         if sense.under(*_PERSONAL):
-            own = [m for m in aimed if not m.bare_owner or sense.aimed]
+            own = [m for m in self._aimed(sense) if not m.bare_owner or sense.aimed]
             near = [m for m in named if self.frame.words[m.start].key not in ("about", "as")]
             spoken_of = sense.under("notice", "lie", "magic", "press.scare")
-            return against + own + near + (subjects if spoken_of else [])
-        opposed = [m for m in named if m.prep not in ("with", "for") and sense.under(*_OPPOSED)]
-        return against + opposed
+            return own + near + (self._subjects() if spoken_of else [])
+        return [m for m in named if m.prep not in ("with", "for") and sense.under(*_OPPOSED)]
 
     def _hunts(self) -> bool:
         """An enemy who looks for a PC is met by that PC's roll."""
@@ -76,28 +91,39 @@ class Targets:
 
     def of(self, actor: Who, actors: Sequence[Who]) -> list[Who]:
         intent, people = self.intent, self.people
-        moved = bool(self.extras.phrases("MOVE"))
-        beside = self.mentions(None) if intent.sense and moved else []
+        beside = self.mentions(None) if intent.sense and self.extras.phrases("MOVE") else []
+        anyone = not intent.sense or intent.hurts or intent.under(*_PERSONAL)
         for mention in self.mentions(intent.sense) + beside:
             found = [who for who in self._meant(mention, actor) if who not in actors]
-            anyone = not intent.sense or intent.hurts or intent.under(*_PERSONAL)
             if not (anyone or mention in beside or mention.prep == "against"):
                 found = [who for who in found if people.hostile(actor, who)]
-            if found and intent.hurts and mention.pronoun in ("he", "she", "they"):
-                self._doubt_betrayal(mention, actor, found[0])
-            if found and intent.under("protect"):
-                # "between the ogre and Bo"
-                found.sort(key=lambda who: people.hostile(actor, who))
-            if len(found) > 1 and not (intent.hurts or intent.under("protect")):
-                people.guess("target", found[0].name)
             if found:
-                return found if intent.hurts else found[:1]
+                return self._chosen(found, mention, actor)
+        return self._foe_in_the_line(actor) or self.unnamed(actor)
+
+    def _chosen(self, found: list[Who], mention: Mention, actor: Who) -> list[Who]:
+        """A blow may strike several, but any other deed has one target."""
+        if self.intent.hurts:
+            if mention.pronoun in ("he", "she", "they"):
+                self._doubt_betrayal(mention, actor, found[0])
+            return found
+        if self.intent.under("protect"):
+            # "between the ogre and Bo"
+            return [min(found, key=lambda who: self.people.hostile(actor, who))]
+        if len(found) > 1:
+            self.people.guess("target", found[0].name)
+        return found[:1]
+
+    def _foe_in_the_line(self, actor: Who) -> list[Who]:
+        """The one enemy named anywhere in it, if the deed is such as to need one."""
+        intent, people = self.intent, self.people
+        moved = self.extras.phrases("MOVE") and not intent.under(*FRIENDLY)
         together = len(self.main.doers) > 1 and intent.hurts  # "Ada and the ogre trade blows"
-        if (moved and not intent.under(*FRIENDLY)) or intent.under("defend") or together:
-            named = people.known(self.frame.tagged.spans("NAME"), "other", [actor])
-            if len(foes := {who for who in named if people.hostile(actor, who)}) == 1:
-                return list(foes)
-        return self.unnamed(actor)
+        if not (moved or together or intent.under("defend")):
+            return []
+        named = people.known(self.frame.tagged.spans("NAME"), "other", [actor])
+        foes = {who for who in named if people.hostile(actor, who)}
+        return list(foes) if len(foes) == 1 else []
 
     def _doubt_betrayal(self, mention: Mention, actor: Who, target: Who) -> None:
         """No guess should set one PC on another while there is an enemy to be meant."""
@@ -143,15 +169,14 @@ class Targets:
     def unnamed(self, actor: Who) -> list[Who]:
         people, last = self.people, self.earlier or self.people.last
         if self.intent.under("defend"):
-            if last and last.target == actor and last.kind != "defend":
-                return [last.actor]
-            facing = people.facing(actor)
-            return [facing[0].who] if len(facing) == 1 and not self.extras.content() else []
+            return self._attacker(actor, last)
         if self.intent.under("protect") and last and last.kind == "attack" and last.target:
             ally = last.target != actor and not people.hostile(actor, last.target)
             return [last.target] if ally and people.state.talk.just_done else []
-        if not self.intent.hurts:
-            return self._opponent(actor)
+        return self._victim(actor) if self.intent.hurts else self._opponent(actor)
+
+    def _victim(self, actor: Who) -> list[Who]:
+        people = self.people
         if (at := victim(self.frame, self.main)) is not None:
             return [people.stranger(at, at + 1)]
         if self._aimless() or not people.facing(actor):
@@ -162,6 +187,12 @@ class Targets:
         if earlier and earlier.target and actor in earlier.people():
             return [who for who in earlier.people() if who != actor]
         return [people.implied_target(actor)]
+
+    def _attacker(self, actor: Who, last: Attempt | None) -> list[Who]:
+        if last and last.target == actor and last.kind != "defend":
+            return [last.actor]
+        facing = self.people.facing(actor)
+        return [facing[0].who] if len(facing) == 1 and not self.extras.content() else []
 
     def _opponent(self, actor: Who) -> list[Who]:
         """A feint or a shove is met by the one enemy who is there to meet it."""
