@@ -27,7 +27,9 @@ def _prepare(system: str, question: Json | None) -> None:
     Pending.from_json(question)
 
 
-def bring_in(file: Path, campaign: str, *, force: bool, agrees: Callable[[str], bool]) -> str:
+def bring_in(
+    file: Path, campaign: str, *, force: bool, agrees: Callable[[str], bool] = bool
+) -> str:
     """`agrees` is shown what a folder of notes holds, before any of it comes in."""
     if prep := notes.are_notes(file):
         try:

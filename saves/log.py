@@ -195,13 +195,16 @@ class Log:
             yield from self._entries(rows)
             before = rows[-1][0]
 
-    def likest(self, words: Iterable[str], most: int) -> dict[int, float]:
-        """The lines that best match any of the words, each with its BM25 score."""
+    def likest(self, words: Iterable[str], most: int) -> list[int]:
+        """The lines that best match any of the words."""
         terms = " OR ".join(search.phrases(words))
-        query = (
-            "SELECT rowid, -bm25(said, 1, 0) FROM said WHERE said MATCH ? ORDER BY 2 DESC LIMIT ?"
-        )
-        return dict(map(tuple, self._rows(query, terms, most))) if terms else {}
+        query = "SELECT rowid FROM said WHERE said MATCH ? ORDER BY bm25(said, 1, 0) LIMIT ?"
+        return [line for (line,) in self._rows(query, terms, most)] if terms else []
+
+    def lines_about(self, people: Iterable[Who]) -> list[int]:
+        terms = " OR ".join(f"who: c{who.id}" for who in people)
+        query = "SELECT rowid FROM said WHERE said MATCH ?"
+        return [line for (line,) in self._rows(query, terms)] if terms else []
 
     def mentioning(self, phrase: str) -> Iterator[Entry]:
         return self.search([phrase], oldest_first=True)

@@ -27,18 +27,30 @@ PLANTED = {
     "Oskváld": ["new npc Oskváld", "Oskvald punches Ines", "The oskvalds gather.", "Oskv waits."],
     "Nyxelle": ["Ines is also called Nyxelle", "Nyxelle rolls Deceit"],
     "grimsel": ["The grimsel is a fake.", "Ines rolls Perception"],
+    "Dunmarrow": [
+        "new place: Dunmarrow, a pit",
+        "Lucy lives in Dunmarrow",
+        "new scene: Dunmarrow",
+        "where does Lucy live?",
+    ],
+    "skerrits": [
+        "Ines has 30 skerrits",
+        "Ines gives Billingsley 2 skerrits",
+        "Ines spends a skerrit",
+    ],
+    "wyrmsick": ["Ines is wyrmsick for 9 rounds, -1, 1 damage a round", "Ines rolls Charm"],
     "Palimbra": ["new scene: Palimbra"],
 }
 MARKS = [["secret: {}"], ["{}  ( Secret )"], ["**secret:** {}"], ["{}", "that was secret"]]
 PLAY = [
     *("Billingsley punches Lucy", "again", "no, with Brash Man of Action", "1", "Rain falls."),
     *("Lucy takes 2 damage", "roll initiative", "next", "new session", "random event", "what now?"),
-    *("roll 2d6", "Ines gets an AP"),
+    *("roll 2d6", "Ines gets an AP", "end of session"),
 ]
 
 
 def seen(table, *, gm):
-    forms = [*files.WRITERS, "sheets"]
+    forms = [*files.WRITERS, "sheets", "world"]
     return "".join(
         text for form in forms for text in files.pieces(table.path, form, Options(gm=gm))
     )

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,6 @@ WRITERS: dict[str, Callable[[View], Iterator[str]]] = {
     "bbcode": texts.BBCode().write,
     "lonelog": lonelog.write,
     "html": page.write,
-    "world": world.write,
 }
 ENDINGS = {
     "md": ".md",
@@ -46,7 +46,11 @@ def pieces(path: Path, form: str, wanted: Options, characters: Sequence[str] = (
             return
         with store.reading() as ledger:
             view = View(system, ledger, wanted, title=store.title, progress=count)
-            yield from sheets.write(view, characters) if form == "sheets" else WRITERS[form](view)
+            others: dict[str, Callable[[View], Iterator[str]]] = {
+                "sheets": partial(sheets.write, names=characters),
+                "world": world.write,
+            }
+            yield from (WRITERS | others)[form](view)
 
 
 def _form(choices: Mapping[str, Any], output: Path | None) -> str:

@@ -1,9 +1,11 @@
 """Answers to questions about the story: from the records, then from the log."""
 
+import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from assistant.memory.facts import Fact, facts
 from grammar.text import english
@@ -16,10 +18,12 @@ from saves.log import Entry
 if TYPE_CHECKING:
     from assistant.memory.index import Index
 
-CANDIDATES, MOST_LINES, MOST_FACTS = 60, 5, 12
-# What a line's score is made of, beside the nearness of its meaning; and what is worth showing.
-BY_WORDS, BY_NAME, BY_THE_LINE_BEFORE = 0.2, 0.1, 0.1
-NEAR_ENOUGH, SURE_ENOUGH, NEAR_THE_BEST = 0.42, 0.6, 0.25
+CANDIDATES, MOST_LINES, MOST_FACTS = 120, 5, 12
+# A line's score, beside the nearness of its meaning. A longer line holds more answers.
+BY_WORDS, BY_NAME, BY_THE_LINE_BEFORE, BY_LENGTH, LONG = 0.2, 0.25, 0.2, 0.16, 25
+NEAR_THE_BEST = 0.25
+# In nearness of meaning, or in the share of the question's words.
+WORTH_SHOWING, SURE_ENOUGH = 0.27, 0.6
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,28 @@ def _share(query: Recall, text: str) -> float:
 def is_story(entry: Entry) -> bool:
     told = any(isinstance(step.action, Note | Attempt) for step in entry.steps)
     other = not told and any(step.events for step in entry.steps) and len(entry.words.split()) > 3
-    return (told or other) and not (entry.struck or entry.retold.struck)
+    asks = bool(entry.note and not entry.note.speaker) and entry.words.endswith("?")
+    return (told or other) and not (asks or entry.struck or entry.retold.struck)
+
+
+class _Found(NamedTuple):
+    score: float
+    fit: float  # to the question itself, as against its names and the line's length
+    entry: Entry
 
 
 class _Asking:
     def __init__(self, ledger: Ledger, query: Recall, index: "Index | None") -> None:
         self.log, self.state, self.query, self.index = ledger.log, ledger.state, query, index
         self.subjects = {*query.lore, *map(world.dossier_id, query.about)}
-        self.meaning = index.meanings([query.question])[0] if index else None
+        # A name would draw the meaning towards every line that has it.
+        names = "|".join(re.escape(part) for who in query.about for part in who.name.split())
+        unnamed = (
+            re.sub(rf"(?i)\b(?:{names})\b(?:'s)?", "", query.question)
+            if query.words and names
+            else query.question
+        )
+        self.meaning = index.meanings([unnamed])[0] if index else None
 
     def facts(self) -> list[Fact]:
         query, every = self.query, list(facts(self.state))
@@ -90,23 +108,30 @@ class _Asking:
             if is_story(entry) and not _only_records(entry) and (entry.note or not spoken):
                 yield entry
 
-    def scored(self) -> list[tuple[float, Entry]]:
-        matches = self.log.likest([*self.query.words, *self._names()], CANDIDATES)
-        near = (
-            self.index.nearness(self.meaning) if self.index and self.meaning is not None else None
-        )
-        nearest = [] if near is None else near.argpartition(-CANDIDATES)[-CANDIDATES:].tolist()
+    def scored(self) -> list[_Found]:
+        lines, near = set(self.log.likest([*self.query.words, *self._names()], CANDIDATES)), None
+        if self.index and self.meaning is not None:
+            near = self.index.nearness(self.meaning)
+            theirs = self.log.lines_about(self.query.about)
+            lines |= set(near.argpartition(-CANDIDATES)[-CANDIDATES:].tolist())
+            lines |= {theirs[at] for at in near[theirs].argsort()[-CANDIDATES:]}
         found = []
-        for entry in self.log.among({*matches, *nearest}):
+        for entry in self.log.among(lines):
             if is_story(entry) and not _only_records(entry):
                 share, named = _share(self.query, _text(entry)), self._named(entry)
-                if near is None:
-                    score = SURE_ENOUGH * share + BY_NAME * named + matches[entry.id] / 1000
-                    found += [(score + NEAR_ENOUGH * (share > 0.3) * 0.6, entry)] * bool(share)
-                else:
-                    meant = near[entry.id] + BY_THE_LINE_BEFORE * near[entry.id - 1]
-                    found.append((float(meant) + BY_WORDS * share + BY_NAME * named, entry))
-        return sorted(found, key=lambda one: (-one[0], -one[1].id))
+                own, before = (
+                    (share, 0) if near is None else near[[entry.id, entry.id - 1]].tolist()
+                )
+                score = own + BY_THE_LINE_BEFORE * before + BY_WORDS * share + BY_NAME * named
+                score += BY_LENGTH * math.log(min(len(entry.words.split()), LONG))
+                # It is no sure answer about Pike, if Pike is not in it.
+                fit = (
+                    max(own, share)
+                    if named or not self.subjects
+                    else min(max(own, share), WORTH_SHOWING)
+                )
+                found.append(_Found(score, fit, entry))
+        return sorted(found, key=lambda one: (-one.score, -one.entry.id))
 
 
 def _text(entry: Entry) -> str:
@@ -122,10 +147,14 @@ def _only_records(entry: Entry) -> bool:
 def answer(ledger: Ledger, query: Recall, index: "Index | None") -> Answer:
     asking = _Asking(ledger, query, index)
     known = asking.facts()[:MOST_FACTS]
-    if not query.words:
-        return Answer(known, list(islice(asking.newest(), MOST_LINES))[::-1])
-    scored = asking.scored()
-    best = scored[0][0] if scored else 0
-    enough = max(SURE_ENOUGH if known else NEAR_ENOUGH, best - NEAR_THE_BEST)
-    lines = [entry for score, entry in scored[:MOST_LINES] if score >= enough]
-    return Answer(known, lines, sure=bool(known) or best >= SURE_ENOUGH)
+    if not query.words and (newest := list(islice(asking.newest(), MOST_LINES))):
+        return Answer(known, newest[::-1])
+    best = asking.scored()[:MOST_LINES] if query.words or not known else []
+    best = best[:3] + [one for one in best[3:] if one.score > best[0].score - NEAR_THE_BEST / 2]
+    fit = max((one.fit for one in best[:3]), default=0)
+    if known:
+        return Answer(known, [one.entry for one in best if one.fit >= SURE_ENOUGH])
+    sure = fit >= SURE_ENOUGH
+    shown = [one for one in best if one.fit >= WORTH_SHOWING or fit < SURE_ENOUGH or one is best[0]]
+    shown = shown[: MOST_LINES if sure else 3] if fit >= WORTH_SHOWING else []
+    return Answer([], [one.entry for one in shown], sure)

@@ -23,6 +23,8 @@ from rules.solo.threads import ClockMoved, ThreadMoved
 from saves.log import Entry
 
 MOST_SENTENCES, MOST_LINES, LONGEST_SENTENCE = 8, 2000, 240
+_LEANING = ("it", "he", "she", "they", "that", "this", "and", "but", "so", "then")
+_MET = "the party met {}"
 TURNING_POINT, NEWS, TELLING, PASSING = 9, 6, 4, 2
 
 
@@ -53,7 +55,7 @@ def _of_event(event: Event, state: State) -> Iterator[tuple[float, str, str]]:
             yield TELLING + 1, f"{_plain(one.name)} came by {{}}", event.text
         case Counted(sets=False) if event.amount > 0 and (not who or (one and one.pc)):
             name = _plain(one.name) if one else "the party"
-            yield TELLING, f"{name} gained {{}}", f"{event.amount} {event.name}"
+            yield TELLING - 1, f"{name} gained {{}}", f"{event.amount} {event.name}"
         case ThreadMoved() if event.what != "advance":
             opened = event.thread.open
             yield NEWS + 2, "still to do: {}" if opened else "settled: {}", event.thread.name
@@ -73,7 +75,9 @@ def _narration(entry: Entry, note: Note, view: View) -> float:
         return 0
     turns = sum(lexicon().is_a(word, "momentous") for word in said)
     named = bool(note.about) + 1.5 * view.names_the_world(entry.words)
-    return 1 if stray else PASSING + named + 3 * min(turns, 1.5) + min(len(said), 20) / 20
+    # Read aloud by itself, a short line or one that leans on the last says little.
+    weight = PASSING + (named + 3 * min(turns, 1.5) + 2) * min(len(said), 14) / 14
+    return 1 if stray else weight - 3 * (said[0].key in _LEANING) - bool(note.speaker)
 
 
 def _of_line(entry: Entry, view: View) -> Iterator[_Moment]:
@@ -99,19 +103,20 @@ def _moments(view: View) -> list[_Moment]:
         met |= people
         new = [state[who] for who in sorted(people, key=str) if view.first_meets(who, entry)]
         news: list[tuple[float, str, str]] = [
-            (NEWS, "the party met {}", one.name)
-            for one in new
-            if not one.pc and not one.name[-1].isdigit()
+            (NEWS, _MET, one.name) for one in new if not one.pc and not one.name[-1].isdigit()
         ]
         news += [one for step in entry.steps for e in step.events for one in _of_event(e, state)]
         for weight, sentence, name in (one for one in news if not view.withholds(one[2])):
-            moment = alike.setdefault((entry.scene, sentence), _Moment(weight, entry, sentence))
+            within = 0 if sentence == _MET else entry.scene
+            moment = alike.setdefault(
+                (within, sentence), _Moment(weight + 2 * (not within), entry, sentence)
+            )
             found += [moment] * (not moment.names)
             moment.weight = max(moment.weight, weight)
             moment.names += [name] * (name not in moment.names)
         found += _of_line(entry, view)
     # Where it left off is what the table most needs to hear.
-    for last in [one for one in found if one.entry.note][-1:]:
+    for last in [one for one in found if one.entry.note and one.weight > TELLING][-1:]:
         last.weight += 3
     return found
 
@@ -126,13 +131,18 @@ def told(view: View) -> list[Told]:
         chosen.append(max(rest, key=lambda one: one.weight - 0.7 * _in_scene(chosen, one)))
     chosen.sort(key=lambda one: one.entry.id)
     lines = [Told("heading", str(headings.get(("Session", session), f"Session {session}")))]
+    met = [one for one in chosen if one.sentence == _MET and len(one.names) > 2]
+    chosen = [one for one in chosen if one not in met]
     for scene in dict.fromkeys(one.entry.scene for one in chosen):
         heading = headings.get(("Scene", scene))
         lead = f"{heading.title}: " if heading and heading.title else ""
         lines.append(
             Told("text", lead + " ".join(str(one) for one in chosen if one.entry.scene == scene))
         )
-    return lines if chosen else [*lines, Told("remark", "Nothing has happened yet.")]
+    lines += [
+        Told("text", f"Along the way, {one.sentence.format(listed(one.names))}.") for one in met
+    ]
+    return lines if chosen or met else [*lines, Told("remark", "Nothing has happened yet.")]
 
 
 def _in_scene(chosen: list[_Moment], moment: _Moment) -> int:

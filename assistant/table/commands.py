@@ -12,7 +12,10 @@ from assistant import campaigns
 from assistant.table import editing, hearing, queries, views
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
+from grammar import reader
 from grammar.cast.people import People
+from grammar.line import Line
+from grammar.notebook import recalling
 from grammar.parsing.tagging import tag
 from grammar.reading import Unclear
 from rules.core import casting
@@ -239,6 +242,16 @@ def _session(rest: str, name: str) -> int | None:
     if rest and not (rest.isdecimal() and len(rest) < 9):
         raise Refusal(f"Give a session's number, as in “{name} 2”.")
     return int(rest) if rest else None
+
+
+@command("/ask QUESTION", "Answer from the records and the log, however it is worded")
+def _ask(sitting: Sitting, question: str) -> Reply:
+    if not any(map(str.isalnum, question)):
+        raise Refusal("Give the question, as in “/ask who has the key?”.")
+    with sitting.store.reading() as ledger:
+        scope = sitting.hearing.scopes.of(ledger.state)
+        asked = recalling.question(Line(tag(question, scope), scope, {}, reader.read))
+        return queries.answer(sitting.memory, ledger, asked)
 
 
 @command("/briefing", "The recap, with secrets, loose ends and debts")

@@ -73,7 +73,7 @@ def _count(node: Node, line: Line, who: Who | None, *, makes: bool) -> Count | N
 def _gear(node: Node, line: Line, who: Who) -> Action:
     name, words, is_a = _text(node, line), _words(node, line), lexicon().is_a
     vocabulary = line.scope.wording.vocabulary
-    arms = node.span("DICE") or is_a(words[-1], "blade", "club", "gun")
+    arms = node.span("DICE") or is_a(words[-1], "blade", "gun")
     if not (arms and "weapon" in vocabulary.trait_kinds):
         return Keep("carry", who, name + (f" ({node.value('DICE')})" if node.span("DICE") else ""))
     pieces = dice.term(node.value("DICE")) if node.span("DICE") else ()

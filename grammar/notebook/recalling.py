@@ -3,6 +3,7 @@
 from grammar.line import Found, Line
 from grammar.notebook import lore
 from grammar.text.lexicon import lexicon
+from grammar.text.words import split
 from rules.core.actions import Recall
 from rules.notebook import world
 
@@ -52,11 +53,26 @@ def plainly(line: Line) -> Found:
             {key, tie.other} <= named for one in named for tie, key, _ in world.ties(state, one)
         )
         return tied and not asking.request and asked
+    if _on_record(line, asked):
+        return asked
     told = tagged.key(asking.first + 1) == "did" and any(word.among("say", "tell") for word in said)
     knows = tagged.says("know") and tagged.says("about")
     if asked.lore and not (tagged.has(asking.first, "REQUEST") and not knows):
         return not any(word.key in ("you", "should", "will") for word in said) and asked
     return bool(people) and (told or (knows and tagged.key(asking.first + 2) != "i")) and asked
+
+
+def _on_record(line: Line, asked: Recall) -> bool:
+    """As in "who does Pike work for?" and "how many arrows has Wren?"."""
+    state, said = line.scope.state, {stem for word in line.tagged.words for stem in word.lemmas}
+    kept = [*state.story.purse] if line.tagged.says("party", "we") else []
+    for who in asked.about:
+        kept += [
+            *state[who].counters,
+            *(t.relation for t, _, _ in world.ties(state, world.dossier_id(who))),
+        ]
+    words = (word for name in kept for word in split(name) if not lexicon().is_a(word, "small"))
+    return any(word.among(*said) for word in words)
 
 
 def likely(line: Line) -> Found:
@@ -66,7 +82,7 @@ def likely(line: Line) -> Found:
         asking.key not in _OPENERS
         or not asking.asked
         or asking.answered
-        or tagged.says("you", "your")
+        or tagged.says("you", "your", "going")
     ):
         return None
     after = tagged.words[asking.first + 1 : asking.first + 4]

@@ -75,7 +75,7 @@ def _ends_the_session(tagged: Tagged) -> bool:
         return False
     said = {at for span in spans for at in range(span.start, span.end)}
     rest = [word for at, word in enumerate(tagged.words) if at not in said and word.kind != "mark"]
-    led = any(tagged.key(span.start - 1) in ("the", "at", "by", "of") for span in spans)
+    led = any(tagged.key(span.start - 1) in ("the", "at", "by", "of", "to") for span in spans)
     unreal = any(
         word.key in ("not", "if", "before", "after", "when", "until", "might", "soon")
         for word in rest

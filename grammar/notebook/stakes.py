@@ -74,8 +74,14 @@ def helping(line: Line) -> Found:
     deed = f"{tagged.text(helped.start, helped.end)} is going to {rest}"
     reading = line.read(deed, line.scope, line.hints, model=line.model)
     helpers = tuple(dict.fromkeys(people.known(spans, "doer")))
-    rolls = [replace(one, helpers=helpers) for one in _rolls(reading) if one.kind != "attack"]
-    return bool(rolls and helpers) and replace(reading, actions=list(rolls))
+
+    def helped_in(found: Reading) -> Reading:
+        rolls = [replace(one, helpers=helpers) for one in _rolls(found) if one.kind != "attack"]
+        return replace(found, actions=list(rolls))
+
+    offered = [one for one in map(helped_in, reading.suggestions) if one.actions]
+    reading = replace(helped_in(reading), suggestions=offered)
+    return bool(helpers and (reading.actions or offered)) and reading
 
 
 def with_goal(line: Line, reading: Reading) -> Reading:

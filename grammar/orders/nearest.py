@@ -16,6 +16,8 @@ from rules.core.refusal import Refusal
 from rules.core.vocabulary import read_data
 from rules.solo.oracle import Oracle
 
+_GAME_TERMS = ("UNIT", "SKILL", "RATED", "TERM", "MOVE", "SORT", "KIND", "OPTION", "CALL", "DC")
+
 
 @dataclass(frozen=True)
 class Sentences:
@@ -60,10 +62,14 @@ def reading(line: Line, label: str, whom: Span | None) -> Reading:
 
 def _question(line: Line, label: str) -> Action | None:
     text = line.tagged.line
+    open_ended = line.asking.opener == "open" and not line.tagged.spans(*_GAME_TERMS)
+    about_the_story = open_ended and (
+        label in ("show", "rule") or (label == "oracle" and not line.scope.solo)
+    )
+    if label == "recall" or about_the_story:
+        return recalling.question(line)
     if label == "oracle":
         return Oracle(text, "even" if line.scope.solo else None)
-    if label == "recall":
-        return recalling.question(line)
     if label == "odds":
         return odds.of_any_deed(line.tagged, line.people)
     return Rule(text) if label == "rule" else None

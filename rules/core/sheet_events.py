@@ -271,7 +271,8 @@ class EffectUsed(Event, tag="effect_used"):
         return state.changing(self.who, effects=self._others(state))
 
     def tell(self) -> Iterator[Told]:
-        yield Told("change", f"{self.who} {self.verb}: {self.effect.label}")
+        what = f" {self.effect.name}" if self.effect.name else f": {self.effect.label}"
+        yield Told("change", f"{self.who} {self.verb}{what}")
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Afflict(Procedure, tag="afflict"):
             trial = Play(play.state, Dice(0), play.step)
             system.adjust(trial, _wound(self.target, self.damage))
         for old in of(play.state, self.target, self.name):
-            play.use(self.target, old, "replaces")
+            play.use(self.target, old, "was already")
         lap, place = _now(play.state)
         ends = (lap + self.rounds, place) if self.rounds else None
         terms = {

@@ -14,11 +14,13 @@ MOST_HELPERS = 2
 
 
 def _bonuses(system: System, state: State, attempt: Attempt) -> list[tuple[int, str]]:
-    found = [(system.help_bonus, f"{who} helping") for who in attempt.helpers[:MOST_HELPERS]]
+    """Each as it counts for the actor, and in words."""
+    bonus = system.help_bonus
+    found = [(bonus, f"{who} helps ({signed(bonus)})") for who in attempt.helpers[:MOST_HELPERS]]
     for who in attempt.people()[: 1 + system.both_roll]:
         sign = 1 if who == attempt.actor else -1
         borne = (effect for effect in conditions.of(state, who) if effect.value)
-        found += [(sign * effect.value, f"{who} being {effect.name}") for effect in borne]
+        found += [(sign * e.value, f"{who} is {e.name} ({signed(e.value)})") for e in borne]
     return found if attempt.total is None else []
 
 
@@ -42,7 +44,7 @@ def _attempt(system: System, play: Play, attempt: Attempt) -> None:
     bonuses = _bonuses(system, play.state, attempt)
     system.resolve(play, as_rolled(system, play.state, attempt))
     if bonuses:
-        play.say("change", f"Counted: {listed(f'{signed(n)} for {why}' for n, why in bonuses)}")
+        play.say("change", f"Counted: {listed(why for _, why in bonuses)}")
     if attempt.hazard and (roll := main_roll(play.events)):
         # Where players roll, it may be the other side's roll that says how the actor did.
         failed = "fail" in str(roll.outcome) or roll.outcome == "lost"
