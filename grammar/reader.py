@@ -12,7 +12,7 @@ from grammar.line import Found, Line
 from grammar.model import ranking
 from grammar.model.opinion import Model
 from grammar.notebook import recalling, sentences, stakes
-from grammar.orders import closings, denials, fragments, prefixes, solo
+from grammar.orders import closings, denials, fragments, prefixes, secrecy, solo
 from grammar.parsing.tagging import tag
 from grammar.reading import Hints, Reading, Unclear
 from grammar.sheets import documented, newcomers, sheet_lines
@@ -101,17 +101,18 @@ def _finished(line: Line, reading: Reading) -> Reading:
     if reading.question or reading.refusal:
         return reading
     if reading.actions:
-        reading = stakes.with_goal(line, reading)
+        reading = stakes.added(line, reading)
         reading.ignored += [] if reading.sure else unused.in_line(tagged, reading.actions)
     else:
         rolls.refuse_unread(tagged, line.people)
         arithmetic.refuse_odd_figures(tagged)
         note = narration.note(tagged, line.people)
         note = replace(note, table_talk=reading.aside and not note.speaker)
-        reading = replace(reading, actions=[note], guesses=[])
+        confided = secrecy.confides(tagged.line)
+        reading = replace(reading, actions=[note], guesses=[], loosely_marked=confided)
     rolled = any(isinstance(action, Attempt | BareDice) for action in reading.actions)
     return replace(
         reading,
-        secret=reading.secret or (rolled and tagged.marked("secret")),
+        secret=reading.secret or reading.loosely_marked or (rolled and tagged.marked("secret")),
         corrects=any(span.value == "correct" for span in tagged.spans("MARK", "FILLER")),
     )

@@ -14,8 +14,10 @@ from grammar.text.lexicon import lexicon
 from grammar.text.words import keys
 from rules.core.actions import Action, Adjust, Attempt, Bank, Choose, Compel, Correct
 from rules.core.edits import Create, Edit
+from rules.notebook.conditions import Afflict
+from rules.notebook.counters import Count
 
-_CHECKED = (Attempt, Adjust, Bank, Choose, Compel, Correct, Create, Edit)
+_CHECKED = (Attempt, Adjust, Bank, Choose, Compel, Correct, Create, Edit, Count, Afflict)
 _WORKED_OUT = ("amount", "modifier", "total", "value")
 _BY_MEANS_OF = ("with", "using", "despite", "invoking", "exploiting")
 _REJECTING = ("not", "no", "without", "from", "of", "instead")
@@ -31,17 +33,23 @@ def _values(data: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         yield name, data
 
 
+def _is_worked_out(line: Tagged, values: list[tuple[str, Any]]) -> bool:
+    """ "+2 and -1", "half of 12": a figure that is not in the line was made of those that are."""
+    said = {word.number for word in line.words if word.kind == "number"}
+    made = [
+        abs(one) for name, one in values if name in _WORKED_OUT and isinstance(one, int) and one
+    ]
+    summed = sum(word.key in ("+", "-") for word in line.words) > 1
+    return any(summed or (one not in said and (one > 1 or len(said) > 1)) for one in made)
+
+
 class _Account:
     def __init__(self, line: Tagged, actions: Sequence[Action]) -> None:
         self.line, self.actions = line, actions
         values = list(_values([action.to_json() for action in actions]))
         self.words = {key for _, one in values if isinstance(one, str) for key in keys(one)}
         self.numbers = {abs(one) for _, one in values if isinstance(one, int)}
-        said = {word.number for word in line.words if word.kind == "number"}
-        # "+2 and -1", "half of 12": a figure that the line does not give was made of those it does.
-        made = [one for name, one in values if name in _WORKED_OUT and isinstance(one, int) and one]
-        self.worked_out = any(abs(one) not in said for one in made if abs(one) > 1 or len(said) > 1)
-        self.worked_out |= sum(word.key in ("+", "-") for word in line.words) > 1 and bool(made)
+        self.worked_out = _is_worked_out(line, values)
         self.rolls = [one for one in actions if isinstance(one, Attempt)]
         titled = (span for span in line.spans("NAME", "TRAIT", "MARK") if span.end > span.start + 1)
         self.inside = {at for span in titled for at in range(span.start, span.end)}

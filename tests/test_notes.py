@@ -87,6 +87,20 @@ def test_a_broken_note_is_named_and_the_rest_come_in(demo, vault):
     assert len(table.state.world) == 3
 
 
+def test_a_private_section_of_a_plain_note_stays_private(demo, tmp_path):
+    (tmp_path / "Light.md").write_text("See [[Quay]].\n\n## GM notes\nThe keeper did it.\n")
+    table = demo()
+    table.say(f"/import {tmp_path / 'Light.md'} --force")
+    assert records(table) == {"Light": ("note", "See Quay.", ("The keeper did it.",), 0)}
+
+
+def test_a_renamed_record_is_not_imported_twice(demo, vault):
+    table = demo()
+    table.say(f"/import {vault} --force", "rename the Gannet to Cormorant", "rename Pike to Eel")
+    assert "0 new" in table.say(f"/import {vault} --force").text
+    assert table.hear("/sheet Osric").status == "refused"
+
+
 def test_an_empty_folder_is_refused(demo, tmp_path):
     (tmp_path / "none").mkdir()
     with pytest.raises(Failure, match="no notes"):

@@ -67,7 +67,8 @@ def test_a_planted_word_reaches_the_gm_and_never_the_players(data):
             later += leaning
             replies += map(table.hear, data.draw(st.lists(st.sampled_from(later), max_size=3)))
         replies += map(table.hear, ["/status", "/sheet Ines", "/offers", "/recap", "/recap 1"])
-        public = [seen(table, gm=False), *map(str, table.greeting())]
+        greeting = "\n".join(map(str, table.greeting())).partition("For the GM only")[0]
+        public = [seen(table, gm=False), greeting]
         public += [reply.text for reply in replies if not reply.secret]
         assert not any(reply.secret for reply in replies[-2:])
         everything = seen(table, gm=True)

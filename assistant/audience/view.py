@@ -1,5 +1,6 @@
 """The campaign as the GM or the players may see it. Nothing else decides what is shown."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -127,6 +128,8 @@ class View:
 
     def _heading(self, part: str, number: int, title: str, entry: Entry) -> Heading:
         given = f"{part.lower()} {number}"
+        if entry.retold.words and title:
+            title = re.sub(r"(?i)^new (?:scene|session)\W*", "", entry.retold.words)
         title = self._final.titles.given.get(given, title)
         withheld = self._veil.names(title, entry.id) or title in self._secret_titles
         withheld |= entry.secret and not self.options.gm
@@ -168,8 +171,8 @@ class View:
                     self._state = before
                     yield from self._entry(entry, after, retcons=retcons)
                 for text in entry.retold.inserted:
-                    if not self._veil.names(text):
-                        yield Prose(harmless(text), "narration", None, secret=False)
+                    if self.options.gm or not (entry.secret or self._veil.names(text)):
+                        yield Prose(harmless(text), "narration", None, entry.secret)
 
     def _tells(self, entry: Entry) -> bool:
         left_out = entry.retold.struck or (entry.aside and not self.options.gm)
@@ -197,7 +200,7 @@ class View:
                     yield from self._retcons(entry, step.action)
                 elif isinstance(step.action, Choose) and ":" in text:
                     yield Prose(text, "narration", None, entry.secret)  # "pays the price: …"
-            elif not (retcons or self.options.gm) and _set_up(step.action):
+            elif not (retcons or self.options.gm) and _set_up(step.action) and not _hurts(step):
                 continue
             elif step.action and (lines := self._told(original if retcons else step)):
                 fixed = retcons or entry.retold.words
@@ -261,7 +264,7 @@ class View:
             change.op in ("flag", "rename") for change in action.changes
         )
         private = (isinstance(action, Create) and not action.pc) or (
-            about and not self._state[about].pc and not moves
+            about and not self._state[about].pc and not (moves and _on_stage(self._state[about]))
         )
         if public and (private or (isinstance(action, Keep) and "note" in action.what)):
             return []
@@ -367,6 +370,10 @@ class View:
 def _tells_the_story(action: Action) -> bool:
     leaves = isinstance(action, Edit) and all(change.op == "flag" for change in action.changes)
     return leaves or isinstance(action, _STORY)
+
+
+def _on_stage(one: Character) -> bool:
+    return one.played and not one.retired
 
 
 def _hurts(step: Step) -> bool:

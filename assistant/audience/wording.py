@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.core.actions import Action, Adjust, Attempt
 from rules.core.characters import Who
+from rules.notebook.counters import Count
 from saves.log import Entry
 
 
@@ -19,6 +20,10 @@ def words(entry: Entry) -> str:
 
 def corrected(text: str, typed: Action | None, now: Action | None) -> str:
     """With each number, skill and name that a correction changed. Nothing, if they cannot hold."""
+    if isinstance(typed, Count) and isinstance(now, Count) and typed != now:
+        same = replace(typed, amount=now.amount) == now
+        swapped, times = re.subn(_spelt(abs(typed.amount)), str(abs(now.amount)), text)
+        return swapped if same and times == 1 else ""
     if typed == now or not isinstance(typed, Attempt | Adjust):
         return text
     if type(now) is not type(typed):

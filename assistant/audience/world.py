@@ -18,10 +18,13 @@ def is_played(ledger: Ledger, veil: Veil, lore: Lore) -> bool:
     """Whether it has been revealed, or named in a line of play that the players may see."""
     if veil.hides(Record("lore", lore.name, lore.id)):
         return False
-    name = lore.name.casefold().removeprefix("the ").removeprefix("a ")
+    names = (
+        one.casefold().removeprefix("the ").removeprefix("a ") for one in (lore.name, *lore.aliases)
+    )
     return world.is_revealed(ledger.state, lore) or any(
         not (veil.covers(entry) or entry.aside or entry.retold.struck)
         and any(_plays(step.action) for step in entry.steps)
+        for name in names
         for entry in islice(ledger.log.mentioning(name), _MOST_MENTIONS)
     )
 
@@ -36,8 +39,8 @@ def for_players(ledger: Ledger, veil: Veil) -> Iterator[Lore]:
     """Names once they are played, and descriptions once revealed. Notes and ties never."""
     for lore in ledger.state.world.values():
         if lore.kind != "character" and is_played(ledger, veil, lore) and not veil.names(lore.name):
-            told = world.is_revealed(ledger.state, lore) and not veil.names(lore.description)
-            yield Lore(lore.id, lore.kind, lore.name, lore.description * told)
+            told = world.as_revealed(ledger.state, lore)
+            yield Lore(lore.id, lore.kind, lore.name, "" if veil.names(told) else told)
 
 
 def for_the_gm(ledger: Ledger) -> Iterator[Lore]:

@@ -42,7 +42,11 @@ def write(view: View, names: Sequence[str]) -> Iterator[str]:
             for name, track in one.tracks.items()
             if track.left != track.most
         }
-        for section, fields in (("numbers", numbers), ("tracks", tracks)):
+        for section, fields in (
+            ("numbers", numbers),
+            ("tracks", tracks),
+            ("counters", one.counters),
+        ):
             yield f"\n[character.{section}]\n{_pairs(fields)}" * bool(fields)
         for trait in one.traits:
             facts = {

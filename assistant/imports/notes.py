@@ -12,14 +12,13 @@ import yaml
 from assistant.campaigns import Failure
 from assistant.text import harmless, read_file, shortened
 from grammar.text import english
-from rules.core import casting
 from rules.core.actions import Action
 from rules.core.edits import Change, Create
 from rules.core.refusal import LONGEST_NAME, Refusal
 from rules.core.state import State
 from rules.core.story import LoreKind
 from rules.core.telling import Told, counted
-from rules.notebook.prep import Prepare, Prepared
+from rules.notebook.prep import Prepare, Prepared, person
 
 MOST_NOTES, MOST_BYTES, LONGEST_FRONT_MATTER = 2000, 10_000_000, 20_000
 KINDS: dict[LoreKind, str] = {
@@ -122,7 +121,10 @@ def _parted(body: str, name: str) -> tuple[str, list[str]]:
             row = "" if heading[2] == name else f"{heading[2]}:"
         (
             hidden
-            if depth or re.match(r"(?i)[-*\s]*(?:secret|gm(?: only| note)?)\W*:", row)
+            if depth
+            or re.match(
+                r"(?i)[-*\s]*(?:secrets?|private|[gd]m(?: only| notes?| eyes only)?)\W*:", row
+            )
             else shown
         ).append(row)
     notes = (re.sub(r"^[-*+] +", "", row) for one in hidden for row in _plain(one).splitlines())
@@ -177,7 +179,8 @@ def _under_headings(body: str) -> Iterator[tuple[LoreKind | None, str, str]]:
     kind, level, title, rows = None, 0, "", list[str]()
     for row in body.splitlines(keepends=True):
         heading = _HEADING.match(row.rstrip("\n"))
-        if heading and (not kind or len(heading[1]) <= level + 1):
+        private = heading and _PRIVATE.fullmatch(heading[2].split(" ")[0])
+        if heading and not private and (not kind or len(heading[1]) <= level + 1):
             yield kind if title else None, title, "".join(rows)
             title, rows = _plain(heading[2]), []
             if not kind or len(heading[1]) <= level:
@@ -225,11 +228,7 @@ def read(state: State, path: Path) -> tuple[list[Action], list[Told]]:
             f"It has no notes that can be read{''.join(f'; {one}' for one in left_out[:1])}."
         )
     away = Change("flag", "present", 0)
-    new = [
-        one
-        for one in notes.values()
-        if one.kind == "character" and not casting.named(state, one.name)
-    ]
+    new = [one for one in notes.values() if one.kind == "character" and not person(state, one.name)]
     made = [
         Create(one.name, changes=(away, *(Change("alias", n) for n in one.aliases))) for one in new
     ]

@@ -16,11 +16,13 @@ from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.system import System
 from rules.core.telling import listed
+from rules.notebook.counters import Count
 
 MOST_CHARACTERS = 1000
 _FIELDS = (
     "name",
     "pc",
+    "counters",
     "ally",
     "hidden",
     "pronoun",
@@ -201,6 +203,10 @@ class _Sheet:
             Edit(who, changes, force)
             if old
             else Create(self.name, pc, changes=changes, anyway=force)
+        ]
+        actions += [
+            Count(who, _text(name, "a counter's name").lower(), _number(count, name), sets=True)
+            for name, count in _section(self.fields.get("counters", {}), "counters").items()
         ]
         names = [unit.track for unit in self.words.units.values() if unit.track]
         tracks = _section(self.fields.get("tracks", {}), "tracks").items()

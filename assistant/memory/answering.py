@@ -77,8 +77,12 @@ class _Asking:
             return []  # what someone did is in the log
         if not query.words:
             return theirs
-        among = theirs if self.subjects else [one for one in every if _share(query, one.text)]
-        scores = [_share(query, one.text) for one in among]
+        among = (
+            theirs
+            if self.subjects
+            else [one for one in every if _share(query, f"{one.text} {one.also}")]
+        )
+        scores = [_share(query, f"{one.text} {one.also}") for one in among]
         if self.index and self.meaning is not None and among:
             near = self.index.meanings([one.text for one in among[:CANDIDATES]]) @ self.meaning
             scores = [max(pair) for pair in zip(scores, near.tolist(), strict=False)]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grammar.text.lexicon import lexicon
+from grammar.text.words import split
 from rules.core.characters import CONDITION, Character
 from rules.core.state import State
 from rules.core.story import Lore
@@ -15,11 +17,17 @@ class Fact:
     text: str
     about: frozenset[str]  # the ids of records, a character's among them
     private: bool = False
+    also: str = ""  # a word that a question may have for it
+
+
+def _count(owner: str, name: str, count: int, about: frozenset[str]) -> Fact:
+    coined = any(lexicon().is_a(word, "money") for word in split(name))
+    return Fact(f"{owner} has {count} {name}", about, also="money" * coined)
 
 
 def _of_lore(state: State, lore: Lore) -> Iterator[Fact]:
     name, own = world.name_of(state, lore.id), frozenset([lore.id])
-    private = not world.is_revealed(state, lore)
+    private = world.as_revealed(state, lore) != lore.description or not lore.description
     for part in filter(None, re.split(r"\n+", lore.description)):
         yield Fact(f"{name}: {part}", own, private)
     if not lore.description and lore.kind != "character":
@@ -36,7 +44,7 @@ def _of_character(state: State, one: Character) -> Iterator[Fact]:
     for thing in (*one.belongings, *(weapon.name for weapon in one.all_of("weapon"))):
         item = world.named(state, thing)
         yield Fact(f"{one.name} has {thing}", own | ({item.id} if item else set()))
-    yield from (Fact(f"{one.name} has {n} {name}", own) for name, n in one.counters.items())
+    yield from (_count(one.name, name, n, own) for name, n in one.counters.items())
     yield from (Fact(f"{one.name} is {effect.label}", own) for effect in one.under(CONDITION))
 
 
@@ -46,6 +54,6 @@ def facts(state: State) -> Iterator[Fact]:
     for one in state.cast.values():
         yield from _of_character(state, one)
     story, nobody = state.story, frozenset[str]()
-    yield from (Fact(f"The party has {n} {name}", nobody) for name, n in story.purse.items())
+    yield from (_count("The party", name, n, nobody) for name, n in story.purse.items())
     yield from (Fact(f"Thread: {one}", nobody) for one in story.threads)
     yield from (Fact(f"Clock: {one}", nobody) for one in story.clocks)

@@ -28,7 +28,7 @@ def gist(entry: Entry) -> str:
         down = (one.who for one in step.events if isinstance(one, Damaged) and one.drops)
         outcomes += [f"{by} puts {who} out" if by else f"{who} is out" for who in down]
     came = f" ({', '.join(outcomes)})" if outcomes else ""
-    return shortened(" ".join((words(entry), *entry.retold.inserted)), WIDEST) + came
+    return shortened(words(entry), WIDEST) + came
 
 
 def _outcomes(entry: Entry) -> list[str]:

@@ -39,7 +39,7 @@ class _Moment:
 
     def __str__(self) -> str:
         text = self.sentence.format(listed(self.names)) if self.names else self.sentence
-        return text[:1].upper() + text[1:] + "." * text[-1:].isalnum()
+        return text[:1].upper() + text[1:] + "." * (text[-1:].isalnum() or text.endswith(")"))
 
 
 def _of_event(event: Event, state: State) -> Iterator[tuple[float, str, str]]:
@@ -49,10 +49,14 @@ def _of_event(event: Event, state: State) -> Iterator[tuple[float, str, str]]:
         case Damaged(drops=True) if one:
             minor = not one.pc and one.name[-1].isdigit()
             yield NEWS if minor else TURNING_POINT, "{} fell", one.name
-        case Described(flags={"present": False}) if one and not (one.ally or one.out):
+        case Described(flags={"out": True}) if one and not one.retired:
+            yield TURNING_POINT, "{} fell", one.name
+        case Described(flags={"present": False}) if (
+            one and one.played and not (one.ally or one.out or one.retired)
+        ):
             yield NEWS if one.name[-1].isdigit() else TURNING_POINT, "{} got away", one.name
         case Kept(among="belongings", added=True) if one and one.pc and one.played:
-            yield TELLING + 1, f"{_plain(one.name)} came by {{}}", event.text
+            yield TELLING + 1, f"{_plain(one.name)} picked up {{}}", event.text
         case Counted(sets=False) if event.amount > 0 and (not who or (one and one.pc)):
             name = _plain(one.name) if one else "the party"
             yield TELLING - 1, f"{name} gained {{}}", f"{event.amount} {event.name}"
@@ -71,12 +75,15 @@ def _narration(entry: Entry, note: Note, view: View) -> float:
     said = split(entry.words)
     # A brief line in lower case, or one with figures, may be an order gone astray.
     stray = entry.words[0].islower() and len(said) < 8
-    if len(said) < 3 or note.shop_talk or entry.words.endswith("?"):
+    if len(said) < 2 or note.shop_talk or entry.words.endswith("?"):
         return 0
     turns = sum(lexicon().is_a(word, "momentous") for word in said)
     named = bool(note.about) + 1.5 * view.names_the_world(entry.words)
     # Read aloud by itself, a short line or one that leans on the last says little.
-    weight = PASSING + (named + 3 * min(turns, 1.5) + 2) * min(len(said), 14) / 14
+    weight = PASSING + (named + 3 * min(turns, 1.5) + 2) * (
+        1 if turns and note.about and len(said) < 5 else min(len(said), 14) / 14
+    )
+    stray |= any(word.key == "not" for word in said[:3])
     return 1 if stray else weight - 3 * (said[0].key in _LEANING) - bool(note.speaker)
 
 

@@ -56,6 +56,7 @@ class _Citing:
         secret = private or self.veil.covers(entry)
         self.secret |= secret
         place = f"Session {entry.session}, scene {entry.scene}, line {entry.id}"
+        text = " ".join((text, *entry.retold.inserted))
         return Told("text", f"{place}{', secret' * secret}: {text}")
 
 

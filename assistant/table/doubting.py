@@ -44,14 +44,16 @@ def taken(doubt: Pending, line: str, scope: Scope) -> Reading | None:
     match answers.suggestion(line, len(doubt.suggested), scope):
         case None:
             return None
-        case "neither" if not doubt.noted:
-            return Reading()
         case "neither":
-            actions: list[Action] = [narrated(doubt.line, scope)]
+            return Reading([narrated(doubt.line, scope)] * doubt.noted, chosen_for=doubt.line)
         case place:
-            actions = [Action.from_json(one) for one in doubt.suggested[place]]
-    ignored = unused.in_line(tag(doubt.line, scope), actions)
-    return Reading(actions, ignored=ignored, chosen_for=doubt.line)
+            return chosen(doubt, place, scope)
+
+
+def chosen(doubt: Pending, place: int, scope: Scope) -> Reading:
+    actions, tagged = list(map(Action.from_json, doubt.suggested[place])), tag(doubt.line, scope)
+    ignored, secret = unused.in_line(tagged, actions), tagged.marked("secret")
+    return Reading(actions, ignored=ignored, secret=secret, chosen_for=doubt.line)
 
 
 def lessons(ledger: Ledger, scope: Scope, reading: Reading) -> Sequence[Action]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from assistant.audience.wording import words
 from assistant.text import LONGEST_LINE, harmless
-from rules.core.actions import Retell
+from rules.core.actions import Conceal, Retell
 from rules.core.refusal import Refusal
 from saves.ledger import Ledger
 from saves.log import Entry
 
 HELP = """\
-; Reword a line, delete it to strike it, or add one with no number. Put (ooc) or (struck) after a
-; number, or take it away. Rolls never change, and /undo takes back the whole edit.
+; Reword a line, delete it to strike it, or add one with no number. Put (ooc), (struck) or (secret)
+; after a number, or take it away. Rolls never change, and /undo takes back the whole edit.
 """
 _ROW = re.compile(r"(?P<line>\d{1,9})\.(?P<marks>(?: \((?:ooc|struck|secret)\))*) (?P<words>.*)")
 
@@ -34,7 +34,7 @@ def rows(entries: list[Entry]) -> Iterator[str]:
         yield from (f"    {text}" for text in entry.retold.inserted)
 
 
-def changes(entries: list[Entry], edited: str) -> Iterator[Retell]:
+def changes(entries: list[Entry], edited: str) -> Iterator[Retell | Conceal]:
     kept: dict[int, re.Match[str]] = {}
     inserted: dict[int, list[str]] = {entry.id: [] for entry in entries}
     last = None
@@ -58,7 +58,9 @@ def changes(entries: list[Entry], edited: str) -> Iterator[Retell]:
 
 def _changed(
     entry: Entry, row: re.Match[str] | None, inserted: tuple[str, ...]
-) -> Iterator[Retell]:
+) -> Iterator[Retell | Conceal]:
+    if row and (secret := "secret" in row["marks"]) != entry.secret:
+        yield Conceal(secret, entry.id)
     if (struck := not row or "struck" in row["marks"]) != entry.retold.struck:
         yield Retell(entry.id, struck=struck)
     if row and (aside := "ooc" in row["marks"]) != entry.aside:

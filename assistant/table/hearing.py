@@ -35,6 +35,7 @@ from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.system import System
 from rules.core.telling import Told
+from rules.notebook.counters import Recount
 from rules.solo.oracle import Oracle
 from saves.ledger import Ledger
 
@@ -63,7 +64,7 @@ class Heard:
     @property
     def looks_back(self) -> bool:
         """Whether it depends on what this terminal saw last."""
-        backward = Correct | Choose | Undo | Redo | Strike | Unroll | Conceal
+        backward = Correct | Choose | Undo | Redo | Strike | Unroll | Conceal | Recount
         return self.answers or any(isinstance(action, backward) for action in self.reading.actions)
 
 
@@ -129,7 +130,7 @@ class Hearing:
     def _again(self, state: State, pending: Pending) -> Heard:
         state = self._after(state, pending)
         if pending.suggested:
-            reading = Reading([Action.from_json(one) for one in pending.suggested[0]])
+            reading = doubting.chosen(pending, 0, self.scopes.of(state))
         else:
             scope = self.scopes.of(state)
             reading = reader.read(pending.line, scope, pending.hints, model=self.model)
@@ -201,14 +202,17 @@ class Hearing:
             return guiding.ask(
                 self.system, ledger, Pending("guide"), Reply(actions=[{"kind": "guide"}])
             )
+        begun = self._begin_a_session(ledger, reading)
         try:
-            begun = self._begin_a_session(ledger, reading)
             reply = self._play(ledger, heard, given) if reading.actions else Reply()
-            reply.lines[:0] = begun
         except ThrowNeeded as needed:
             asking = heard.about.throwing(needed.wanted)
             ledger.question = asking.to_json()
-            return self._ask_for_dice(heard, asking)
+            reply = self._ask_for_dice(heard, asking)
+            return replace(reply, lines=begun + reply.lines)
+        reply.lines[:0] = begun
+        if reading.chosen_for and not reading.actions:
+            reply.lines.append(Told("remark", "Nothing was done."))
         if reading.suggestions:
             ledger.question = doubting.pending(heard.about.line, reading, noted=True).to_json()
             doubting.suggest(self.system, heard.state, reading, reply)
@@ -270,7 +274,7 @@ class Hearing:
             else telling.outcome(self.system, state, reading, playing.done)
         )
         reply.lines += why_secret + telling.missing_weapons(before, about.line, reading)
-        reply.secret = reading.secret
+        reply.secret = reading.secret or any(map(secrets.is_private, reading.actions))
         reply.actions = telling.fields(self.system, heard.state, reading.actions)
         return reply
 

@@ -102,6 +102,10 @@ def greeting(system: System, ledger: Ledger, title: str) -> list[Told]:
     last, ended = next(ledger.log.newest(), None), ledger.state.stage.ended
     later = last and datetime.now(UTC) - datetime.fromisoformat(last.time) > NEW_SESSION_AFTER
     lines += briefing(system, ledger) if later or ended else _welcome(View(system, ledger))
+    if system.setting(ledger.state, "prep") == "on":
+        lines.append(
+            Told("offer", "Prep mode is on, so all that you type is private. “end prep” ends it.")
+        )
     if later and not ended:
         advice = "It has been a while. Say “new session” if this is another game night."
         lines.append(Told("offer", advice))

@@ -25,15 +25,17 @@ from rules.core.actions import (
 )
 from rules.core.dice import Dice
 from rules.core.minding import KEPT_IN_MIND, kept_in_mind
+from rules.core.phrasings import Learn
 from rules.core.play import Play, Retold, Step, line_of
 from rules.core.refusal import Refusal
-from rules.core.revision import revise
+from rules.core.revision import replay, revise
 from rules.core.secrets import Hide
 from rules.core.sheet_events import Damaged, TrackMoved
 from rules.core.state import Deed, Offer, State
 from rules.core.story import Record
 from rules.core.system import System
 from rules.core.telling import Told
+from rules.notebook.counters import Count, Recount
 from rules.solo import director
 from saves.ledger import Ledger
 from saves.log import Entry
@@ -113,6 +115,12 @@ class Playing:
             done = self._revise(action, offer.step, self._taken(offer, action))
         elif isinstance(action, Undo):
             own, done = self._scratch(own)
+        elif isinstance(action, Recount):
+            counted = self.ledger.log.entry(line_of(action.step))
+            old = counted.steps[0].action if counted else None
+            if not isinstance(old, Count):
+                raise Refusal("That count has been taken back. Type it afresh.")
+            done = self._revise(action, action.step, action.of(old))
         elif isinstance(action, Retell):
             done = self._retell(action)
         elif isinstance(action, Strike):
@@ -201,14 +209,16 @@ class Playing:
     def _scratch(self, own: Step) -> tuple[Step, Done]:
         """Only narration has followed, so the records from before that line can simply return."""
         scratched: set[int | None] = set()
+        lessons: list[Step] = []
         for entry in self.ledger.log.newest():
             taken_back = [step.action.line for step in entry.steps if isinstance(step.action, Undo)]
             scratched.update(taken_back)
             if entry.status == "done" and not taken_back and entry.id not in scratched:
                 break
+            lessons[:0] = (step for step in entry.steps if isinstance(step.action, Learn))
         else:
             raise Refusal("There is nothing to take back.")
-        self.state = self.ledger.before(entry.id)
+        self.state = replay(self.ledger.before(entry.id), lessons)
         self.dice.position = self.state.talk.dice_position
         for step in self.ledger.log.replaced_by(entry.id):
             self._written[step.id] = step
@@ -256,7 +266,7 @@ class Playing:
         )
         entry = next(told, None) if order.line is None else log.entry(order.line)
         if not (entry and entry.steps):
-            raise Refusal(f"There is no line {order.line or 'yet'}. /log shows their numbers.")
+            raise Refusal("There is no such line. /log shows their numbers.")
         step = self._written.get(entry.steps[0].id, entry.steps[0])
         old = step.retold or Retold()
         stated = {"words": order.words, "struck": order.struck, "aside": order.aside}

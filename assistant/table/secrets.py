@@ -5,13 +5,23 @@ from itertools import islice
 from assistant.audience.veil import Veil
 from assistant.table.playing import Playing
 from grammar.reading import Reading
-from rules.core.actions import BareDice, Conceal, Note, Retell
+from rules.core.actions import Action, BareDice, Conceal, Note, Retell
+from rules.core.edits import Keep
 from rules.core.play import line_of
+from rules.core.refusal import Refusal
 from rules.core.secrets import Hide
 from rules.core.state import State
 from rules.core.story import Record
 from rules.core.telling import Told
+from rules.notebook.prep import Prepare
+from rules.notebook.world import Amend, Establish
 from saves.ledger import Ledger
+
+
+def is_private(action: Action) -> bool:
+    """Its line never reaches the players, and so its reply must not."""
+    noted = isinstance(action, Keep) and "note" in action.what
+    return noted or isinstance(action, Establish | Amend | Prepare)
 
 
 def _shows_unplayed(state: State, record: Record) -> bool:
@@ -56,6 +66,8 @@ def settle(ledger: Ledger, reading: Reading, text: str, playing: Playing) -> lis
     if reading.secret:
         playing.hide(made)
     elif playing.system.setting(ledger.state, "prep") == "on":
+        if any(isinstance(one, Retell) for one in reading.actions):
+            raise Refusal("A story edit is for the players to see. Say “end prep” first.")
         reading.secret = True
         playing.hide([one for one in made if _shows_unplayed(playing.state, one)])
     told = why and (all(isinstance(one, Note) for one in reading.actions) or reading.loosely_marked)

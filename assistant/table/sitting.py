@@ -1,7 +1,9 @@
 """One terminal's use of a campaign: what it has seen, and each line's transactions."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +24,16 @@ from saves.ledger import Ledger
 from saves.store import Store
 from saves.trouble import StoreError
 
+_ANYWAY = re.compile(r"(?i)(?:do it |allow it )?anyway[.!]?")
+
+
+def _unnote(doubt: Pending, answer: Reply, ledger: Ledger) -> Reply:
+    """The line was a question after all, and questions are not logged."""
+    ledger.question = None
+    if doubt.noted:
+        ledger.undo()
+    return answer
+
 
 class Sitting:
     def __init__(self, store: Store, system: System) -> None:
@@ -29,6 +41,7 @@ class Sitting:
         self.hearing = Hearing(system, store.seed)
         self.memory = Memory(system, self.hearing.model)
         self.given: dict[str, int] = {}
+        self._refused = ""
         with store.reading() as ledger:
             self._seen, self.asked = ledger.place, Pending.from_json(ledger.question)
 
@@ -39,6 +52,16 @@ class Sitting:
         return self.hearing.reconsidered(ledger, heard) or heard
 
     def talk(self, line: str) -> Reply:
+        """A bare "anyway" overrules the refusal just given."""
+        refused, self._refused = self._refused, ""
+        line = f"{refused} anyway" if refused and _ANYWAY.fullmatch(line) else line
+        try:
+            return self._talk(line)
+        except Refusal as refusal:
+            self._refused = line * ("“anyway”" in str(refusal))
+            raise
+
+    def _talk(self, line: str) -> Reply:
         with self.store.reading() as ledger:
             heard, read_at = self.understand(ledger, line), (ledger.place, ledger.question)
             if query := heard.query:
@@ -46,7 +69,13 @@ class Sitting:
                 reply.secret |= heard.reading.secret
                 reply.lines += telling.doubts(heard.reading)
                 reply.actions = telling.fields(self.system, ledger.state, [query])
-                return reply
+        if query:
+            taken = heard.about.kind == "doubt"
+            return (
+                self.write(partial(_unnote, heard.about, reply), looks_back=True)
+                if taken
+                else reply
+            )
         if not line and not heard.answers:
             return Reply()
 
@@ -129,6 +158,8 @@ class Sitting:
 
     def _offer(self, text: str, actions: Sequence[Action]) -> Reply:
         def ask(ledger: Ledger) -> Reply:
+            if self.asked and self.asked.kind != "doubt":
+                raise Refusal("Answer the open question first, or say “cancel”.")
             suggested = (tuple(action.to_json() for action in actions),)
             ledger.question = Pending("doubt", text, suggested=suggested).to_json()
             return Reply("asked", [Told("question", "Import these? Say “yes”, or play on.")])

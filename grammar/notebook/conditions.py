@@ -1,12 +1,12 @@
 """Conditions that are put on someone, and ended."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from grammar.amounts import dice
 from grammar.line import Found, Line
 from grammar.notebook.holders import people
 from grammar.parsing.earley import Node
-from rules.core.notation import Piece
 from rules.notebook import conditions
 from rules.notebook.conditions import Afflict, Cure
 
@@ -17,39 +17,51 @@ def _name(state: Node, line: Line) -> str:
     return str(state.value("AILMENT") or line.tagged.text(state.start, state.end).lower())
 
 
-def _afflict(node: Node, line: Line) -> Found:
+def _is_meant(node: Node, line: Line) -> bool:
+    """Any word will do with a duration, and a feeling with a "now" or a modifier."""
     states, tagged = node.nodes("state"), line.tagged
-    rounds, modifier, ongoing = (node.node(name) for name in ("rounds", "modifier", "ongoing"))
-    timed = bool(rounds or ongoing or node.span("ALL_SCENE")) or tagged.says("condition")
-    stated = timed or bool(modifier) or node.value("BECOMES") == "stated"
-    if not all(one.span("AILMENT") or (stated and one.span("MOOD")) or timed for one in states):
-        return None
-    if any(tagged.has(one.start, "OPTION", "ORDER", "FLAG", "UNIT") for one in states):
-        return None  # the game has its own rule for it
-    damage = dice.term(ongoing.value("DICE")) if ongoing and ongoing.span("DICE") else ()
-    return [
-        Afflict(
-            who,
-            _name(state, line),
-            (1 if rounds.span("ONE") else rounds.value("NUMBER")) if rounds else None,
-            bool(node.span("ALL_SCENE")),
-            # What several conditions do between them counts once.
-            int(modifier.value("SIGN")) * modifier.value("NUMBER") if modifier and not at else 0,
-            (damage or (Piece("n", ongoing.value("NUMBER")),)) if ongoing and not at else (),
-            str(ongoing.value("DICE", "NUMBER")) if ongoing else "",
+    timed = bool(
+        node.node("rounds", "ongoing") or node.span("ALL_SCENE", "NEXT_TURN")
+    ) or tagged.says("condition")
+    stated = bool(node.node("modifier")) or node.value("BECOMES") == "stated"
+    the_game_s_own = any(tagged.has(one.start, "OPTION", "ORDER", "FLAG", "UNIT") for one in states)
+    known = all(one.span("AILMENT") or (stated and one.span("MOOD")) for one in states)
+    return (timed or known) and not the_game_s_own
+
+
+def _with_effects(condition: Afflict, node: Node, line: Line) -> Afflict:
+    if modifier := node.node("modifier"):
+        condition = replace(
+            condition, modifier=int(modifier.value("SIGN")) * modifier.value("NUMBER")
         )
-        for who in people(node.node("holders"), line)
-        for at, state in enumerate(states)
-    ]
+    if node.span("UNTIL"):
+        until = line.tagged.rest(next(node.spans("REST")).start).rstrip(".)")
+        condition = replace(condition, until=until)
+    if ongoing := node.node("ongoing"):
+        written = str(ongoing.value("DICE", "NUMBER"))
+        condition = replace(condition, damage=dice.term(written), written=written)
+    return condition
+
+
+def _afflict(node: Node, line: Line) -> Found:
+    lasting = node.node("rounds")
+    rounds = (1 if lasting.span("ONE") else lasting.value("NUMBER")) if lasting else None
+    rounds = 1 if node.span("NEXT_TURN") else rounds
+    found: list[Afflict] = []
+    for who in people(node.node("holders"), line) if _is_meant(node, line) else ():
+        names = (_name(state, line) for state in node.nodes("state"))
+        first, *rest = (Afflict(who, name, rounds, bool(node.span("ALL_SCENE"))) for name in names)
+        found += [_with_effects(first, node, line), *rest]  # what they do between them counts once
+    return found
 
 
 def _cure(node: Node, line: Line) -> Found:
     """Only of a condition that someone has: otherwise it is story."""
-    state = node.node("state")
+    state, holders = node.node("state"), node.node("holders")
     said = node.value("RISES") or (state and _name(state, line))
     return [
         Cure(who, effect.name)
-        for who in people(node.node("holders"), line)
+        for who in (people(holders, line) if holders else [one.who for one in line.scope.here])
         for effect in conditions.of(line.scope.state, who)
         if not said or effect.name.startswith(said[:_SAME_ROOT]) or said in effect.name.split()
     ]

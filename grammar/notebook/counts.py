@@ -16,7 +16,7 @@ from rules.core.actions import Action
 from rules.core.characters import Trait, Who
 from rules.core.dice import Pool
 from rules.core.edits import Change, Edit, Keep
-from rules.notebook.counters import Count
+from rules.notebook.counters import Count, Recount, held
 
 _NEVER_COUNTED = ("person", "part", "animal", "measure")
 
@@ -50,8 +50,8 @@ def _new(node: Node, line: Line) -> str | None:
     head = next((one for one, after in pairwise(words) if after.key == "of"), words[-1])
     plural = english.singular(head.key) != head.key
     figure = line.tagged.words[node.start].text[0].isdigit() or node.span("DICE")
-    if node.span("ONE") or not (
-        is_a(head, "supplies") or (figure and plural and not is_a(head, *_NEVER_COUNTED))
+    if node.span("ONE", "PORTION") or not (
+        is_a(head, "money", "supplies") or (figure and plural and not is_a(head, *_NEVER_COUNTED))
     ):
         return None
     single = node.value("NUMBER") == 1 and not plural and not is_a(head, "mass")
@@ -67,6 +67,8 @@ def _count(node: Node, line: Line, who: Who | None, *, makes: bool) -> Count | N
         return None
     thrown = dice.term(node.value("DICE")) if node.span("DICE") else ()
     amount = 1 if node.value("NUMBER") is None else node.value("NUMBER")
+    if node.span("PORTION"):
+        amount = max(0, held(line.scope.state, who).get(name, 0)) // int(node.value("PORTION"))
     return Count(who, name, amount, dice=thrown, anyway=line.tagged.marked("anyway"))
 
 
@@ -89,8 +91,18 @@ def _goods(node: Node, line: Line, who: Who | None) -> Iterator[Action | None]:
         yield count or (_gear(one, line, who) if who and plain else None)
 
 
+def _the_one(amount: Node, line: Line) -> bool:
+    """ "the arrow" is a thing in the story, where "the arrows" are all of them."""
+    last = _words(amount, line)[-1]
+    return line.tagged.key(amount.start) == "the" and not (
+        last.key.endswith("s") or lexicon().is_a(last, "mass")
+    )
+
+
 def _stock(node: Node, line: Line) -> Found:
     things, is_a = node.nodes("amount", "thing"), lexicon().is_a
+    if node.span("PORTION"):  # "Wren has the key"
+        return not things[1:] and _taken(_text(things[0], line), node, line)
     gear = [one for one in things if not one.span("NUMBER")]
     if any(is_a(_words(one, line)[-1], *_NEVER_COUNTED) for one in gear):
         return None
@@ -116,6 +128,8 @@ def _all(found: list[Action | None]) -> Found:
 def _tally(node: Node, line: Line) -> Found:
     verb, amounts = node.value("MOVES"), node.nodes("amount")
     sign = -1 if verb in ("spends", "uses") else 1
+    if node.span("PORTION") and (sign > 0 or _the_one(amounts[0], line)):
+        return _handled(_text(amounts[0], line), node, line)
     # "fires an arrow at Pike" is an attack, and "takes a coin from Pike" a theft.
     if verb in ("uses", "finds") and any(
         s.start > amounts[0].start for s in line.tagged.spans("NAME", "PRONOUN")
@@ -123,7 +137,7 @@ def _tally(node: Node, line: Line) -> Found:
         return None
     if verb == "uses" and node.span("REASON"):
         return None
-    money = all(lexicon().is_a(_words(one, line)[-1], "supplies") for one in amounts)
+    money = all(lexicon().is_a(_words(one, line)[-1], "money", "supplies") for one in amounts)
     makes = verb == "gains" or (verb == "finds" and money)
     holders = owners(node.node("holders"), line, each=bool(node.span("EACH")))
     counts = [_count(one, line, who, makes=makes) for who in holders for one in amounts]
@@ -133,8 +147,10 @@ def _tally(node: Node, line: Line) -> Found:
 def _gift(node: Node, line: Line) -> Found:
     givers, taker = owners(node.node("holders"), line), node.nodes("taker")[0]
     takers = owners(taker.node("holders"), line, each=bool(node.span("EACH")))
-    if len(givers) != 1 or not (
-        count := _count(node.nodes("amount")[0], line, givers[0], makes=False)
+    if (
+        len(givers) != 1
+        or _the_one(node.nodes("amount")[0], line)
+        or not (count := _count(node.nodes("amount")[0], line, givers[0], makes=False))
     ):
         return None
     giver = line.scope.state[count.who] if count.who else None
@@ -149,6 +165,8 @@ def _trade(node: Node, line: Line) -> Found:
     if len(traders) != 1 or not (money := _count(price, line, traders[0], makes=sells)):
         return None
     goods = list(_goods(node, line, money.who))
+    if node.span("EACH") and isinstance(goods[0], Count):
+        money = replace(money, amount=money.amount * goods[0].amount)
     if not sells:
         return [replace(money, amount=-money.amount), *filter(None, goods)]
     sold = [replace(one, amount=-one.amount) for one in goods if isinstance(one, Count)]
@@ -185,13 +203,39 @@ def _recount(node: Node, line: Line) -> Found:
     return [Count(who, name, node.value("NUMBER"), sets=True) for who in holders] if name else None
 
 
-def _handling(node: Node, line: Line) -> Found:
+def _spent(node: Node, line: Line) -> Found:
+    name, state = _known(_text(node, line), line), line.scope.state
+    holders = (who for who in owners(node.node("holders"), line) if name in held(state, who))
+    return [Count(who, name, 0, sets=True) for who in holders if name]
+
+
+def _debt(node: Node, line: Line) -> Found:
+    owing, owed = (line.people.all([span], "anyone")[0] for span in node.spans("NAME"))
+    rest = next(node.spans("REST"))
+    counted = line.tagged.has(rest.start, "NUMBER")
+    return counted and Keep(
+        "note", owing, f"owes {owed} {line.tagged.rest(rest.start).rstrip('.')}"
+    )
+
+
+def _mend(node: Node, line: Line) -> Found:
+    named = line.people.all(node.spans("NAME"), "anyone")
+    step = line.scope.state.talk.counted
+    return bool(step) and Recount(step, node.value("NUMBER"), named[0] if named else None)
+
+
+def _handled(name: str, node: Node, line: Line) -> Found:
     """Only what is on a sheet or on record: the rest is narration."""
-    state, name, holders = line.scope.state, _text(node, line), people(node.node("holders"), line)
+    holders = people(node.node("holders"), line)
+    if node.value("HANDLES") == "drop" or node.value("MOVES") == "spends":
+        return len(holders) == 1 and _parted_with(name, holders[0], line)
+    return _taken(name, node, line)
+
+
+def _taken(name: str, node: Node, line: Line) -> Found:
+    state, holders = line.scope.state, people(node.node("holders"), line)
     if len(holders) != 1:
         return None
-    if node.value("HANDLES") == "drop":
-        return _parted_with(name, holders[0], line)
     if thing := keeping.lying(state, name):
         return Keep("carry", holders[0], thing.name)
     items = [
@@ -201,8 +245,8 @@ def _handling(node: Node, line: Line) -> Found:
     ]
     if len(items) != 1:
         return None
-    held = (_parted_with(items[0].name, one.who, line) for one in state.cast.values())
-    if old := next(filter(None, held), None):
+    kept = (_parted_with(items[0].name, one.who, line) for one in state.cast.values())
+    if old := next(filter(None, kept), None):
         return old.owner != holders[0] and replace(old, to=holders[0])
     return Keep("carry", holders[0], items[0].name)
 
@@ -214,5 +258,8 @@ READERS: dict[str, Callable[[Node, Line], Found]] = {
     "trade": _trade,
     "split": _split,
     "recount": _recount,
-    "handling": _handling,
+    "spent": _spent,
+    "debt": _debt,
+    "mend": _mend,
+    "handling": lambda node, line: _handled(_text(node, line), node, line),
 }

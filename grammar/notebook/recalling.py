@@ -2,13 +2,15 @@
 
 from grammar.line import Found, Line
 from grammar.notebook import lore
+from grammar.parsing.tagged import Tagged
 from grammar.text.lexicon import lexicon
 from grammar.text.words import split
 from rules.core.actions import Recall
+from rules.core.characters import CONDITION
 from rules.notebook import world
 
 _OPENERS = ("who", "what", "where", "when", "why", "how", "which", "whose", "whom")
-_FINDING = ("find", "discover", "get", "learn", "uncover", "collect")
+_FINDING = ("find", "discover", "get", "learn", "uncover", "collect", "have")
 
 
 def question(line: Line) -> Recall:
@@ -34,38 +36,63 @@ def question(line: Line) -> Recall:
 def plainly(line: Line) -> Found:
     """Those that can be nothing else, and that the oracle must never be asked."""
     tagged, asking = line.tagged, line.asking
-    if asking.likelihood or tagged.marked("oracle", "odds") or not asking.asked:
+    bidden = asking.key in ("tell", "remind") and tagged.key(asking.first + 1) in ("me", "us")
+    if asking.likelihood or tagged.marked("oracle", "odds") or not (asking.asked or bidden):
         return None
-    said = [word for word in tagged.words[asking.first :] if word.kind != "mark"]
-    if asking.key in ("who", "whom") and any(word.among("meet") for word in said[1:4]):
-        return Recall("met", words=("here",) * tagged.says("here"))
-    if (
-        asking.key in ("what", "which")
-        and tagged.says("clues")
-        and any(w.among(*_FINDING) for w in said)
-    ):
-        return Recall("clues")
-    asked, state = question(line), line.scope.state
-    people = [world.dossier_id(who) for who in asked.about]
+    if listing := _listing(line):
+        return listing
+    asked = question(line)
+    if bidden:
+        return bool(asked.lore or (asked.about and _of_speech(tagged))) and asked
     if asking.key not in _OPENERS:
-        named = {*asked.lore, *people}
-        tied = any(
-            {key, tie.other} <= named for one in named for tie, key, _ in world.ties(state, one)
-        )
-        return tied and not asking.request and asked
-    if _on_record(line, asked):
-        return asked
-    told = tagged.key(asking.first + 1) == "did" and any(word.among("say", "tell") for word in said)
+        spoke = asking.key == "did" and bool(asked.about) and _of_speech(tagged)
+        kept = asking.key in ("is", "are", "does", "do", "has") and _on_record(line, asked)
+        return not asking.request and (spoke or kept or _of_a_tie(line, asked)) and asked
+    return (_on_record(line, asked) or _of_a_subject(line, asked)) and asked
+
+
+def _listing(line: Line) -> Recall | None:
+    tagged, opener = line.tagged, line.asking.key
+    said = [word for word in tagged.words[line.asking.first :] if word.kind != "mark"]
+    if opener in ("who", "whom") and any(word.among("meet") for word in said[1:4]):
+        return Recall("met", words=("here",) * tagged.says("here"))
+    found = any(word.among(*_FINDING) for word in said)
+    return (
+        Recall("clues") if opener in ("what", "which") and tagged.says("clues") and found else None
+    )
+
+
+def _of_speech(tagged: Tagged) -> bool:
+    return any(word.among("say", "tell", "mention") for word in tagged.words)
+
+
+def _of_a_tie(line: Line, asked: Recall) -> bool:
+    """As in "does Pike work for the Tide Choir?"."""
+    named = {*asked.lore, *map(world.dossier_id, asked.about)}
+    ties = (one for key in named for one in world.ties(line.scope.state, key))
+    return any({subject, tie.other} <= named for tie, subject, _ in ties)
+
+
+def _of_a_subject(line: Line, asked: Recall) -> bool:
+    """As in "where is the bell?" and "what did Pike say?"."""
+    tagged, first = line.tagged, line.asking.first
     knows = tagged.says("know") and tagged.says("about")
-    if asked.lore and not (tagged.has(asking.first, "REQUEST") and not knows):
-        return not any(word.key in ("you", "should", "will") for word in said) and asked
-    return bool(people) and (told or (knows and tagged.key(asking.first + 2) != "i")) and asked
+    if asked.lore and (knows or not tagged.has(first, "REQUEST")):
+        return not tagged.says("you", "should", "will")
+    told = tagged.key(first + 1) == "did" and _of_speech(tagged)
+    # "What do I know about Pike?" asks for a roll.
+    return bool(asked.about) and (told or (knows and tagged.key(first + 2) != "i"))
 
 
 def _on_record(line: Line, asked: Recall) -> bool:
     """As in "who does Pike work for?" and "how many arrows has Wren?"."""
     state, said = line.scope.state, {stem for word in line.tagged.words for stem in word.lemmas}
-    kept = [*state.story.purse] if line.tagged.says("party", "we") else []
+    together = line.tagged.says("party", "we") or line.asking.key == "who"
+    kept = [*state.story.purse] * together
+    for one in state.party() if together else ():
+        kept += [*one.counters, *["money"] * bool(one.counters)]
+    for one in line.scope.here if line.asking.key == "who" else map(state.__getitem__, asked.about):
+        kept += [effect.name for effect in one.under(CONDITION)]
     for who in asked.about:
         kept += [
             *state[who].counters,

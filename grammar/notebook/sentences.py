@@ -23,7 +23,18 @@ _READERS: dict[str, Callable[[Node, Line], Found]] = {
 _OPENERS = {
     *("HOLDS", "MOVES", "GIVES", "TRADES", "SPLITS", "SET", "HANDLES", "BECOMES", "NO_LONGER"),
     *("WEARS_OFF", "CLEAR", "RISES", "FOUNDS", "DESCRIBE", "LORE", "LORE_KINDS", "TIED", "KIN"),
-    *("TIED_TO_LORE", "ALWAYS", "UNOFFER", "PREPARING", "BRIEFING", "RETELLS", "IN_OR_OUT"),
+    *(
+        "TIED_TO_LORE",
+        "OUT_OF",
+        "OWES",
+        "LORE_KIND",
+        "ALWAYS",
+        "UNOFFER",
+        "PREPARING",
+        "BRIEFING",
+        "RETELLS",
+        "IN_OR_OUT",
+    ),
 }
 _FIRST_WORDS, _MOST_BESIDE_AN_ENDING = 9, 4
 
@@ -58,7 +69,8 @@ def read(line: Line) -> Found:
     tagged = _tagged(line)
     if _ends_the_session(tagged):
         return Scene("end_session")
-    if not any(span.tag in _OPENERS and span.start < _FIRST_WORDS for span in tagged.every):
+    openers = _OPENERS | {"RECOUNTS"} if line.scope.state.talk.counted else _OPENERS
+    if not any(span.tag in openers and span.start < _FIRST_WORDS for span in tagged.every):
         return None
     tree = parser("notebook/notebook").parse(tagged.cells)
     node = tree and tree.node()

@@ -5,12 +5,21 @@ from dataclasses import replace
 
 from grammar.amounts import dice
 from grammar.line import Found, Line
+from grammar.parsing.earley import Span
+from grammar.parsing.tagged import Tagged
 from grammar.reading import Reading
 from rules.core.actions import Adjust, Attempt
 from rules.core.characters import Who
 
 _MUST = re.compile(
     r"(?i)\b(?:must|ha(?:s|ve) to|needs? to) (?:(?:make|pass|roll|beat|succeed (?:at|on)) )?"
+)
+_A_CHECK = re.compile(r"(?i)(?<=rolls )an? (?=\w+ \d)|(?<=\d) (?:check|roll|test|save|draw)\b")
+_PERIL = re.compile(
+    r"(?i)(?:be|is|are|gets?|becomes?|falls?) (?:knocked )?(\w+ed|prone|on fire|asleep)[.!]?"
+)
+_WITH_HELP = re.compile(
+    r"(?i)\bwith [\w .]+['’]s help\b|\b(?:help from|helped by|assisted by) [\w .]+"
 )
 _SUFFERING = ("take", "suffer", "lose", "eat")
 
@@ -21,26 +30,28 @@ def _rolls(reading: Reading) -> list[Attempt]:
 
 
 def hazard(line: Line) -> Found:
-    """As in "everyone rolls Athletics 10 or takes d6"."""
+    """As in "everyone rolls Athletics 10 or takes d6", and "… or is poisoned"."""
     tagged = line.tagged
+    if line.asking.asked or not tagged.spans("SKILL", "SHORT", "MOVE", "CALL", "DC"):
+        return None
     for at in (at for at in range(1, len(tagged.words)) if tagged.key(at) == "or"):
-        verb = next(
-            (
-                n
-                for n in range(at + 1, min(at + 4, len(tagged.words)))
-                if tagged.words[n].among(*_SUFFERING)
-            ),
-            0,
+        near = range(at + 1, min(at + 4, len(tagged.words)))
+        verb = next((n for n in near if tagged.words[n].among(*_SUFFERING)), 0)
+        hurts, peril = (
+            verb and tagged.has(verb + 1, "NUMBER", "DICE"),
+            _PERIL.fullmatch(tagged.rest(at + 1)),
         )
-        if verb and tagged.has(verb + 1, "NUMBER", "DICE") and not line.asking.asked:
-            deed = _MUST.sub("rolls ", tagged.text(0, at)).rstrip(", ")
+        if hurts or peril:
+            deed = _A_CHECK.sub("", _MUST.sub("rolls ", tagged.text(0, at))).rstrip(", ")
             reading = line.read(deed, line.scope, line.hints, forced=True)
             rolls = [
-                replace(one, hazard=_damage(line, verb + 1, one.actor)) for one in _rolls(reading)
+                replace(one, peril=peril[1].lower())
+                if peril
+                else replace(one, hazard=_damage(line, verb + 1, one.actor))
+                for one in _rolls(reading)
             ]
-            named = tagged.spans("SKILL", "SHORT", "MOVE", "CALL", "DC")
-            return bool(named and (rolls or reading.question)) and replace(
-                reading, actions=list(rolls)
+            return bool(rolls or reading.question) and replace(
+                reading, actions=list(rolls), ignored=[]
             )
     return None
 
@@ -56,19 +67,23 @@ def _damage(line: Line, at: int, who: Who) -> Adjust:
     return Adjust("damage", who, cell["NUMBER"].value, track, manners=manners)
 
 
+def _helpers(tagged: Tagged) -> tuple[list[Span], Span | None]:
+    """Where the line opens with names, "help", and one more name."""
+    verbs = (
+        at for at, word in enumerate(tagged.words[:-3]) if word.key in ("help", "helps", "assists")
+    )
+    at = next(verbs, 0)
+    spans = [span for span in tagged.spans("NAME", "NOMINATIVE") if span.end <= at]
+    listed = {n for span in spans for n in range(span.start, span.end)}
+    only_names = all(n in listed or tagged.has(n, "JOINT", "DET") for n in range(at))
+    return spans, tagged.cells[at + 1].get("NAME") if spans and only_names else None
+
+
 def helping(line: Line) -> Found:
     """As in "Dagna helps Wren shift the beam", in a game with no move of its own for it."""
     tagged, people = line.tagged, line.people
-    at = next(
-        (n for n, word in enumerate(tagged.words[:8]) if word.key in ("help", "helps", "assists")),
-        0,
-    )
-    helped = tagged.cells[at + 1].get("NAME") if 0 < at < len(tagged.words) - 3 else None
-    own_move = (use := line.scope.wording.use("help")) and use.move
-    spans = [s for s in tagged.spans("NAME", "NOMINATIVE") if s.end <= at]
-    listed = {n for span in spans for n in range(span.start, span.end)}
-    only_names = all(n in listed or tagged.has(n, "JOINT", "DET") for n in range(at))
-    if not (helped and spans and only_names) or own_move or line.asking.asked:
+    spans, helped = _helpers(tagged)
+    if not helped or _has_a_move_for_it(line) or line.asking.asked:
         return None
     rest = tagged.rest(helped.end + (tagged.key(helped.end) == "to"))
     deed = f"{tagged.text(helped.start, helped.end)} is going to {rest}"
@@ -84,10 +99,32 @@ def helping(line: Line) -> Found:
     return bool(helpers and (reading.actions or offered)) and reading
 
 
-def with_goal(line: Line, reading: Reading) -> Reading:
-    """As in "extended, needs 8 successes"."""
-    tagged = line.tagged
+def added(line: Line, reading: Reading) -> Reading:
+    """As in "extended, needs 8 successes", and "with Dagna's help"."""
+    tagged, rolls = line.tagged, _rolls(reading)
     goals = [span.value for span in tagged.spans("NUMBER") if tagged.key(span.end) == "successes"]
-    if not (goals and any("extended" in one.manners for one in _rolls(reading))):
-        return reading
-    return replace(reading, actions=[replace(one, goal=goals[0]) for one in _rolls(reading)])
+    if goals and any("extended" in one.manners for one in rolls):
+        rolls = [replace(one, goal=goals[0]) for one in rolls]
+    if (said := _WITH_HELP.search(tagged.line)) and not _has_a_move_for_it(line):
+        named = (
+            s
+            for s in tagged.spans("NAME")
+            if said.start() < tagged.words[s.start].start < said.end()
+        )
+        helpers = tuple(dict.fromkeys(line.people.known(named, "doer")))
+        rolls = [
+            one
+            if one.kind == "attack"
+            else replace(
+                one,
+                helpers=tuple(who for who in helpers if who != one.actor),
+                target=None if one.target in helpers else one.target,
+            )
+            for one in rolls
+        ]
+    return replace(reading, actions=list(rolls)) if rolls else reading
+
+
+def _has_a_move_for_it(line: Line) -> bool:
+    use = line.scope.wording.use("help")
+    return bool(use and use.move)

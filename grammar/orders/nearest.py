@@ -81,11 +81,10 @@ def _fields(sentence: str) -> set[str]:
 
 def _said(line: Line, whom: Span | None) -> dict[str, str]:
     """What the line gives exactly one of."""
-    tagged, units = line.tagged, line.scope.wording.vocabulary.units
+    tagged = line.tagged
     names = tagged.spans("NAME")
     taken = {at for span in names for at in range(span.start, span.end)}
     figures = [w for at, w in enumerate(tagged.words) if w.kind == "number" and at not in taken]
-    typed = {tagged.text(span.start, span.end): units[span.value] for span in tagged.spans("UNIT")}
     found = {
         "who": {one.name for one in line.people.known([whom] if whom else names, "anyone")},
         "number": {str(word.number) for word in figures},
@@ -93,13 +92,21 @@ def _said(line: Line, whom: Span | None) -> dict[str, str]:
         "dice": set() if figures else {span.value for span in tagged.spans("DICE")},
     }
     said = {name: values.pop() for name, values in found.items() if len(values) == 1}
+    return said | _amounts(line, said.get("number") or said.get("dice"), bare=not figures)
+
+
+def _amounts(line: Line, count: str | None, *, bare: bool) -> dict[str, str]:
+    """With the line's own unit. With no figure at all, "a point" is one."""
+    tagged, units = line.tagged, line.scope.wording.vocabulary.units
+    typed = {tagged.text(span.start, span.end): units[span.value] for span in tagged.spans("UNIT")}
     points = [name for name, unit in typed.items() if unit.points]
     tracks = [name for name, unit in typed.items() if not unit.points]
-    single = not figures and (points or tagged.says("point", "box"))
-    if count := said.get("number") or said.get("dice") or ("1" if single else None):
-        said["amount"] = f"{count} {next(iter(tracks), 'damage')}"
-        said["points"] = f"{count} {next(iter(points), _purse(line))}"
-    return said
+    if not (count := count or ("1" if bare and (points or tagged.says("point", "box")) else None)):
+        return {}
+    return {
+        "amount": f"{count} {next(iter(tracks), 'damage')}",
+        "points": f"{count} {next(iter(points), _purse(line))}",
+    }
 
 
 def _purse(line: Line) -> str:

@@ -9,6 +9,7 @@ from grammar.text import english
 from grammar.text.words import keys
 from rules.core.secrets import Hide, records_of
 from rules.core.state import State
+from rules.core.story import Record
 
 _PLAIN = re.compile(r"(?is)secret: .*|.*\S \(secret\)")
 _OTHERS = re.compile(
@@ -34,6 +35,11 @@ _ORDER = re.compile(
     r"|(?:make|keep|mark) (?P<b>.+?)(?: as)?(?: a)? (?P<made>secret|public)"
     r"|(?P<c>.+?) (?:is|'s)(?: now)? (?P<no>no longer |not )?(?:a )?(?P<is>secret|public))[.!]?"
 )
+_CONFIDING = re.compile(
+    r"(?i)^[^\"“]*?(?:\bsecretly\b|['’]s (?:real |big |dark )?secret is\b"
+    r"|^between (?:us|you and me),"
+    r"|\b(?:players|pcs) (?:don['’]?t|do not|won['’]?t|mustn['’]?t|have no) (?:yet )?(?:know|idea))"
+)
 _KINDS = {"thread", "clock", "item", "trait", "flaw", "merit", "weapon", "ability", "name"}
 _KINDS |= {"place", "location", "faction", "clue", "condition"}
 
@@ -51,6 +57,12 @@ def _says_secret(label: str) -> bool:
     return misspelt or bool(_OTHERS.fullmatch(said))
 
 
+def _is_a_character(record: Record, state: State) -> bool:
+    """One who is hidden is revealed as a character first, and only then described."""
+    one = state.cast.get(record.owner.removeprefix("wc")) if record.kind == "lore" else None
+    return one is not None and (one.hidden or not state.world[record.owner].description)
+
+
 def marked(line: str) -> Marked | None:
     """Whatever looks like an attempt at the mark counts: a leak cannot be taken back."""
     for place in _PLACES:
@@ -62,6 +74,11 @@ def marked(line: str) -> Marked | None:
             if words := (line[: found.start()] + line[found.end() :]).strip():
                 return Marked(words, bool(_PLAIN.fullmatch(line)))
     return None
+
+
+def confides(text: str) -> bool:
+    """Whether narration says in its own words that it is not for the players."""
+    return bool(_CONFIDING.search(text))
 
 
 def order(line: str, state: State) -> Hide | None:
@@ -77,8 +94,8 @@ def order(line: str, state: State) -> Hide | None:
     fitting = []
     for record in records_of(state) if sure else ():
         owner = state.cast.get(record.owner)
-        if record.owner.startswith("wc"):
-            continue  # a character is revealed as a character
+        if _is_a_character(record, state):
+            continue
         named = words - _KINDS - set(keys(owner.name) if owner else ())
         unlike = words & {"thread", "clock"} - {record.kind}
         if named and named <= set(keys(record.name)) and not unlike:

@@ -38,7 +38,7 @@ def unquoted(text: str) -> str:
 
 
 class Orders:
-    """A method for each rule of orders.lark. One that gives nothing leaves the line to be talk."""
+    """A method for each of the grammar's rules. One that gives nothing leaves the line as talk."""
 
     def __init__(self, tagged: Tagged, people: People) -> None:
         self.tagged, self.people = tagged, people

@@ -115,6 +115,7 @@ class Attempt(Revisable, tag="attempt"):
     damage: Pool = Pool()  # stated for this blow, in place of the weapon's
     damage_bonus: int = 0
     hazard: Adjust | None = None  # what a failure costs
+    peril: str = ""  # or the condition that it brings
     helpers: tuple[Who, ...] = ()
     goal: int | None = None  # the successes that an extended action needs
     total: int | None = None

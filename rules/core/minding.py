@@ -17,6 +17,8 @@ def kept_in_mind(talk: Talk, step: Step) -> Talk:
         talk = Talk()
     mentioned = tuple(dict.fromkeys([*step.mentions(), *talk.mentioned]))[:KEPT_IN_MIND]
     talk = replace(talk, mentioned=mentioned)
+    if not step.position and not isinstance(action, Note):
+        talk = replace(talk, counted=step.id if action and action.tag == "count" else "")
     if isinstance(action, BareDice):
         earlier = talk.bare_dice if step.position else ()
         return replace(talk, bare_dice=(*earlier, action), just_done=False)

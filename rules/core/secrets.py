@@ -24,9 +24,8 @@ class Hide(Procedure, tag="hide"):
         for record in self.records:
             if record.kind != "character":
                 play.emit(Veiled(record, self.secret))
-                lore = play.state.world.get(record.owner) if record.kind == "lore" else None
-                if lore and lore.description and not self.secret:
-                    play.say("text", f"{lore.name}: {lore.description}")
+                if record.words and not self.secret:
+                    play.say("text", f"{record.name}: {record.words}")
             elif (one := play.state.cast.get(record.owner)) and one.hidden != self.secret:
                 text = f"{one.name} is {'hidden from' if self.secret else 'known to'} the players"
                 play.emit(Described(one.who, text, flags={"hidden": self.secret}))
@@ -36,7 +35,9 @@ def records_of(state: State) -> Iterator[Record]:
     """All but the characters themselves."""
     yield from (Record("thread", one.name) for one in state.story.threads)
     yield from (Record("clock", one.name) for one in state.story.clocks)
-    yield from (Record("lore", one.name, one.id) for one in state.world.values())
+    yield from (
+        Record("lore", one.name, one.id, words=one.description) for one in state.world.values()
+    )
     yield from (Record("counter", name) for name in state.story.purse)
     for one in state.cast.values():
         yield from (Record("counter", name, one.id) for name in one.counters)

@@ -104,6 +104,7 @@ class Talk:
     deeds: tuple[Deed, ...] = ()  # the newest first
     just_done: bool = False  # nothing but narration has followed the newest deed
     narration: str = ""  # the last line, if it was narration
+    counted: str = ""  # the step of the last line's count, if it had one
     dice_position: int = 0
     bare_dice: tuple[BareDice, ...] = ()  # the last roll, if it was one of these
 

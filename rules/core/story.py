@@ -86,6 +86,7 @@ class Record:
     name: str
     owner: str = ""
     since: int = field(default=0, compare=False)  # the line that made it
+    words: str = field(default="", compare=False)  # what revealing it tells
 
     @property
     def key(self) -> tuple[str, str, str]:

@@ -9,7 +9,7 @@ from rules.core.notation import Piece
 from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import LONGEST_NAME, MOST_RATING, Refusal
-from rules.core.state import State
+from rules.core.state import State, Turns
 from rules.core.system import Procedure, System
 from rules.core.telling import signed
 
@@ -35,6 +35,7 @@ class Afflict(Procedure, tag="afflict"):
     modifier: int = 0
     damage: tuple[Piece, ...] = ()
     written: str = ""  # the damage, as typed
+    until: str = ""  # in the GM's words, who ends it
 
     def reading(self) -> Json:
         return {"kind": "condition", "target": self.target.name, "condition": self.name}
@@ -58,6 +59,7 @@ class Afflict(Procedure, tag="afflict"):
             signed(self.modifier): self.modifier,
             f"{self.written} damage a round": self.damage,
             f"until round {ends and ends[0]}": ends,
+            f"until {self.until[:LONGEST_NAME]}": self.until,
             "for the scene": self.for_scene,
         }
         stated = ", ".join(text for text, holds in terms.items() if holds)
@@ -94,11 +96,19 @@ def _wound(who: Who, damage: tuple[Piece, ...]) -> Adjust:
     return Adjust("damage", who, damage[0].count) if flat else Adjust("damage", who, dice=damage)
 
 
-def turn_begins(system: System, play: Play, up: Who) -> None:
+def turns_pass(system: System, play: Play, before: Turns, *, skipping: bool) -> None:
+    """With `skipping`, the turns that were left in the round have been had too."""
+    now = play.state.stage.turns
+    assert now
+    later = range(before.up + 1, len(before.order)) if skipping else ()
+    for who, when in (
+        *((before.order[at], (before.round, at)) for at in later),
+        (now.whose, _now(play.state)),
+    ):
+        for effect in of(play.state, who):
+            if effect.damage and not play[who].out and (not effect.ends or effect.ends >= when):
+                system.adjust(play, _wound(who, effect.damage))
     for one in list(play.state.cast.values()):
         for effect in one.under(CONDITION):
             if effect.ends and effect.ends <= _now(play.state):
                 play.use(one.who, effect, "is no longer")
-    for effect in of(play.state, up):
-        if effect.damage:
-            system.adjust(play, _wound(up, effect.damage))

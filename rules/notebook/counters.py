@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
+from rules.core.actions import Action
 from rules.core.characters import Who
 from rules.core.events import Event, Rolled
 from rules.core.notation import Piece
@@ -59,6 +60,23 @@ class Counted(Event, tag="counted"):
     def tell(self) -> Iterator[Told]:
         before = "" if self.before is None else f"{minus(self.before)} → "
         yield Told("change", f"{_called(self.who)}: {self.name} {before}{minus(self.after)}")
+
+
+@dataclass(frozen=True)
+class Recount(Action, tag="recount"):
+    """Resolve the count at `step` again, with another amount or for someone else."""
+
+    step: str
+    amount: int | None = None
+    who: Who | None = None
+
+    def reading(self) -> Json:
+        return {"kind": "count", "amount": self.amount, "revises": True}
+
+    def of(self, old: "Count") -> "Count":
+        if self.amount is not None:
+            return replace(old, amount=-self.amount if old.amount < 0 else self.amount, dice=())
+        return replace(old, to=(self.who,)) if len(old.to) == 1 else replace(old, who=self.who)
 
 
 @dataclass(frozen=True)

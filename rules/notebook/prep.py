@@ -2,11 +2,32 @@
 
 from dataclasses import dataclass, replace
 
+from rules.core import casting
+from rules.core.characters import Character
 from rules.core.play import Play, line_of
 from rules.core.records import Json
+from rules.core.state import State
 from rules.core.story import Lore, LoreKind, Tie
 from rules.core.system import Procedure, System
 from rules.notebook.world import Recorded, check_name, dossier_id, named, next_id, record
+
+
+def person(state: State, name: str) -> Character | None:
+    """By any name that they have or had, or by a first or last name that only they have."""
+    wanted, cast = name.casefold(), state.cast.values()
+    called = [
+        one for one in cast if wanted in map(str.casefold, (one.name, *one.aliases, *one.former))
+    ]
+    partly = [one for one in cast if wanted in one.name.casefold().split()]
+    return called[0] if called else partly[0] if len(partly) == 1 else None
+
+
+def _known(state: State, name: str, *, as_person: bool) -> str | None:
+    one = person(state, name) if as_person else casting.named(state, name)
+    things = (lore for lore in state.world.values() if lore.kind != "character")
+    aliased = (lore for lore in things if name.casefold() in map(str.casefold, lore.aliases))
+    thing = named(state, name) or next(aliased, None)
+    return dossier_id(one.who) if one else thing.id if thing else None
 
 
 @dataclass(frozen=True)
@@ -32,20 +53,16 @@ class Prepare(Procedure, tag="prepare"):
 
     def run(self, system: System, play: Play) -> None:
         state = play.state
-        people = {one.name.casefold(): dossier_id(one.who) for one in state.cast.values()}
-        keys, fresh = dict(people), dict[str, Lore]()
-        keys |= {
-            one.name.casefold(): one.id
-            for one in state.world.values()
-            if one.id not in people.values()
-        }
+        keys, fresh = dict[str, str](), dict[str, Lore]()
         for note in self.notes:
             check_name(note.name)
-            if note.name.casefold() not in keys:
-                old = named(state, note.name)
-                lore = old or Lore(next_id(state, len(fresh)), note.kind, note.name)
-                keys[note.name.casefold()] = lore.id
-                fresh |= {} if old else {lore.id: lore}
+            if not (key := _known(state, note.name, as_person=note.kind == "character")):
+                key = next_id(state, len(fresh))
+                fresh[key] = Lore(key, note.kind, note.name)
+            keys[note.name.casefold()] = key
+        for other in {other for note in self.notes for _, other in note.ties}:
+            if other.casefold() not in keys and (key := _known(state, other, as_person=False)):
+                keys[other.casefold()] = key
         for note in self.notes:
             key = keys[note.name.casefold()]
             old = fresh.get(key) or record(state, key)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules.core.actions import Action, Attempt
+from rules.core.actions import Action, Attempt, Turn
 from rules.core.events import main_roll
 from rules.core.play import Play
 from rules.core.state import State
@@ -37,7 +37,7 @@ def resolve(system: System, play: Play, action: Action) -> None:
         system.resolve(play, action)
     now = play.state.stage.turns
     if turns and now and (now.round, now.whose) != (turns.round, turns.whose):
-        conditions.turn_begins(system, play, now.whose)
+        conditions.turns_pass(system, play, turns, skipping=action == Turn("round"))
 
 
 def _attempt(system: System, play: Play, attempt: Attempt) -> None:
@@ -45,10 +45,12 @@ def _attempt(system: System, play: Play, attempt: Attempt) -> None:
     system.resolve(play, as_rolled(system, play.state, attempt))
     if bonuses:
         play.say("change", f"Counted: {listed(why for _, why in bonuses)}")
-    if attempt.hazard and (roll := main_roll(play.events)):
+    if (attempt.hazard or attempt.peril) and (roll := main_roll(play.events)):
         # Where players roll, it may be the other side's roll that says how the actor did.
         failed = "fail" in str(roll.outcome) or roll.outcome == "lost"
-        if failed == (roll.who == attempt.actor):
+        if failed != (roll.who == attempt.actor):
+            play.say("change", f"{attempt.actor} is unhurt.")
+        elif attempt.hazard:
             system.adjust(play, replace(attempt.hazard, choices=attempt.choices))
         else:
-            play.say("change", f"{attempt.actor} is unhurt.")
+            conditions.Afflict(attempt.actor, attempt.peril).run(system, play)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from rules.core import casting
 from rules.core.characters import Who
 from rules.core.events import Event
 from rules.core.play import Play, line_of
@@ -42,8 +43,17 @@ def named(state: State, name: str) -> Lore | None:
 
 
 def next_id(state: State, later: int = 0) -> str:
-    taken = (int(key[1:]) for key in state.world if key[1:].isdigit())
+    """Not that of a deleted record, while any secret or tie still points to it."""
+    used = [*state.world, *(one.owner for one in (*state.secrets.kept, *state.secrets.told))]
+    used += [tie.other for one in state.world.values() for tie in one.ties]
+    taken = (int(key[1:]) for key in used if key[:1] == "w" and key[1:].isdigit())
     return f"w{max(taken, default=0) + 1 + later}"
+
+
+def as_revealed(state: State, lore: Lore) -> str:
+    """Its description as it stood then, since a later one may be a secret."""
+    told = (one for one in state.secrets.told if one.kind == "lore" and one.owner == lore.id)
+    return next((one.words for one in told), "")
 
 
 def is_revealed(state: State, lore: Lore) -> bool:
@@ -103,6 +113,8 @@ class Establish(Procedure, tag="establish"):
         check_name(self.name)
         if old := named(play.state, self.name):
             raise Refusal(f"{old.name} is recorded already. Say “describe {old.name}: …”.")
+        if casting.named(play.state, self.name):
+            raise Refusal(f"{self.name} is in the cast. Give the {self.kind} another name.")
         lore = Lore(next_id(play.state), self.kind, self.name, self.description)
         about = f" · {self.description}" * bool(self.description)
         play.emit(Recorded(lore, f"New {self.kind}: {self.name}{about}", new=True))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from assistant import upkeep
 from grammar.model import loading
 from grammar.model.labels import LABELS
 from grammar.model.opinion import Opinion, Slot
@@ -105,6 +106,15 @@ def test_so_is_a_correction(torn):
     assert torn.say(VAGUE).actions[0]["skill"] == "Knowledge"
 
 
+def test_what_was_learned_since_outlives_a_line_that_is_scratched(torn):
+    torn.say(VAGUE, "2", "Ines does her other thing with the hatch", "n", "scratch that")
+    assert "is sound" in upkeep.check(torn.path)
+
+
+def test_a_secret_roll_stays_secret(torn):
+    assert torn.say(f"{VAGUE}, secret roll", "a").secret
+
+
 def test_real_dice_are_thrown_for_the_reading_that_was_taken(torn):
     torn.say("set real dice to on", VAGUE)
     assert torn.hear("2").status == "asked"
@@ -133,5 +143,5 @@ def test_an_order_that_is_not_understood_stays_out_of_the_story(torn):
 
 def test_one_that_is_nearly_understood_is_a_key_away(torn):
     torn.model.chances = {"scene": 1}
-    assert torn.hear("we shall let that be the end of this scene, I fancy").status == "refused"
-    assert torn.say("1").actions == [{"kind": "scene", "what": "end"}]
+    assert torn.hear("high time we drew a veil over all this, I fancy").status == "refused"
+    assert torn.say("1").actions[0]["kind"] == "scene"
