@@ -1,7 +1,8 @@
-"""Speed and memory, each as a ratio to a yardstick from the same run: python benchmarks/run.py"""
+"""Speed and memory, mostly as ratios to a yardstick from the same run: python benchmarks/run.py"""
 
 import itertools
 import json
+import os
 import shutil
 import sqlite3
 import statistics
@@ -167,16 +168,28 @@ def at_size(small, large):
                 f"large / new: {what}",
                 *medians(60, hearing(big, line), hearing(new, line)),
             )
+        question = "/ask what shines?"
+        print(f"the first question at that size: {timed(big.hear, question):.1f} s", flush=True)
+        report(
+            "large / new: a question", *medians(9, hearing(big, question), hearing(new, question))
+        )
+    script = small.with_name("script.txt")
+    script.write_text(f"{LINE}\nwhat did Lucy say?\n", "utf-8")
+    with script.open() as lines:
+        print(f"peak memory in play: {peak('play', str(small), stdin=lines)} MB", flush=True)
     for form in ("html", "json"):
-        command = json.dumps([*GMTALK, "export", str(large), "--format", form])
-        peak = subprocess.run(
-            [sys.executable, "-c", PEAK, command], capture_output=True, text=True, check=True
-        ).stdout
-        print(f"peak memory, exporting the large campaign as {form}: {peak.strip()} MB", flush=True)
+        used = peak("export", str(large), "--format", form)
+        print(f"peak memory, exporting the large campaign as {form}: {used} MB", flush=True)
+
+
+def peak(*arguments, **options):
+    command = [sys.executable, "-c", PEAK, json.dumps([*GMTALK, *arguments])]
+    return int(subprocess.check_output(command, **options))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["GMTALK_HOME"] = folder
         new = campaign(Path(folder, "new.db"))
         imports = [sys.executable, "-c", "import lark, prompt_toolkit, sqlmodel"]
         report(

@@ -41,7 +41,7 @@ class Seat(Table):
 
 def demo_at(path, system="qd", seed=1, **options):
     table = Seat(path, system=system, seed=seed, **options)
-    table.say(*systems.find(system).demo.lines)
+    table.set_up(systems.find(system).demo.lines)
     return table
 
 

@@ -173,6 +173,22 @@ def test_a_played_campaign_of_format_1_keeps_everything(system, ending, tmp_path
     assert "is sound" in upkeep.check(path)
 
 
+@pytest.mark.parametrize("system", systems.names())
+@pytest.mark.parametrize("ending", [".db", ".json"])
+def test_a_played_campaign_of_format_2_keeps_everything(system, ending, tmp_path):
+    old, path = FIXTURES / f"format-2/played-{system}{ending}", tmp_path / "old.db"
+    shutil.copy(old, path) if ending == ".db" else upkeep.bring_in(old, str(path), force=False)
+    with Seat(path) as table:
+        assert json.loads(exported(path)) == json.loads(old.with_suffix(".json").read_text("utf-8"))
+        assert table.sheet("Ines")["counters"] == {"crowns": 9}
+        assert table.sheet("Lucy")["conditions"] == ["blinded"]
+        assert "rotten" in table.say("what do I know about the shed?").text
+        handout = "".join(files.pieces(path, "md", Options()))
+        assert ("A bell tolls." in handout, "smuggler" in handout) == (True, False)
+        assert "lamp gutters" in table.say("/redo").text
+    assert "is sound" in upkeep.check(path)
+
+
 @pytest.fixture
 def killed(tmp_path):
     for ending in ("", "-wal"):

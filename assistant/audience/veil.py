@@ -84,12 +84,18 @@ class Veil:
         self._records = {} if gm else {record.key: record for record in records}
         self._ids = {one.id for one in state.cast.values() if one.hidden and not gm}
         self._ids |= {one.owner for one in self._records.values() if one.kind == "character"}
+        self._people, self._things = self._giveaways(state), self._phrases(state)
+
+    def _giveaways(self, state: State) -> _Giveaways | None:
         hidden = _names(state.cast[key] for key in self._ids if key in state.cast)
         hidden += [one.name for one in self._records.values() if one.kind == "name"]
-        self._people = None
-        if hidden:
-            known = _names(one for one in state.cast.values() if one.id not in self._ids)
-            self._people = _Giveaways(hidden, [name for name in known if name not in hidden])
+        if not hidden:
+            return None
+        known = _names(one for one in state.cast.values() if one.id not in self._ids)
+        return _Giveaways(hidden, [name for name in known if name not in hidden])
+
+    def _phrases(self, state: State) -> list[tuple[int, re.Pattern[str]]]:
+        """The name of each secret thing that no public one shares, with the line that made it."""
         things = [one for one in self._records.values() if one.kind not in ("character", "name")]
         # A record of the world is as secret under a new name, or another.
         kept = [(one, state.world[one.owner]) for one in things if one.owner in state.world]
@@ -99,7 +105,7 @@ class Veil:
             for one in (records_of(state) if things else ())
             if not (self.hides(one) or one.owner in self._ids)
         }
-        self._things = [
+        return [
             (one.since, _phrase(one.name)) for one in things if one.name.casefold() not in public
         ]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 
-from assistant.audience import world
+from assistant.audience import story, world
 from assistant.audience.blocks import Block, Deed, Heading, Prose
 from assistant.audience.sheets import sheet_lines
 from assistant.audience.veil import Veil
@@ -14,43 +14,32 @@ from assistant.audience.wording import corrected
 from assistant.text import harmless
 from rules.core.actions import (
     Action,
-    Adjust,
     Attempt,
     Choice,
     Choose,
-    Compel,
     Correct,
     Note,
     Scene,
-    Turn,
     Undo,
 )
 from rules.core.characters import Character, Who
-from rules.core.edits import Create, Edit, HouseRule, Keep
 from rules.core.events import Event, Rolled, Said, main_roll
 from rules.core.keeping import Kept
 from rules.core.play import Step, line_of
 from rules.core.refusal import Refusal
 from rules.core.revision import replay
 from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
-from rules.core.sheet_events import Described, EffectGained, EffectUsed, Joined
+from rules.core.sheet_events import Described, EffectGained, EffectUsed, Joined, Veiled
 from rules.core.state import Offer, State
 from rules.core.story import Lore
 from rules.core.system import System
 from rules.core.telling import Told
 from rules.core.turns import Reordered
-from rules.notebook.conditions import Afflict, Cure
-from rules.notebook.counters import Count
-from rules.notebook.habits import Prefer, Unoffer
-from rules.notebook.prep import Prepare
-from rules.notebook.world import Amend, Establish, name_of
-from rules.solo.tables import Shelve
+from rules.notebook.world import name_of
 from saves.ledger import Ledger
 from saves.log import Entry
 
 MOST_POINTS = 400
-# The words typed for these are story; those for the rest only repeat the result.
-_STORY = Attempt | Adjust | Afflict | Choose | Compel | Correct | Count | Cure
 
 
 @dataclass(frozen=True)
@@ -182,33 +171,32 @@ class View:
         text = harmless(entry.words)
         for step, original in zip(entry.steps, entry.originals, strict=True):
             self._state = after if step is entry.steps[-1] else replay(self._state, [step])
-            if isinstance(note := step.action, Note):
-                speaker = self._state[note.speaker] if note.speaker else None
-                yield Prose(
-                    harmless(entry.retold.words or note.text),
-                    "aside"
-                    if entry.aside
-                    else "narration"
-                    if note.style == "aside"
-                    else note.style,
-                    harmless(self._veil.character(speaker).name) if speaker else None,
-                    entry.secret,
-                    bool(speaker and speaker.pc),
-                )
+            if isinstance(step.action, Note):
+                yield self._prose(entry, step.action)
             elif step.action and not step.events:
                 if retcons:
                     yield from self._retcons(entry, step.action)
                 elif isinstance(step.action, Choose) and ":" in text:
                     yield Prose(text, "narration", None, entry.secret)  # "pays the price: …"
-            elif not (retcons or self.options.gm) and _set_up(step.action) and not _hurts(step):
+            elif not (retcons or self.options.gm) and story.is_set_up(step):
                 continue
             elif step.action and (lines := self._told(original if retcons else step)):
-                fixed = retcons or entry.retold.words
-                said = text if fixed else corrected(text, original.action, step.action)
-                said = said if entry.retold.words or _tells_the_story(step.action) else ""
+                said = text if retcons else corrected(text, original.action, step.action)
+                said = text if entry.retold.words else said * story.has_words(step.action)
                 if deed := self._deed(said, lines, entry.secret, original if retcons else step):
                     yield deed
                 text = ""
+
+    def _prose(self, entry: Entry, note: Note) -> Prose:
+        speaker = self._state[note.speaker] if note.speaker else None
+        in_character = "speech" if note.style == "speech" else "narration"
+        return Prose(
+            harmless(entry.retold.words or note.text),
+            "aside" if entry.aside else in_character,
+            harmless(self._veil.character(speaker).name) if speaker else None,
+            entry.secret,
+            bool(speaker and speaker.pc),
+        )
 
     def _retcons(self, entry: Entry, action: Action) -> Iterator[Deed]:
         revised = [step for step in self._ledger.log.written_by(entry.id) if step.line < entry.id]
@@ -235,15 +223,15 @@ class View:
         if self.options.mechanics:
             return self._whole(text, lines, secret, step)
         main = main_roll(step.events)
-        story = [
+        spoken = [
             told
             for told in lines
             if told.role == "text" or (told.role == "roll" and told.verdict and not main)
         ]
-        if not (story or (main and isinstance(step.action, Attempt))):
+        if not (spoken or (main and isinstance(step.action, Attempt))):
             return None
         outcome = [Told("text", f"{main.who}: {main.outcome}")] if main else []
-        told = [Told("text", one.verdict or one.text) for one in story]
+        told = [Told("text", one.verdict or one.text) for one in spoken]
         return Deed(
             text or lines[0].text.partition(" · ")[0],
             outcome + told,
@@ -252,27 +240,7 @@ class View:
         )
 
     def _told(self, step: Step) -> list[Told]:
-        action, public = step.action, not self.options.gm
-        about = (
-            action.target
-            if isinstance(action, Edit)
-            else action.owner
-            if isinstance(action, Keep)
-            else None
-        )
-        moves = isinstance(action, Edit) and all(
-            change.op in ("flag", "rename") for change in action.changes
-        )
-        private = (isinstance(action, Create) and not action.pc) or (
-            about and not self._state[about].pc and not (moves and _on_stage(self._state[about]))
-        )
-        if public and (private or (isinstance(action, Keep) and "note" in action.what)):
-            return []
-        # The closing sheets show what a character was built with.
-        building = isinstance(action, Edit) and not self._state[action.target].played
-        building = building and not moves
-        building |= isinstance(action, Keep) and not self._state.stage.scene
-        if public and (building or (_housekeeping(action) and not _hurts(step))):
+        if not self.options.gm and story.is_backstage(step, self._state):
             return []
         newcomer = any(
             isinstance(event, Joined) and not event.character.pc for event in step.events
@@ -289,6 +257,8 @@ class View:
         if isinstance(event, SessionStarted | SceneStarted | Titled) or (
             isinstance(event, Said) and event.role == "remark"
         ):
+            return
+        if isinstance(event, Veiled) and not self.options.gm:
             return
         theirs = any(not self._state[who].pc for who in event.concerns()[:1]) and not isinstance(
             event, Rolled | Described | EffectGained | EffectUsed | Reordered | SceneEnded
@@ -328,9 +298,9 @@ class View:
                 )
 
     def story(self) -> list[str]:
-        story = self._veil.story(self._state.story)
-        kinds = (("Thread", story.threads), ("Clock", story.clocks))
-        purse = [f"The party has {count} {name}" for name, count in story.purse.items()]
+        plot = self._veil.story(self._state.story)
+        kinds = (("Thread", plot.threads), ("Clock", plot.clocks))
+        purse = [f"The party has {count} {name}" for name, count in plot.purse.items()]
         return [
             *map(harmless, (*(f"{kind}: {one}" for kind, among in kinds for one in among), *purse))
         ]
@@ -365,30 +335,3 @@ class View:
         )
         seen = next((one for one in played if not self._veil.covers(one)), entry)
         return seen.session == entry.session
-
-
-def _tells_the_story(action: Action) -> bool:
-    leaves = isinstance(action, Edit) and all(change.op == "flag" for change in action.changes)
-    return leaves or isinstance(action, _STORY)
-
-
-def _on_stage(one: Character) -> bool:
-    return one.played and not one.retired
-
-
-def _hurts(step: Step) -> bool:
-    """As a condition can, when the turn passes."""
-    return isinstance(step.action, Turn) and any(event.in_brief() for event in step.events)
-
-
-def _housekeeping(action: Action | None) -> bool:
-    prepared = HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer
-    return isinstance(action, prepared) or action in (Turn("next"), Scene("end_session"))
-
-
-def _set_up(action: Action | None) -> bool:
-    """The closing sheets have what came of it, and a reader needs no turn order."""
-    stocks = isinstance(action, Count) and action.sets
-    return (
-        stocks or isinstance(action, Create) or (isinstance(action, Turn) and action.what != "next")
-    )

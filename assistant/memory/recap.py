@@ -112,7 +112,10 @@ def _moments(view: View) -> list[_Moment]:
         news: list[tuple[float, str, str]] = [
             (NEWS, _MET, one.name) for one in new if not one.pc and not one.name[-1].isdigit()
         ]
-        news += [one for step in entry.steps for e in step.events for one in _of_event(e, state)]
+        events = [
+            e for step in entry.steps for e in step.events if entry.scene or not isinstance(e, Kept)
+        ]
+        news += [one for event in events for one in _of_event(event, state)]
         for weight, sentence, name in (one for one in news if not view.withholds(one[2])):
             within = 0 if sentence == _MET else entry.scene
             moment = alike.setdefault(

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 
 from assistant.audience.veil import Veil
-from assistant.text import shortened
+from assistant.table import retelling
 from rules.core.actions import (
     Action,
     Adjust,
@@ -26,7 +25,7 @@ from rules.core.actions import (
 from rules.core.dice import Dice
 from rules.core.minding import KEPT_IN_MIND, kept_in_mind
 from rules.core.phrasings import Learn
-from rules.core.play import Play, Retold, Step, line_of
+from rules.core.play import Play, Step, line_of
 from rules.core.refusal import Refusal
 from rules.core.revision import replay, revise
 from rules.core.secrets import Hide
@@ -38,7 +37,6 @@ from rules.core.telling import Told
 from rules.notebook.counters import Count, Recount
 from rules.solo import director
 from saves.ledger import Ledger
-from saves.log import Entry
 
 
 @dataclass
@@ -50,21 +48,6 @@ class Done:
     preface: list[Told] = field(default_factory=list)
     remarks: list[Told] = field(default_factory=list)
     taken_back: int | None = None
-
-
-def _retold(entry: Entry, order: Retell) -> str:
-    if order.inserted is not None:
-        return f"After line {entry.id}: {' '.join(order.inserted) or 'nothing'}"
-    if order.words:
-        return f"Line {entry.id} now reads: {order.words}"
-    now = (
-        "out of character"
-        if order.aside
-        else "struck from the story"
-        if order.struck
-        else "in the story"
-    )
-    return f"Line {entry.id} is {now}: {shortened(entry.words)}"
 
 
 class Playing:
@@ -116,19 +99,15 @@ class Playing:
         elif isinstance(action, Undo):
             own, done = self._scratch(own)
         elif isinstance(action, Recount):
-            counted = self.ledger.log.entry(line_of(action.step))
-            old = counted.steps[0].action if counted else None
-            if not isinstance(old, Count):
-                raise Refusal("That count has been taken back. Type it afresh.")
-            done = self._revise(action, action.step, action.of(old))
-        elif isinstance(action, Retell):
-            done = self._retell(action)
+            done = self._recount(action)
         elif isinstance(action, Strike):
             done = self._strike(action)
-        elif isinstance(action, Conceal):
-            done = self._conceal(action)
-        elif isinstance(action, Mend | Unroll):
-            done = self._mend(action) if isinstance(action, Mend) else self._unroll(action)
+        elif isinstance(action, Unroll):
+            done = self._unroll(action)
+        elif isinstance(action, Conceal | Mend | Retell):
+            steps, text = retelling.changed(self.ledger.log, self._written, action)
+            self._written |= {step.id: step for step in steps}
+            done = Done(action, Step(steps[0].id, action), [Told("reading", text)])
         else:
             self.dice.kept = {}
             play = Play(self.state, self.dice, own.id)
@@ -229,6 +208,12 @@ class Playing:
             Undo(), own, [Told("reading", f"Taken back: {entry.text}")], taken_back=entry.id
         )
 
+    def _recount(self, order: Recount) -> Done:
+        counted = self.ledger.log.entry(line_of(order.step))
+        if not (counted and isinstance(old := counted.steps[0].action, Count)):
+            raise Refusal("That count has been taken back. Type it afresh.")
+        return self._revise(order, order.step, order.of(old))
+
     def _strike(self, order: Strike) -> Done:
         entry = self.ledger.log.entry(line_of(order.step))
         assert entry
@@ -244,58 +229,3 @@ class Playing:
         for step in reversed(entry.steps):
             done = self._revise(order, step.id, Note(entry.text) if step.position == 0 else None)
         return replace(done, preface=[Told("reading", f"Now only narration: {entry.text}")])
-
-    def _conceal(self, order: Conceal) -> Done:
-        log = self.ledger.log
-        newest = islice(log.newest(), KEPT_IN_MIND)
-        told = (one for one in newest if not any(isinstance(s.action, Conceal) for s in one.steps))
-        recent = (one for one in told if order.secret or one.secret)
-        if not (entry := log.entry(order.line) if order.line else next(recent, None)):
-            raise Refusal("There is no such line. “search” shows line numbers.")
-        for step in entry.steps:
-            self._written[step.id] = replace(
-                self._written.get(step.id, step), concealed=order.secret
-            )
-        now = Told("reading", f"Now {'a secret' if order.secret else 'public'}: {entry.words}")
-        return Done(order, Step(f"{entry.id}.0", order), [now])
-
-    def _retell(self, order: Retell) -> Done:
-        log = self.ledger.log
-        told = (
-            one for one in log.newest() if one.steps and not isinstance(one.steps[0].action, Retell)
-        )
-        entry = next(told, None) if order.line is None else log.entry(order.line)
-        if not (entry and entry.steps):
-            raise Refusal("There is no such line. /log shows their numbers.")
-        step = self._written.get(entry.steps[0].id, entry.steps[0])
-        old = step.retold or Retold()
-        stated = {"words": order.words, "struck": order.struck, "aside": order.aside}
-        new = replace(old, **{name: one for name, one in stated.items() if one is not None})  # type: ignore[arg-type]
-        if order.inserted is not None:
-            new = replace(new, inserted=(*old.inserted * order.adds, *order.inserted))
-        self._written[step.id] = replace(step, retold=new)
-        return Done(order, Step(step.id, order), [Told("reading", _retold(entry, order))])
-
-    def _mend(self, order: Mend) -> Done:
-        entry = self._to_mend(order)
-        assert entry.note
-        text = entry.words.replace(order.old, order.new) if order.old else order.new
-        step = replace(entry.steps[0], action=replace(entry.note, text=text))
-        step = replace(step, retold=step.retold and replace(step.retold, words=None))
-        self._written[step.id] = step
-        return Done(
-            order, Step(step.id, order), [Told("reading", f"Line {entry.id} now reads: {text}")]
-        )
-
-    def _to_mend(self, order: Mend) -> Entry:
-        log = self.ledger.log
-        found = filter(None, [log.entry(order.line)]) if order.line else log.search([order.old])
-        for entry in found:
-            if entry.note and order.old in entry.words:
-                return entry
-        where = f"Line {order.line} is not narration" if order.line else "There is no narration"
-        raise Refusal(
-            where
-            + (f" with “{order.old}” in it." if order.old else ".")
-            + " “search” shows line numbers."
-        )

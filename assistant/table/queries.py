@@ -34,6 +34,7 @@ from rules.notebook.resolving import as_rolled
 from saves.ledger import Ledger
 
 MOST_ROWS = 20
+_LOOKED_UP = {Recall: "Look it up in the record", Rule: "Look up the rule"}
 
 
 def answer(memory: Memory, ledger: Ledger, query: Query) -> Reply:
@@ -67,6 +68,8 @@ def gloss(system: System, state: State, action: Action, fields: Json) -> str:
             pass  # /read reports the reading whether or not the rules allow it
     if isinstance(action, Note):
         return "Narration" if not action.speaker else f"{action.speaker} speaks"
+    if looked_up := _LOOKED_UP.get(type(action)):
+        return looked_up
     details = [
         str(value)
         for name, value in fields.items()

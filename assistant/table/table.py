@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
@@ -120,6 +121,17 @@ class Table:
         turns = self.state.stage.turns
         reply.turn = self.state[turns.whose].name if turns else None
         return reply
+
+    def set_up(self, lines: Iterable[str]) -> None:
+        """Plays lines that the grammar is known to read, with no wait for the model."""
+        hearing = self._sitting.hearing
+        model, hearing.model = hearing.model, None
+        try:
+            for reply in map(self.hear, lines):
+                if reply.status == "refused":
+                    raise Failure(reply.text)
+        finally:
+            hearing.model = model
 
     def bring_in(self, file: Path, *, force: bool) -> Reply:
         return self._sitting.bring_in(file, force=force)

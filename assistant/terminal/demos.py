@@ -21,10 +21,11 @@ def open_demo(
     table = Table(name, system=rules.name, seed=seed, solo=solo)
     lines = [Told("heading", f"{name} · {rules.credit}")]
     if not table.state.cast:
-        for line in rules.demo.lines:
-            if (reply := table.hear(line)).status == "refused":
-                table.close()
-                raise Failure(reply.text)
+        try:
+            table.set_up(rules.demo.lines)
+        except Failure:
+            table.close()
+            raise
         lines += [*views.everyone(rules, table.state), Told("text", rules.demo.lines[-1])]
     else:
         lines += table.greeting()[1:]

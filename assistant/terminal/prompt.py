@@ -75,7 +75,8 @@ class _Typing(Lexer, Completer):
         )
 
     def _take(self, key: str, event: KeyPressEvent) -> None:
-        event.app.exit(result=key)
+        event.current_buffer.text = key
+        event.current_buffer.validate_and_handle()
 
     def _tab(self, event: KeyPressEvent) -> None:
         """A quick typist reaches Tab before the menu has been worked out."""

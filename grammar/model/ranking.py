@@ -35,16 +35,15 @@ def contenders(line: Line, ruled: Reading) -> list[Contender]:
     """None, where the rules' reading stands whatever the model may say."""
     if ruled.sure or ruled.held or not (line.model and line.frame and line.frame.clauses):
         return []
+    words = len(line.tagged.words)
     # So few words tell the model nothing that the rules lack, unless they are a deed.
     plain = ruled.question or not all(isinstance(one, Attempt) for one in ruled.actions)
-    if plain and len(line.tagged.words) <= FEW_WORDS:
+    narrow = not all(isinstance(one, _JUDGED) for one in ruled.actions)
+    if (plain and words <= FEW_WORDS) or (narrow and words <= LONGEST_PLAIN_ORDER):
         return []
-    if not (opinion := line.model.opinion(masked(line.tagged, line.scope))):
+    opinion = line.model.opinion(masked(line.tagged, line.scope))
+    if not opinion or (narrow and opinion.first.of((*TALK, *DEEDS)) < SURELY_STORY):
         return []
-    if not all(isinstance(one, _JUDGED) for one in ruled.actions):
-        story = opinion.first.of((*TALK, *DEEDS)) > SURELY_STORY
-        if not (story and len(line.tagged.words) > LONGEST_PLAIN_ORDER):
-            return []
     return Contest(line, Talk.of(line, line.frame), opinion, ruled).contenders()
 
 

@@ -14,6 +14,7 @@ from rules.core.system import Procedure, System
 from rules.core.telling import signed
 
 MOST_ROUNDS = 1000
+_BRIEF = ("prone", "grappled", "stunned")  # nobody stays so into the next scene
 
 
 def of(state: State, who: Who, name: str | None = None) -> list[Effect]:
@@ -71,7 +72,7 @@ class Afflict(Procedure, tag="afflict"):
             value=self.modifier,
             ends=ends,
             damage=self.damage,
-            for_scene=self.for_scene or bool(ends),
+            for_scene=self.for_scene or bool(ends) or self.name in _BRIEF,
         )
 
 
