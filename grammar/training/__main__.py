@@ -9,7 +9,7 @@ from grammar.model.encoder import ADAPTER, Encoder
 from grammar.model.loading import Loader
 from grammar.training import calibration, corpus, lessons, scoring
 
-SEED, EPOCHS = 1, 6
+SEED, EPOCHS, EPOCHS_ONWARD = 1, 5, 2
 
 
 @click.group()
@@ -19,8 +19,9 @@ def main() -> None:
 
 @main.command()
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--onward", is_flag=True, help="Start from the present adapter, for fewer epochs.")
 @click.pass_context
-def train(context: click.Context, work: Path) -> None:
+def train(context: click.Context, work: Path, onward: bool) -> None:
     """Replace the adapter, then calibrate. WORK keeps checkpoints, to go on from if stopped."""
     import torch
 
@@ -28,8 +29,12 @@ def train(context: click.Context, work: Path) -> None:
 
     torch.set_num_threads(1)  # more would add up in another order, and give other weights
     work.mkdir(parents=True, exist_ok=True)
-    taught = [one for path in corpus.files("lines", "pinned") for one in lessons.of_file(path)]
-    trained = learning.train(Loader("").folder(), taught, work, seed=SEED, epochs=EPOCHS)
+    files = corpus.files("lines", "pinned", "pinned")  # twice, since each must come out right
+    taught = [one for path in files for one in lessons.of_file(path)]
+    epochs, start = (EPOCHS_ONWARD, ADAPTER) if onward else (EPOCHS, None)
+    trained = learning.train(
+        Loader("").folder(), taught, work, seed=SEED, epochs=epochs, start=start
+    )
     shutil.copyfile(trained, ADAPTER)
     context.invoke(calibrate)
 

@@ -85,11 +85,22 @@ def _missed(scores: Tensor, right: Tensor) -> Tensor:
     return -(any_right * right.any(-1)).sum() / len(scores)
 
 
-def train(encoder: Path, lessons: Sequence[Lesson], work: Path, *, seed: int, epochs: int) -> Path:
+def train(
+    encoder: Path,
+    lessons: Sequence[Lesson],
+    work: Path,
+    *,
+    seed: int,
+    epochs: int,
+    start: Path | None = None,
+) -> Path:
     """Each epoch leaves a checkpoint in `work`, and a stopped run goes on from the last."""
     torch.manual_seed(seed)
     network, cutter = Network(encoder), Cutter(encoder)
-    optimiser = torch.optim.AdamW(network.parameters(), RATE, weight_decay=0.01, fused=True)
+    if start:
+        network.start_from(start)
+    rate = RATE / 2 if start else RATE
+    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.01, fused=True)
     steps = -(-len(lessons) // BATCH)
     for epoch in range(epochs):
         checkpoint = work / f"epoch-{epoch + 1}.safetensors"
@@ -100,7 +111,7 @@ def train(encoder: Path, lessons: Sequence[Lesson], work: Path, *, seed: int, ep
         batches, total = _batches(lessons, cutter, random.Random(f"{seed} {epoch}")), 0.0
         for step, (inputs, people, labels, places) in enumerate(batches, epoch * steps):
             done = (step + 1) / (steps * epochs)
-            optimiser.param_groups[0]["lr"] = RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
             scores, pointers = network(*inputs)
             loss = _missed(scores, labels) - SMOOTHING * scores[:, 0].log_softmax(-1).mean()
             loss = loss + 0.5 * _missed(pointers.masked_fill(~people[:, None], -1e4), places)

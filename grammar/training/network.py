@@ -84,6 +84,10 @@ class Network(nn.Module):
         own["hints"] = own["hints"] * HINT_SCALE
         return {name: value.detach().half() for name, value in own.items() if name != "families"}
 
+    def start_from(self, adapter: Path) -> None:
+        for name, value in load_file(adapter).items():
+            self.own[name].data = value.float() / (HINT_SCALE if name == "hints" else 1)
+
     def forward(self, ids: Tensor, marks: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
         """Scores of each slot's labels, and of each piece as each slot's actor and target."""
         base, own = self.base, self.own
