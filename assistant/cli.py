@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 _system = click.option(
     "--system",
-    metavar="NAME",
-    help="The rules of a new campaign: qd (the default), moves, draws or nodice.",
+    metavar="NAME|GAME.toml",
+    help="The rules of a new campaign: qd (the default), another of “gmtalk games”, or a file.",
 )
 _seed = click.option("--seed", type=int, help="Makes a new campaign's dice repeatable.")
 _solo = click.option(
@@ -53,7 +53,10 @@ def _sit(
     with table:
         if as_json or not _interactive():
             from assistant.terminal import piping
+            from assistant.text import harmless
 
+            for told in table.news:
+                print(harmless(str(told)), file=sys.stderr)
             if opening and not as_json:
                 print("\n".join(map(str, opening)), flush=True)
             piping.serve(table, as_json=as_json)
@@ -61,7 +64,7 @@ def _sit(
         from assistant.terminal import prompt
 
         campaigns.remember(table.path)
-        lines = opening or table.greeting()
+        lines = (opening or table.greeting()) + table.news
         if table.system.setting(table.state, "solo") == "on" and not table.state.cast:
             lines = lines[:1] + table.hear("new pc").lines
         prompt.converse(table, lines, plain=plain or os.environ.get("TERM") == "dumb")
@@ -155,6 +158,24 @@ def list_() -> None:
     from assistant import upkeep
 
     click.echo(upkeep.listing())
+
+
+@gmtalk.command()
+def games() -> None:
+    """List the games that can be played."""
+    from assistant import upkeep
+
+    click.echo(upkeep.games())
+
+
+@gmtalk.command("new-game")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--from", "start", default="2d6", metavar="NAME", help="A shipped game to copy.")
+def new_game(file: Path, start: str) -> None:
+    """Copy a commented game file to start your own from."""
+    from assistant import upkeep
+
+    click.echo(upkeep.new_game(file, start))
 
 
 @gmtalk.command()

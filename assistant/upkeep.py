@@ -12,6 +12,7 @@ from assistant.imports import files, notes
 from assistant.table import Table, views
 from assistant.table.pending import Pending
 from assistant.text import harmless, read_file
+from grammar.games import catalogue
 from rules import systems
 from rules.core.records import Json
 from rules.core.refusal import Refusal
@@ -23,7 +24,7 @@ from saves.trouble import StoreError
 
 
 def _prepare(system: str, question: Json | None) -> None:
-    systems.find(system)
+    catalogue.find(system)
     Pending.from_json(question)
 
 
@@ -63,12 +64,12 @@ def listing() -> str:
     for path in campaigns.kept():
         try:
             with Store.glance(path) as store, store.reading() as ledger:
-                systems.find(store.system)
+                rules = catalogue.find(store.system).under(ledger.state)
                 last = next(ledger.log.newest(), None)
                 rows.append(
                     (
                         path.stem,
-                        store.system,
+                        rules.title if ledger.state.rulebook.file else rules.name,
                         local_date(last.time if last else store.created),
                         views.where(ledger.state),
                     )
@@ -82,9 +83,33 @@ def listing() -> str:
     )
 
 
+def games() -> str:
+    built, written = systems.names(), catalogue.shipped()
+    rows = columns((name, catalogue.find(name).credit) for name in (*built, *written))
+    return "\n".join(
+        [
+            *(row.text for row in rows),
+            "Play one with “gmtalk play NAME --system GAME”, or write your own:",
+            f"“gmtalk new-game mine.toml” copies {listed(written, 'or')} (--from) to start from.",
+        ]
+    )
+
+
+def new_game(file: Path, start: str) -> str:
+    if start not in catalogue.shipped():
+        raise Failure(f"--from can be {listed(catalogue.shipped(), 'or')}.")
+    file = file if file.suffix.lower() == ".toml" else Path(f"{file}.toml")
+    try:
+        with file.open("x", encoding="utf-8") as copy:
+            copy.write(catalogue.text_of(start))
+    except OSError as error:
+        raise Failure(f"{file} cannot be written: {error.strerror}.") from error
+    return f"Edit {file}, then try it with “gmtalk demo --system {file}”."
+
+
 def check(path: Path) -> str:
     with Store.snapshot(path) as store, store.reading() as ledger:
-        systems.find(store.system)
+        catalogue.find(store.system)
         state, lines = State(), 0
         for entry in ledger.log.entries():
             lines += 1

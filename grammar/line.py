@@ -8,7 +8,8 @@ from typing import Literal
 from grammar.cast.people import People
 from grammar.cast.scope import Scope
 from grammar.dialogue.question_forms import Asking
-from grammar.model.opinion import Model
+from grammar.model.masking import masked
+from grammar.model.opinion import Model, Opinion
 from grammar.parsing.frames import Frame, frame
 from grammar.parsing.tagged import Tagged
 from grammar.reading import Hints, Reading
@@ -36,3 +37,7 @@ class Line:
     @cached_property
     def frame(self) -> Frame | None:
         return frame(self.tagged)
+
+    @cached_property
+    def opinion(self) -> Opinion | None:
+        return self.model.opinion(masked(self.tagged, self.scope)) if self.model else None

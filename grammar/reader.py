@@ -8,6 +8,7 @@ from grammar.amounts import arithmetic, banking, rolls
 from grammar.cast.scope import Scope
 from grammar.deeds import odds
 from grammar.dialogue import narration, short_replies, strikes
+from grammar.games import named, new_moves, picking, tracks
 from grammar.line import Found, Line
 from grammar.model import ranking
 from grammar.model.opinion import Model
@@ -23,6 +24,10 @@ Stage = Callable[[Line], Found]
 
 # The first stage to find anything has read the line. Closed sentences need no second opinion.
 CLOSED: tuple[Stage, ...] = (
+    new_moves.read,
+    named.new_stats,
+    named.title,
+    lambda line: not line.tagged.long and tracks.read(line),
     lambda line: documented.read(line.tagged, line.people),
     lambda line: None if line.tagged.has(0, "PREFIX") else rolls.read(line.tagged, line.people),
     lambda line: not line.tagged.has(0, "PREFIX") and recalling.plainly(line),
@@ -65,7 +70,10 @@ def read(
     line = Line(tag(text, scope), scope, hints or {}, read, model, forced=forced)
     if marked := prefixes.marked(line):
         return marked
-    return _finished(line, closed(line) or ranking.choose(line, by_rules(line)))
+    if reading := closed(line):
+        return _finished(line, reading)
+    ruled = by_rules(line)
+    return _finished(line, picking.settled(line, ruled, ranking.choose(line, ruled)))
 
 
 def closed(line: Line) -> Reading | None:

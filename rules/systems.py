@@ -3,12 +3,9 @@
 from importlib import import_module
 from importlib.resources import files
 
-from rules.core.refusal import Refusal
 from rules.core.system import System
-from rules.core.telling import listed
 
 DEFAULT = "qd"
-# Importing these registers their actions and events, which any campaign may hold.
 _SHARED = ("solo.director", "solo.oracle", "solo.tables", "notebook.counters", "notebook.prep")
 
 
@@ -17,10 +14,13 @@ def names() -> list[str]:
     return sorted(folder.name for folder in folders if folder.joinpath("system.py").is_file())
 
 
-def find(name: str) -> System:
-    if name not in names():
-        raise Refusal(f"There is no system called “{name}”. This gmtalk plays {listed(names())}.")
+def register_shared() -> None:
+    """Importing these registers their actions and events, which any campaign may hold."""
     for module in _SHARED:
         import_module(f"rules.{module}")
+
+
+def find(name: str) -> System:
+    register_shared()
     system: System = import_module(f"rules.{name}.system").SYSTEM
     return system

@@ -4,6 +4,7 @@ from rules.core.actions import Action, Adjust, Attempt, Choose, Compel, Correct,
 from rules.core.edits import Create, Edit, HouseRule, Keep
 from rules.core.play import Step
 from rules.core.state import State
+from rules.games.adopting import Adopt
 from rules.notebook.conditions import Afflict, Cure
 from rules.notebook.counters import Count
 from rules.notebook.habits import Prefer, Unoffer
@@ -12,7 +13,7 @@ from rules.notebook.world import Amend, Establish
 from rules.solo.tables import Shelve
 
 _WORDED = Attempt | Adjust | Afflict | Choose | Compel | Correct | Count | Cure
-_HOUSEKEEPING = HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer
+_HOUSEKEEPING = Adopt | HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer
 
 
 def has_words(action: Action) -> bool:

@@ -67,7 +67,8 @@ class View:
         title: str = "",
         progress: Callable[[int], None] = lambda lines: None,
     ) -> None:
-        self.system, self.options, self.title = system, options, harmless(title)
+        self.system, self.options = system.under(ledger.state), options
+        self.title = harmless(title)
         self._ledger, self._progress = ledger, progress
         self._final, session = ledger.state, options.session
         if session and session > self._final.stage.session:

@@ -12,8 +12,8 @@ import click
 from assistant import progress
 from assistant.audience.view import Options, View
 from assistant.campaigns import Failure, expanded
-from assistant.exports import lonelog, options, page, sheets, texts, world
-from rules import systems
+from assistant.exports import game, lonelog, options, page, sheets, texts, world
+from grammar.games import catalogue
 from saves import archive
 from saves.store import Store
 
@@ -30,6 +30,7 @@ ENDINGS = {
     "html": ".html",
     "json": ".json",
     "sheets": ".toml",
+    "game": ".game.toml",
     "bbcode": ".bbcode",
     "lonelog": ".lonelog.md",
     "world": ".world.md",
@@ -40,11 +41,14 @@ def pieces(path: Path, form: str, wanted: Options, characters: Sequence[str] = (
     if form == "json" and (wanted.session or not wanted.mechanics):
         raise Failure("JSON is always the whole campaign. Leave out --session and --no-mechanics.")
     with Store.snapshot(path) as store, progress.counting("Exporting") as count:
-        system = systems.find(store.system)
+        system = catalogue.find(store.system)
         if form == "json":
             yield from archive.write(store, count)
             return
         with store.reading() as ledger:
+            if form == "game":
+                yield game.write(system.under(ledger.state), ledger.state)
+                return
             view = View(system, ledger, wanted, title=store.title, progress=count)
             others: dict[str, Callable[[View], Iterator[str]]] = {
                 "sheets": partial(sheets.write, names=characters),
@@ -96,7 +100,7 @@ def _write(path: Path, choices: Mapping[str, Any], output: Path, *, force: bool)
     if _form(choices, output) != "world" or output.suffix.lower() == ".md":
         return _save(_export(path, choices, output), output, force=force)
     with Store.snapshot(path) as store, store.reading() as ledger:
-        view = View(systems.find(store.system), ledger, Options(gm=choices["gm"]))
+        view = View(catalogue.find(store.system), ledger, Options(gm=choices["gm"]))
         notes = [(output / place, text) for place, text in world.notes(view)]
     if not notes:
         raise Failure("The players know of no records yet. Add --gm for all of them.")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 F = TypeVar("F", bound=Callable[..., Any])
-FORMATS = ("md", "html", "txt", "bbcode", "lonelog", "json", "sheets", "world")
+FORMATS = ("md", "html", "txt", "bbcode", "lonelog", "json", "sheets", "world", "game")
 _OPTIONS = (
     click.option(
         "--format",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from assistant import progress, text
 from assistant.campaigns import Failure
-from assistant.imports import sheets, tables, toml
+from assistant.imports import games, sheets, tables, toml
 from rules.core.actions import Action
 from rules.core.records import Json
 from rules.core.refusal import Refusal
@@ -47,6 +47,11 @@ def actions(system: System, state: State, file: Path, *, force: bool) -> list[Ac
     data = toml.read(content)
     if any(key.lower() in ("character", "characters") for key in data):
         return sheets.read(system, state, data, force=force)
+    if games.is_a_game(data):
+        game = games.of(content)
+        if (game.name, game.title) != (system.name, system.title):
+            raise Refusal(f"It is the game {game.title}, and this campaign plays {system.title}.")
+        return [games.adopting(state, game)]
     return [system.read_pack(data)]
 
 

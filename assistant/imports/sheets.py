@@ -137,7 +137,9 @@ class _Sheet:
         ]
         for key, value in fields.get("numbers", {}).items():
             name = _text(key, "a number's name")
-            if name.lower().startswith("max "):
+            if name.lower().startswith("max ") and not _resembles(name[4:], tracks):
+                yield Change("new_track", name[4:], _number(value, key))
+            elif name.lower().startswith("max "):
                 yield Change("most", _match(name[4:], tracks, "a track"), _number(value, key))
             else:
                 fresh = words.open_skills and not _resembles(name, known)
@@ -209,6 +211,7 @@ class _Sheet:
             for name, count in _section(self.fields.get("counters", {}), "counters").items()
         ]
         names = [unit.track for unit in self.words.units.values() if unit.track]
+        names += [change.name for change in changes if change.op == "new_track"]
         tracks = _section(self.fields.get("tracks", {}), "tracks").items()
         if left := [
             Change(

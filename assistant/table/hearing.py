@@ -1,5 +1,6 @@
 """One line of talk, from its reading to its reply."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from assistant.audience.veil import Veil
@@ -77,9 +78,13 @@ def _is_play(action: Action) -> bool:
 
 
 class Hearing:
-    def __init__(self, system: System, seed: int) -> None:
-        self.system, self.seed = system, seed
-        self.scopes, self.model = Scopes(system), loading.wanted()
+    def __init__(self, rules: Callable[[], System], seed: int) -> None:
+        self._rules, self.seed = rules, seed
+        self.scopes, self.model = Scopes(rules()), loading.wanted()
+
+    @property
+    def system(self) -> System:
+        return self._rules()
 
     def understand(self, state: State, pending: Pending | None, line: str) -> Heard:
         scope = self.scopes.of(state)
@@ -206,7 +211,7 @@ class Hearing:
         try:
             reply = self._play(ledger, heard, given) if reading.actions else Reply()
         except ThrowNeeded as needed:
-            asking = heard.about.throwing(needed.wanted)
+            asking = heard.about.throwing(needed.pools)
             ledger.question = asking.to_json()
             reply = self._ask_for_dice(heard, asking)
             return replace(reply, lines=begun + reply.lines)

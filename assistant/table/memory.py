@@ -1,7 +1,7 @@
 """Recaps, briefings and greetings, and the way to the rest of what the campaign remembers."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -35,10 +35,14 @@ WORTH_A_WAIT, WORTH_A_SCRIPT_S_WAIT, AT_A_TIME = 12, 3000, 4
 
 
 class Memory:
-    def __init__(self, system: System, model: Loader | None) -> None:
-        self.system, self._model = system, model
+    def __init__(self, rules: Callable[[], System], model: Loader | None) -> None:
+        self._rules, self._model = rules, model
         self._index: Index | None = None
         self._opening = threading.Lock()
+
+    @property
+    def system(self) -> System:
+        return self._rules()
 
     def _indexed(self, ledger: Ledger) -> "Index | None":
         with self._opening:

@@ -1,11 +1,11 @@
 """A line that waits on one short answer: a question, real dice, a step of a guide, or a doubt."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from grammar.reading import Question
-from rules.core.dice import Wanted
 from rules.core.records import Json, dump, load
 from rules.core.refusal import Refusal
 from rules.core.telling import counted
@@ -39,9 +39,9 @@ class Pending:
     def from_json(cls, data: Json | None) -> "Pending | None":
         return load(cls, data) if data else None
 
-    def throwing(self, wanted: tuple[Wanted, ...]) -> "Pending":
+    def throwing(self, wanted: Mapping[str, str]) -> "Pending":
         pools = tuple(
-            f"{one.pool} {one.name.replace('_', ' ')}".removesuffix(" d20") for one in wanted
+            f"{dice} {name.replace('_', ' ')}".removesuffix(" d20") for name, dice in wanted.items()
         )
         return replace(self, kind="throw", pools=pools)
 
@@ -52,7 +52,8 @@ class Pending:
         found = _FIGURES.fullmatch(line.lower())
         if not found:
             return None
-        figures = [int(number) for number in re.findall(r"\d+", found["figures"])]
+        signed = re.findall(r"-?\d+", found["figures"].replace("−", "-"))
+        figures = [abs(int(number)) for number in signed]
         if (
             len(figures) == 1
             and not self.throws
@@ -63,4 +64,7 @@ class Pending:
             )
         if len(figures) != len(self.pools):
             raise Refusal(f"Give {counted(len(self.pools), 'number')}: {', '.join(self.pools)}.")
-        return replace(self, throws=(*self.throws, *figures))
+        # Only Fate dice show less than nothing; another minus is part of a sum.
+        fate = zip(signed, self.pools, strict=True)
+        thrown = (int(said) if "dF" in pool else abs(int(said)) for said, pool in fate)
+        return replace(self, throws=(*self.throws, *thrown))

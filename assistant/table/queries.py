@@ -27,8 +27,9 @@ from rules.core.actions import (
 from rules.core.odds import percent
 from rules.core.records import Json
 from rules.core.refusal import Refusal
+from rules.core.roles import Topic
 from rules.core.state import State
-from rules.core.system import System, Topic
+from rules.core.system import System
 from rules.core.telling import Told, columns
 from rules.notebook.resolving import as_rolled
 from saves.ledger import Ledger

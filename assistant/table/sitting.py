@@ -37,13 +37,19 @@ def _unnote(doubt: Pending, answer: Reply, ledger: Ledger) -> Reply:
 
 class Sitting:
     def __init__(self, store: Store, system: System) -> None:
-        self.store, self.system = store, system
-        self.hearing = Hearing(system, store.seed)
-        self.memory = Memory(system, self.hearing.model)
+        self.store, self._system = store, system
         self.given: dict[str, int] = {}
         self._refused = ""
         with store.reading() as ledger:
             self._seen, self.asked = ledger.place, Pending.from_json(ledger.question)
+        self.hearing = Hearing(lambda: self.system, store.seed)
+        self.memory = Memory(lambda: self.system, self.hearing.model)
+
+    @property
+    def system(self) -> System:
+        """A written game can change from one line to the next."""
+        self._system = self._system.under(self.store.state)
+        return self._system
 
     def understand(self, ledger: Ledger, line: str) -> Heard:
         behind = ledger.place != self._seen
@@ -125,7 +131,10 @@ class Sitting:
                     ],
                 )
             else:
+                founded = bool(ledger.state.rulebook.file)
                 reply = act(ledger)
+                if founded and not ledger.state.rulebook.file:  # its first line is its game
+                    raise Refusal("There is nothing more to take back.")
             unseen = islice(ledger.log.entries(self._seen[1] + 1, backwards=True), 4 * bool(news))
             reply.secret |= any(entry.secret for entry in unseen)
             last, asked = ledger.place, Pending.from_json(ledger.question)

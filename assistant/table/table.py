@@ -11,18 +11,22 @@ from typing import Self
 from assistant import campaigns
 from assistant.audience.veil import Veil
 from assistant.campaigns import Failure
+from assistant.imports import games
 from assistant.table import commands, memory, previewing
 from assistant.table.pending import Pending
 from assistant.table.previewing import Preview
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
 from assistant.text import LONGEST_LINE, harmless
+from grammar.games import catalogue
 from grammar.orders import secrecy
 from rules import systems
 from rules.core.edits import HouseRule
 from rules.core.refusal import Refusal
 from rules.core.state import State
+from rules.core.system import System
 from rules.core.telling import Told
+from rules.games.written import Written
 from saves import backups
 from saves.store import Store
 from saves.trouble import StoreError
@@ -44,31 +48,49 @@ class Table:
     ) -> None:
         self.path = path = campaigns.path_of(campaign)
         try:
-            wanted = systems.find(system) if system else None
+            wanted = games.find(system) if system else None
             # An empty file is a new campaign's, unless backups show that it once held one.
             empty = path.is_file() and not path.stat().st_size and not backups.of(path)
             if empty or not path.exists():
                 seed = secrets.randbits(63) if seed is None else seed
                 self._store = Store.create(
-                    path, title=path.stem, system=system or systems.DEFAULT, seed=seed
+                    path,
+                    title=path.stem,
+                    system=wanted.name if wanted else systems.DEFAULT,
+                    seed=seed,
                 )
             else:
                 self._store = Store.for_play(path)
         except (Refusal, StoreError, OSError) as error:
             raise Failure(str(error)) from error
         try:
-            self.system = systems.find(self._store.system)
-            if wanted and wanted is not self.system:
-                raise Refusal(
-                    f"{path.stem} plays {self.system.name}, not {system}. "
-                    "Leave out --system, or use a new name."
-                )
-            self._sitting = Sitting(self._store, self.system)
+            self._sitting = Sitting(self._store, catalogue.find(self._store.system))
+            self.news: list[Told] = []  # what opening it has changed
+            if wanted:
+                self._take_up(wanted, str(system))
+            if not self.system.title:
+                raise Refusal(f"{path.stem} was left before it had its game. Give --system again.")
             if solo and self.system.setting(self.state, "solo") == "off":
                 self._sitting.perform("solo on", [HouseRule("setting", "solo", "on")])
         except (Refusal, StoreError) as error:
             self.close()
             raise Failure(str(error)) from error
+
+    def _take_up(self, wanted: System, called: str) -> None:
+        now, book = self.system, self.state.rulebook
+        if wanted.name != now.name or now.title not in ("", wanted.title):
+            raise Refusal(
+                f"{self.path.stem} plays {now.title if book.file else now.name}, not "
+                f"{wanted.title if book.file else called}. Leave out --system, or use a new name."
+            )
+        if isinstance(wanted, Written) and wanted.book.file != book.file:
+            order = games.adopting(self.state, wanted)
+            reply = self._sitting.perform(f"rules: {wanted.title}", [order])
+            self.news = reply.lines if book.file else []
+
+    @property
+    def system(self) -> System:
+        return self._sitting.system
 
     def __enter__(self) -> Self:
         return self

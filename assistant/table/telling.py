@@ -22,6 +22,7 @@ def fields(system: System, state: State, actions: Iterable[Action]) -> list[Json
 
 
 def offer(number: int, one: Offer, unit: str) -> str:
+    unit = unit.removesuffix("s") if one.cost == 1 and " " in unit else unit
     return f"({number}) {one.label}" + (f", {one.cost} {unit}" if one.cost else "")
 
 

@@ -33,6 +33,8 @@ def sheet(system: System, state: State, one: Character) -> Reply:
         "notes": list(one.notes),
     }
     fields |= {"counters": one.counters, "conditions": [e.name for e in one.under(CONDITION)]}
+    for name, track in one.tracks.items() if state.house.tracks else ():
+        fields = {f"{name}_left": track.left, f"{name}_max": track.most} | fields
     fields["effects"] = [effect.label for effect in one.effects]
     lines = [Told("heading", heading), *sheet_lines(system, state, one)]
     lines += [Told("remark", f"Secret: {', '.join(kept)}")] if (kept := _kept(state, one)) else []

@@ -1,9 +1,11 @@
 """The demo: a campaign like any other, which begins with a cast and a scene."""
 
 from itertools import count
+from pathlib import Path
 
 from assistant import campaigns
 from assistant.campaigns import Failure
+from assistant.imports import games
 from assistant.table import Table, views
 from rules import systems
 from rules.core.telling import Told
@@ -12,13 +14,12 @@ from rules.core.telling import Told
 def open_demo(
     system: str | None, seed: int | None, *, solo: bool, fresh: bool
 ) -> tuple[Table, list[Told]]:
-    rules = systems.find(system or systems.DEFAULT)
-    stem = "-".join(
-        ["demo", *([rules.name] if rules.name != systems.DEFAULT else []), *["solo"] * solo]
-    )
+    system = system or systems.DEFAULT
+    rules, called = games.find(system), [Path(system).stem] * (system != systems.DEFAULT)
+    stem = "-".join(["demo", *called, *["solo"] * solo])
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     name = next(name for name in names if not (fresh and campaigns.path_of(name).exists()))
-    table = Table(name, system=rules.name, seed=seed, solo=solo)
+    table = Table(name, system=system, seed=seed, solo=solo)
     lines = [Told("heading", f"{name} · {rules.credit}")]
     if not table.state.cast:
         try:

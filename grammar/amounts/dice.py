@@ -207,6 +207,11 @@ class _Pieces(Transformer[Token, list[Roll]]):
             raise Unreadable(_place(die), "Give a plain number of these dice.")
         return (*count, *sides, Piece("nd", operators=operators))
 
+    def extreme(self, which: Token, *members: Sum) -> Sum:
+        kept = Operator("k", "h" if which.lower() == "max(" else "l", 1)
+        pieces = (piece for member in members for piece in member)
+        return (*pieces, Piece("group", len(members), operators=(kept,)))
+
     def group(self, *parts: Sum | Token) -> Sum:
         members = [part for part in parts if not isinstance(part, Token)]
         marks = [part for part in parts if isinstance(part, Token)]

@@ -134,7 +134,7 @@ class Scopes:
 
     def __init__(self, system: System) -> None:
         self._system = system
-        self._wording: tuple[House, Wording] | None = None
+        self._wording: tuple[object, Wording] | None = None
         self._names: tuple[object, Names] | None = None
         self._last: Scope | None = None
 
@@ -142,13 +142,13 @@ class Scopes:
         wording, names, last = self._wording, self._names, self._last
         if last and last.state is state:
             return last
-        house = replace(state.house, phrasings={})
-        if not wording or wording[0] != house:
-            wording = self._wording = (house, Wording(self._system, house))
+        system, house = self._system.under(state), replace(state.house, phrasings={})
+        if not wording or wording[0] != (system, house):
+            wording = self._wording = ((system, house), Wording(system, house))
         called = [
             (one.id, one.name, one.aliases, one.pc, one.pronoun) for one in state.cast.values()
         ]
         if not names or names[0] != called:
             names = self._names = (called, Names(state.cast.values()))
-        scope = self._last = Scope(self._system, state, wording[1], names[1])
+        scope = self._last = Scope(system, state, wording[1], names[1])
         return scope

@@ -178,7 +178,7 @@ class Targets:
     def _victim(self, actor: Who) -> list[Who]:
         people = self.people
         if (at := victim(self.frame, self.main)) is not None:
-            return [people.stranger(at, at + 1)]
+            return [people.stranger(at, at + 1)] if people.scope.wording.vocabulary.aims else []
         if self._aimless() or not people.facing(actor):
             return []
         if self._at_a_thing() and len(people.facing(actor)) > 1:

@@ -1,10 +1,13 @@
 """What the model makes of a line."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from grammar.model.masking import Token
+
+if TYPE_CHECKING:
+    from grammar.model.encoder import Values
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Opinion:
     second: Slot
 
 
-class Model(Protocol):
+class Model(Hashable, Protocol):
     def opinion(self, tokens: Sequence[Token]) -> Opinion | None:
         """None, while there is no encoder to ask."""
+
+    def meanings(self, texts: Sequence[str]) -> "Values | None":
+        """Sentence embeddings, by the encoder alone."""

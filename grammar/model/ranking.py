@@ -9,7 +9,6 @@ from grammar.model import phrasings
 from grammar.model.contenders import FEW_WORDS, Contender, Contest
 from grammar.model.gists import NOTHING
 from grammar.model.labels import DEEDS, TALK
-from grammar.model.masking import masked
 from grammar.reading import Reading
 from grammar.talk import Talk
 from rules.core.actions import Adjust, Attempt, Compel, Note, Query, Scene, Turn, Undo
@@ -41,7 +40,7 @@ def contenders(line: Line, ruled: Reading) -> list[Contender]:
     narrow = not all(isinstance(one, _JUDGED) for one in ruled.actions)
     if (plain and words <= FEW_WORDS) or (narrow and words <= LONGEST_PLAIN_ORDER):
         return []
-    opinion = line.model.opinion(masked(line.tagged, line.scope))
+    opinion = line.opinion
     if not opinion or (narrow and opinion.first.of((*TALK, *DEEDS)) < SURELY_STORY):
         return []
     return Contest(line, Talk.of(line, line.frame), opinion, ruled).contenders()

@@ -9,6 +9,7 @@ from grammar.parsing.earley import Node, Span, parser
 from grammar.parsing.tagged import Tagged
 from grammar.text.lexicon import lexicon
 from grammar.text.patterns import Phrases
+from grammar.text.words import keys
 from rules.core.actions import Scene
 from rules.core.vocabulary import read_data
 
@@ -40,28 +41,36 @@ _FIRST_WORDS, _MOST_BESIDE_AN_ENDING = 9, 4
 
 
 @cache
-def _phrases() -> Phrases:
+def _phrases(name: str) -> Phrases:
     phrases = Phrases()
-    for tag, values in read_data(
-        dict[str, dict[str, str]], "grammar", "data/notebook.toml"
-    ).items():
+    for tag, values in read_data(dict[str, dict[str, str]], "grammar", f"data/{name}.toml").items():
         for value, text in values.items():
             phrases.add(tag, value, text.split("|"))
     return phrases
 
 
-def _tagged(line: Line) -> Tagged:
-    """A copy, so that the other grammars never meet these tags."""
+def retagged(line: Line, phrases: str) -> Tagged:
+    """A copy with the tags of one more file, so that the other grammars never meet them."""
     plain = line.tagged
     tagged = Tagged(plain.line, plain.words, plain.lone_die)
     tagged.cells = [dict(cell) for cell in plain.cells]
     for at, word in enumerate(tagged.words):
-        for tag, value, end in _phrases().at(tagged.words, at):
+        for tag, value, end in _phrases(phrases).at(tagged.words, at):
             tagged.add(Span(tag, at, end, value, 10 * (end - at)))
         if word.kind == "word" and not lexicon().is_a(word, "small", "preposition"):
             tagged.add(Span("NOUN", at, at + 1))
-    for span in lore.spans(plain, line.scope):
+    return tagged
+
+
+def _tagged(line: Line) -> Tagged:
+    tagged = retagged(line, "notebook")
+    for span in lore.spans(line.tagged, line.scope):
         tagged.add(span)
+    for name in line.scope.wording.vocabulary.conditions:
+        said = keys(name)
+        for at in range(len(tagged.words)):
+            if [word.key for word in tagged.words[at : at + len(said)]] == list(said):
+                tagged.add(Span("AILMENT", at, at + len(said), name, 10 * len(said)))
     return tagged
 
 

@@ -176,12 +176,15 @@ class _Plot:
     def _meant(self) -> Thread | Clock | None:
         said = _telling([self.tagged.words[node.start] for node in self.node.nodes("said")])
         said = [word for word in said if not word & {"now", "finally", "some", "another"}]
+        kinds = {one.kind for one in self.people.state.story.threads}
+        said = [word for word in said if not word & kinds]
         fitting = [
             one
             for one in self._candidates()
             if all(any(word & part for part in _telling(split(one.name))) for word in said)
         ]
-        jargon = self.verb and self.tagged.words[self.verb.start].among(*_JARGON)
+        verb = self.tagged.words[self.verb.start : self.verb.end + 1] if self.verb else ()
+        jargon = verb and (verb[0].among(*_JARGON) or any(w.key == "progress" for w in verb))
         if not (self.noun or (said and jargon)):
             return None
         if len(fitting) > 1 and "plot" not in self.people.hints:

@@ -1,10 +1,12 @@
 """python -m grammar.training: train, calibrate and score the reader's model."""
 
+import random
 import shutil
 from pathlib import Path
 
 import click
 
+from grammar.model import ranking
 from grammar.model.encoder import ADAPTER, Encoder
 from grammar.model.loading import Loader
 from grammar.training import calibration, corpus, lessons, scoring
@@ -46,6 +48,17 @@ def calibrate() -> None:
     model = Encoder(Loader("").folder())
     weights = calibration.fit([found for row in rows if (found := calibration.judged(row, model))])
     ADAPTER.with_name("ranking.toml").write_text(calibration.as_toml(weights), "utf-8")
+    ranking.fitted.cache_clear()
+    chance = random.Random(SEED)
+    picks = [
+        found
+        for path in corpus.files("games/development")
+        for row in corpus.rows(path)
+        for judge in (model, None)
+        for found in calibration.picked(row, judge, chance)
+    ]
+    picking = corpus.FOLDER.parent / "games" / "picking.toml"
+    picking.write_text(calibration.as_toml(calibration.fit(picks)), "utf-8")
 
 
 @main.command()

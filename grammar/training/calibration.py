@@ -1,18 +1,20 @@
 """Fitting the weight of each piece of evidence, on lines that the model has not been trained on."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from grammar import reader
+from grammar.games.picking import Picking
 from grammar.model import ranking
 from grammar.model.contenders import Contender
 from grammar.model.opinion import Model
 from grammar.reading import Reading
-from grammar.training.corpus import Row
+from grammar.training.corpus import Row, either
 from grammar.training.scoring import is_right, open_line
 
-SHRINKAGE, STEPS, RATE = 1.0, 600, 0.05
+SHRINKAGE, STEPS, RATE, UNCOVERED = 1.0, 600, 0.05, 0.3
 # Where the lines say little, a weight stays near these.
 _EXPECTED = {"at all": 3.0, "chance": 0.5}
 
@@ -29,6 +31,22 @@ def judged(row: Row, model: Model) -> Judged:
         # Something was meant, so it is better to ask or to refuse than to let it pass.
         right = [one.sort == "asked" or bool(one.reading.refusal) for one in found]
     return list(zip(found, right, strict=True))
+
+
+def picked(row: Row, model: Model | None, chance: random.Random) -> Iterator[Judged]:
+    """A line among a written game's moves; and now and then with its own move left out."""
+    if not (line := open_line(row, model)):
+        return
+    ruled = reader.by_rules(line)
+    picking = Picking(line, ruled, chosen := ranking.choose(line, ruled))
+    if chosen.question or chosen.refusal or not (deed := picking.deed()):
+        return
+    found, wanted = picking.contenders(deed), either(row.expect[0].get("move"))
+    names = [None, *picking.cues]
+    yield [(one, name in wanted) for one, name in zip(found, names, strict=True)]
+    if None not in wanted and chance.random() < UNCOVERED:
+        others = [one for one, name in zip(found[1:], names[1:], strict=True) if name not in wanted]
+        yield [(one, False) for one in (found[0], *chance.sample(others, min(3, len(others))))]
 
 
 def fit(lines: Sequence[Judged]) -> dict[str, float]:
@@ -51,7 +69,5 @@ def fit(lines: Sequence[Judged]) -> dict[str, float]:
 
 
 def as_toml(weights: dict[str, float]) -> str:
-    head = (
-        "# The weight of judge.sort.evidence, written by `python -m grammar.training calibrate`.\n"
-    )
+    head = "# The weights of the evidence, written by `python -m grammar.training calibrate`.\n"
     return head + "".join(f'"{name}" = {weight}\n' for name, weight in weights.items())

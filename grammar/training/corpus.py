@@ -1,6 +1,7 @@
 """Labelled lines, each with the scope that it was typed in."""
 
 import json
+import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from typing import Any
 
 from grammar import reader
 from grammar.cast.scope import Scope, Scopes
-from rules import systems
+from grammar.games import catalogue
 from rules.core.dice import Dice
 from rules.core.minding import kept_in_mind
 from rules.core.play import Play
@@ -57,8 +58,12 @@ def played(scopes: Scopes, state: State, lines: Iterable[str]) -> State:
 
 def rows(path: Path) -> Iterator[Row]:
     head, *labelled = map(json.loads, path.read_text("utf-8").splitlines())
-    scopes = Scopes(systems.find(head["system"]))
-    start = played(scopes, State(), head["cast"])
+    if head["system"].endswith(".toml"):
+        game = catalogue.written(tomllib.loads((path.parent / head["system"]).read_text("utf-8")))
+        scopes, start = Scopes(game), State(rulebook=game.book)
+    else:
+        scopes, start = Scopes(catalogue.find(head["system"])), State()
+    start = played(scopes, start, head["cast"])
     for row in labelled:
         scope = scopes.of(played(scopes, start, row.get("after", [])))
         expect = [] if row["expect"] == "ask" else row["expect"]

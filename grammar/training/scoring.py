@@ -54,7 +54,7 @@ def _with_nerve(scope: Scope, nerve: str) -> Scope:
     return replace(scope, state=replace(scope.state, house=house))
 
 
-def open_line(row: Row, model: Model) -> Line | None:
+def open_line(row: Row, model: Model | None) -> Line | None:
     line = Line(tag(row.line, row.scope), row.scope, {}, reader.read, model)
     try:
         return None if reader.closed(line) else line

@@ -118,6 +118,7 @@ class Attempt(Revisable, tag="attempt"):
     peril: str = ""  # or the condition that it brings
     helpers: tuple[Who, ...] = ()
     goal: int | None = None  # the successes that an extended action needs
+    thread: str = ""  # the one that a move is about
     total: int | None = None
     figures: tuple[int, ...] = ()  # real dice, as in "rolled 10 + 8 - 9"
     anyway: bool = False

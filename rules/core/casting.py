@@ -1,8 +1,6 @@
 """Making characters and changing their sheets."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 from rules.core import turns
 from rules.core.characters import Character, Trait, Who
@@ -11,35 +9,19 @@ from rules.core.events import HouseChanged, Said
 from rules.core.keeping import Parted
 from rules.core.play import Play
 from rules.core.refusal import LONGEST_NAME, MOST_AT_ONCE, MOST_NUMBER, Refusal
+from rules.core.roles import Sheets
 from rules.core.sheet_events import (
     Described,
     Joined,
     NumberSet,
-    TrackMoved,
     TrackSized,
     TraitChanged,
     Veiled,
 )
 from rules.core.state import State
 from rules.core.story import Dropped, Record
-from rules.core.telling import listed
-
-
-class Sheets(Protocol):
-    """What a system has to say about a sheet that is being changed."""
-
-    def derive(self, play: Play, who: Who) -> None: ...
-    def summary(self, state: State, character: Character) -> str: ...
-    def spell_out(self, character: Character, change: Change) -> Sequence[Change]: ...
-    def review(
-        self, play: Play, old: Character | None, new: Character, *, anyway: bool
-    ) -> None: ...
-    def admit_number(self, play: Play, name: str, value: int) -> None: ...
-    def admit_trait(self, state: State, trait: Trait) -> Trait: ...
-    def traits_in(self, state: State, trait: Trait) -> Sequence[Trait]: ...
-    def track_set(self, who: Who, name: str, left: int) -> TrackMoved: ...
-    def help_up(self, play: Play, who: Who) -> None: ...
-
+from rules.core.telling import listed, minus
+from rules.core.tracks import size_of
 
 _FLAGS = {
     "pc": ("is now an NPC", "is now a PC"),
@@ -49,11 +31,6 @@ _FLAGS = {
     "hidden": ("is known to the players", "is hidden from the players"),
     "out": ("is back up", "is out"),
 }
-
-
-def size_of(track: str) -> str:
-    """The sheet number that holds a track's size, where the GM has stated one."""
-    return f"max {track}"
 
 
 def named(state: State, name: str) -> Character | None:
@@ -128,6 +105,8 @@ def _change(system: Sheets, play: Play, who: Who, change: Change, *, new: bool) 
             play.emit(NumberSet(who, name, value))
         case "track" | "most" | "size":
             _set_track(system, play, who, change, new=new)
+        case "new_track":
+            _add_track(system, play, who, change)
         case "gain":
             assert change.trait
             _check_length(change.trait.name)
@@ -182,13 +161,32 @@ def _drop_or_rename(play: Play, character: Character, change: Change) -> None:
         play.emit(Parted(Dropped(old.name, who, old)))
 
 
+def _add_track(system: Sheets, play: Play, who: Who, change: Change) -> None:
+    """With no boxes, it is taken away."""
+    house, name = play.state.house, change.name
+    _check_length(name)
+    if name not in {*house.tracks, *system.sizes(play.state, play[who])}:
+        tracks = {**house.tracks, name: None}
+        play.emit(HouseChanged(replace(house, tracks=tracks), f"New track: {name}"))
+    had = name in play[who].tracks
+    play.emit(NumberSet(who, size_of(name), change.value, quiet=True))
+    system.derive(play, who)
+    if not (track := play[who].tracks.get(name)) and not had:
+        raise Refusal(f"{who} has no {name} track, and this game leaves no place for one.")
+    if not track:
+        play.say("change", f"{who} no longer has a {name} track")
+    elif not (had and system.shows_resizing):
+        play.say("change", f"{who}: {name} {track}")
+
+
 def _set_track(system: Sheets, play: Play, who: Who, change: Change, *, new: bool) -> None:
     character, name, value = play[who], change.name, change.value
     track = character.tracks.get(name)
     if not track:
         raise Refusal(f"{who} has no {name}: {'PCs' if character.pc else 'NPCs'} go without.")
-    if value < 0 and (track.vital or change.op == "most"):
-        raise Refusal(f"{name.capitalize()} cannot be less than 0.")
+    least = 0 if track.vital or change.op == "most" else track.least
+    if least is not None and value < least:
+        raise Refusal(f"{name.capitalize()} cannot be less than {minus(least)}.")
     untouched = track.vital and (new or (not character.pc and track.left == track.most))
     resize = change.op == "most" or (change.op == "size" and untouched)
     if resize or value > track.most:

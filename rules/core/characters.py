@@ -1,6 +1,6 @@
 """A character in any system: numbers, tracks, named traits and lingering effects."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rules.core.dice import Pool
 from rules.core.notation import Piece
@@ -27,9 +27,24 @@ class Track:
     most: int
     vital: bool = False
     hurt_since: int | None = None  # the game session in which it stopped being full
+    least: int | None = None  # one that is not vital can have a floor too
+    purse: bool = False  # with a floor, and yet counted as points and not boxes
+    worths: tuple[int, ...] = ()  # where each box soaks up so much of one hit
+    marked: tuple[int, ...] = ()  # which of those are used
+
+    @property
+    def boxed(self) -> bool:
+        return self.vital or (self.least is not None and not self.purse)
+
+    @property
+    def shape(self) -> "Track":
+        """Less how it stands."""
+        return replace(self, left=0, hurt_since=None, marked=())
 
     def __str__(self) -> str:
-        return f"{self.left}/{self.most}" if self.vital else str(self.left).replace("-", "−")
+        if self.worths:
+            return "".join("[x]" if one in self.marked else f"[{one}]" for one in self.worths)
+        return f"{self.left}/{self.most}" if self.boxed else str(self.left).replace("-", "−")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Literal
 
+from rules.core.notation import Operator, Piece
 from rules.core.refusal import MOST_DICE, Refusal
 
 
@@ -29,6 +30,13 @@ class Pool:
     def __str__(self) -> str:
         dice = "+".join(f"{count}d{sides}" for sides, count in Counter(self.sides).items())
         return f"{dice}{self.keep}1" if self.keep else dice
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """One for each size of die."""
+        keeping = (Operator("k", self.keep[1], 1),) if self.keep else ()
+        counts = Counter(self.sides).items()
+        return [Piece("d", count, sides, operators=keeping) for sides, count in counts]
 
     def total(self, faces: Sequence[int]) -> int:
         return max(faces) if self.keep == "kh" else min(faces) if self.keep else sum(faces)
@@ -68,8 +76,8 @@ class Kept:
 class ThrowNeeded(Exception):
     """The table throws its own dice, and these pools are still missing."""
 
-    def __init__(self, wanted: Sequence[Wanted]) -> None:
-        self.wanted = tuple(wanted)
+    def __init__(self, pools: Mapping[str, str]) -> None:
+        self.pools = pools
 
 
 class Dice:
@@ -104,14 +112,25 @@ class Dice:
 
     def throw_together(self, handful: Sequence[Wanted]) -> tuple[Throw, ...]:
         handful = [wanted for wanted in handful if wanted.pool]
-        if self.answers is not None:
-            missing = [wanted for wanted in handful if not self._known(wanted)]
-            if len(missing) > len(self.answers):
-                raise ThrowNeeded(missing)
-            for wanted in missing:
-                if (answer := self.answers.pop(0)) is not None:
-                    self.given[wanted.name] = answer
+        self.ask_for({one.name: str(one.pool) for one in handful if not self._known(one)})
         return tuple(self._throw(wanted) for wanted in handful)
+
+    def ask_for(self, pools: Mapping[str, str]) -> None:
+        """Where the table throws, its answers become the totals given for these dice, by name."""
+        if self.answers is not None:
+            if len(pools) > len(self.answers):
+                raise ThrowNeeded(pools)
+            for name in pools:
+                if (answer := self.answers.pop(0)) is not None:
+                    self.given[name] = answer
+
+    def kept_face(self, name: str, sides: int, place: int) -> int:
+        """What a named pool's die of this size and place has shown, or now shows."""
+        kept = self.kept.get(name, Kept())
+        if place == len(faces := kept.faces.get(sides, ())):
+            faces += (self.face(sides),)
+            self.kept[name] = Kept({**kept.faces, sides: faces}, kept.totals)
+        return faces[place]
 
     def _known(self, wanted: Wanted) -> bool:
         kept = self.kept.get(wanted.name, Kept())
@@ -132,12 +151,8 @@ class Dice:
         self.kept[name] = kept
         if dice in kept.totals:
             return Throw(name, dice, kept.totals[dice], sign=wanted.sign)
-        known, faces = dict(kept.faces), list[int]()
-        for sides, count in Counter(pool.sides).items():
-            old = known.get(sides, ())
-            known[sides] = old + tuple(self.face(sides) for _ in range(count - len(old)))
-            faces += known[sides][:count]
-        self.kept[name] = Kept(known, kept.totals)
+        counts = Counter(pool.sides).items()
+        faces = [self.kept_face(name, sides, at) for sides, count in counts for at in range(count)]
         afresh = bool(kept.totals) and not kept.faces
         return Throw(name, dice, pool.total(faces), tuple(faces), wanted.sign, afresh)
 

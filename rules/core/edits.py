@@ -13,6 +13,7 @@ Op = Literal[
     "shift",  # raise or lower one
     "track",  # set what is left of a track
     "most",  # set a track's size
+    "new_track",  # give them one, of this size
     "size",  # "has 12 stress": the size of an untouched NPC's track, else what is left
     "gain",
     "lose",
@@ -101,7 +102,7 @@ class HouseRule(Action, tag="house"):
 
     what: Literal[
         "setting", "teach", "forget", "skills", "add_skill", "drop_skill", "rename_skill",
-        "entry", "ability", "roll",
+        "entry", "ability", "roll", "track",
     ]  # fmt: skip
     name: str = ""
     value: str = ""

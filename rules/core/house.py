@@ -64,6 +64,9 @@ def change(
         case "teach":
             house = replace(house, words={**house.words, rule.name: rule.value})
             text = f"Learned: “{rule.name}” is {rule.value or 'narration'}"
+        case "track":
+            house = replace(house, tracks={**house.tracks, rule.name: int(rule.value)})
+            text = f"Each PC's {rule.name} now goes up to {rule.value}"
         case "roll":
             house = replace(house, rolls={**house.rolls, rule.name: rule.value})
             text = f"“roll {rule.name}” now rolls {rule.value}"

@@ -1,11 +1,15 @@
-"""Exact chances, by integer convolution."""
+"""Exact chances of outcomes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
+from typing import TypeVar
 
+from rules.core import spreads
 from rules.core.dice import Wanted
+from rules.core.notation import Piece
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -15,21 +19,24 @@ class Chances:
     success: Fraction
 
 
+def graded(
+    ways: Mapping[T, int], grade: Callable[[T], str], outcomes: Sequence[str]
+) -> dict[str, Fraction]:
+    tally = dict.fromkeys(outcomes, 0)
+    for result, count in ways.items():
+        tally[grade(result)] += count
+    every = sum(ways.values())
+    return {outcome: Fraction(count, every) for outcome, count in tally.items()}
+
+
 def outcome_odds(
     handful: Iterable[Wanted], flat: int, grade: Callable[[int], str], outcomes: Sequence[str]
 ) -> dict[str, Fraction]:
-    ways, lowest = [1], flat
+    pieces = [Piece("n", flat)]
     for wanted in handful:
-        for sides in wanted.pool.sides:
-            # A die is symmetric, so subtracting it only moves the lowest total.
-            lowest += 1 if wanted.sign > 0 else -sides
-            sums = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
-            ways = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
-    tally = dict.fromkeys(outcomes, 0)
-    for total, count in enumerate(ways, lowest):
-        tally[grade(total)] += count
-    every = sum(ways)
-    return {outcome: Fraction(count, every) for outcome, count in tally.items()}
+        for part in wanted.pool.pieces:
+            pieces += [part, Piece("+" if wanted.sign > 0 else "−")]
+    return graded(spreads.ways(pieces), grade, outcomes)
 
 
 def percent(chance: Fraction) -> str:

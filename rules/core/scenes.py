@@ -38,7 +38,9 @@ class SceneEnded(Event, tag="scene_ended"):
         if not spent and not character.effects:
             return character
         tracks = {
-            name: replace(track, left=track.most, hurt_since=None) if name in spent else track
+            name: replace(track, left=track.most, hurt_since=None, marked=())
+            if name in spent
+            else track
             for name, track in character.tracks.items()
         }
         effects = tuple(effect for effect in character.effects if not effect.for_scene)

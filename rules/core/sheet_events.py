@@ -132,8 +132,9 @@ class TrackSized(Event, tag="track_sized"):
     def settle(self, state: State) -> Self:
         old, new = state[self.who].tracks.get(self.name), self.track
         if old and new:
-            left = max(0, old.left + new.most - old.most) if old.vital else min(old.left, new.most)
-            new = replace(old, left=left, most=new.most)
+            left = max(0, old.left + new.most - old.most) if old.boxed else min(old.left, new.most)
+            marked = tuple(one for one in old.marked if one in new.worths)
+            new = replace(new, left=left, hurt_since=old.hurt_since, marked=marked)
         return replace(self, before=old, after=new)
 
     def apply(self, state: State) -> State:
@@ -158,14 +159,15 @@ class TrackMoved(Event, tag="track_moved"):
     reason: str = ""
     before: int = 0
     after: int = 0
-    most: int | None = None  # shown for vital tracks
+    most: int | None = None  # shown for tracks of boxes
 
     def settle(self, state: State) -> Self:
         track = state[self.who].tracks[self.name]
         after = min(track.most, self.amount + (0 if self.how == "set" else track.left))
-        if track.vital:
-            return replace(self, before=track.left, after=max(0, after), most=track.most)
-        return replace(self, before=track.left, after=after)
+        if track.boxed or track.least is not None:
+            after = max(track.least or 0, after)
+        most = track.most if track.boxed else None
+        return replace(self, before=track.left, after=after, most=most)
 
     def apply(self, state: State) -> State:
         track = state[self.who].tracks[self.name]
@@ -178,7 +180,7 @@ class TrackMoved(Event, tag="track_moved"):
 
     def tell(self) -> Iterator[Told]:
         most = "" if self.most is None else f"/{self.most}"
-        capped = self.how == "add" and self.after < self.before + self.amount and not most
+        capped = self.how == "add" and self.after != self.before + self.amount and not most
         notes = ", ".join(filter(None, [self.reason, "at the limit" if capped else ""]))
         change = f"{self.who}: {self.name} {minus(self.before)} → {minus(self.after)}{most}"
         yield Told("change", f"{change} ({notes})" if notes else change)

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
 from math import lcm
 from typing import TypeVar
 
-from rules.core.notation import COUNTING, EXPLODING, POOLS, Operator, Piece, calculate, score
+from rules.core.notation import COUNTING, EXPLODING, FATE, POOLS, Operator, Piece, calculate, score
 from rules.core.refusal import Refusal
 
 DEPTH = 9  # how many times one die may explode
-MOST_STEPS = 600_000
+MOST_STEPS, _CHEAPER = 600_000, 10  # so many running sums take as long as one step
 A = TypeVar("A", bound=Hashable)
 B = TypeVar("B", bound=Hashable)
 C = TypeVar("C", bound=Hashable)
@@ -49,9 +50,26 @@ class _Counting:
 
     def of(self, pieces: Sequence[Piece]) -> Ways[int]:
         stack: list[Ways[int]] = []
-        for piece in pieces:
-            stack.append(self._value(piece, stack))
+        ahead = iter(zip(pieces, [*pieces[1:], Piece("")], strict=True))
+        for piece, after in ahead:
+            if piece.op in ("d", FATE) and not piece.doings:
+                added = after.op in ("+", "−") and next(ahead)
+                stack.append(self._plus(stack.pop() if added else {0: 1}, piece, after.op == "−"))
+            else:
+                stack.append(self._value(piece, stack))
         return stack[0]
+
+    def _plus(self, before: Ways[int], piece: Piece, subtracted: bool) -> Ways[int]:
+        """Plain dice, by running sums. A die is symmetric, so subtracting it only moves them."""
+        piece.check()
+        lowest, sides = min(before), len(piece.faces)
+        self._spend((max(before) - lowest + piece.count * sides) * (1 + piece.count // _CHEAPER))
+        counts = [before.get(total, 0) for total in range(lowest, max(before) + 1)]
+        for _ in range(piece.count):
+            lowest += -piece.faces[-1] if subtracted else piece.faces[0]
+            sums = [0] * sides + list(accumulate(counts + [0] * (sides - 1)))
+            counts = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
+        return {total: count for total, count in enumerate(counts, lowest) if count}
 
     def _value(self, piece: Piece, stack: list[Ways[int]]) -> Ways[int]:
         if piece.op == "n":
@@ -159,8 +177,12 @@ def _summed(a: Dice, b: Dice) -> Dice:
     return (sum(a + b),)
 
 
+def ways(pieces: Sequence[Piece]) -> Ways[int]:
+    return _Counting().of(pieces)
+
+
 def spread(pieces: Sequence[Piece]) -> dict[int, Fraction]:
     """The lowest total first."""
-    ways = _Counting().of(pieces)
-    every = sum(ways.values())
-    return {total: Fraction(ways[total], every) for total in sorted(ways)}
+    found = ways(pieces)
+    every = sum(found.values())
+    return {total: Fraction(found[total], every) for total in sorted(found)}

@@ -86,6 +86,15 @@ class House:
     rolls: dict[str, str] = field(default_factory=dict)  # saved dice as typed, by name
     phrasings: dict[str, str] = field(default_factory=dict)  # see rules.core.phrasings
     unoffered: tuple[Choice, ...] = ()  # "stop offering that"
+    tracks: dict[str, int | None] = field(default_factory=dict)  # with every PC's size, if stated
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """A written game, as plain data: its file, and over that what has been said at the table."""
+
+    file: Json = field(default_factory=dict)
+    said: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -117,6 +126,7 @@ _PARTS: dict[str, Any] = {
     "story": Story,
     "shelf": Shelf,
     "secrets": Secrets,
+    "rulebook": Rulebook,
 }
 
 
@@ -130,6 +140,7 @@ class State:
     story: Story = Story()
     shelf: Shelf = Shelf()
     secrets: Secrets = Secrets()
+    rulebook: Rulebook = Rulebook()
     world: dict[str, Lore] = field(default_factory=dict)
 
     def __getitem__(self, who: Who) -> Character:

@@ -1,6 +1,6 @@
 """The story's state: threads, clocks, tension, the world, secrets and the player's own tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rules.core.characters import Trait, Who
@@ -13,9 +13,28 @@ class Thread:
     name: str
     open: bool = True
     progress: int = 0
+    # A game can give it a track, which one mark of progress fills by `step` ticks.
+    kind: str = ""
+    rank: str = ""
+    step: int = 1
+    boxes: int = 0
+    ticks: int = 1  # to a box
+
+    @property
+    def filled(self) -> int:
+        return self.progress // self.ticks
+
+    def advanced(self, marks: int) -> "Thread":
+        progress = max(0, self.progress + marks * self.step)
+        return replace(self, progress=min(progress, self.boxes * self.ticks or progress))
 
     def __str__(self) -> str:
-        state = "closed" if not self.open else f"progress {self.progress}" if self.progress else ""
+        state = f"progress {self.progress}" if self.progress else ""
+        if self.boxes:
+            part = f" and {self.progress % self.ticks}/{self.ticks}"
+            state = f"{self.rank}, {self.filled}{part * bool(self.progress % self.ticks)}"
+            state += f" of {self.boxes} boxes"
+        state = state if self.open else "closed"
         return f"{self.name} ({state})" if state else self.name
 
 

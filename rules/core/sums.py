@@ -13,7 +13,7 @@ _ATOM = 3
 
 
 @dataclass(frozen=True)
-class _Value:
+class Value:
     total: int
     shown: str
     strength: int = _ATOM
@@ -23,7 +23,7 @@ class _Value:
 
 
 @dataclass(eq=False)
-class _Die:
+class Die:
     value: int
     shown: str
     kept: bool = True
@@ -37,23 +37,23 @@ class Hand:
 
     def roll(self, pieces: Sequence[Piece]) -> tuple[int, str]:
         """The total, and the sum written out; dice that do not count stand in ()."""
-        stack: list[_Value] = []
+        stack: list[Value] = []
         for piece in pieces:
             value = self._value(piece, stack)
             stack.append(replace(value, shown=f"{value.shown} {piece.label}".rstrip()))
         return stack[0].total, stack[0].shown
 
-    def _value(self, piece: Piece, stack: list[_Value]) -> _Value:
+    def _value(self, piece: Piece, stack: list[Value]) -> Value:
         if piece.op == "n":
-            return _Value(piece.count, str(piece.count).replace("-", "−"))
+            return Value(piece.count, str(piece.count).replace("-", "−"))
         if piece.op in POOLS:
             return self._pool(piece)
         if piece.op == "group":
             members = [stack.pop() for _ in range(piece.count)][::-1]
-            return self._settled(piece, [_Die(one.total, one.shown) for one in members])
+            return self._settled(piece, [Die(one.total, one.shown) for one in members])
         right = stack.pop()
         if piece.op == "neg":
-            return _Value(-right.total, f"−{right.within(_ATOM)}", 2)
+            return Value(-right.total, f"−{right.within(_ATOM)}", 2)
         left = stack.pop()
         if piece.op == "nd":
             pool = self._pool(replace(piece, op="d", count=left.total, sides=right.total))
@@ -61,25 +61,29 @@ class Hand:
             return replace(pool, shown=f"({rolled} → {pool.shown})")
         strength = _STRENGTH[piece.op]
         shown = f"{left.within(strength)} {piece.op} {right.within(strength + 1)}"
-        return _Value(calculate(left.total, piece.op, right.total), shown, strength)
+        shown = shown.replace(" + −", " − ") if right.strength == _ATOM else shown
+        return Value(calculate(left.total, piece.op, right.total), shown, strength)
 
-    def _pool(self, piece: Piece) -> _Value:
+    def _pool(self, piece: Piece) -> Value:
         piece.check()
         self._thrown += piece.count
         if self._thrown > MOST_DICE:
             raise Refusal(f"That is over the limit of {MOST_DICE:,} dice.")
         return self._settled(piece, [self._throw(piece) for _ in range(piece.count)])
 
-    def _throw(self, piece: Piece) -> _Die:
+    def _throw(self, piece: Piece) -> Die:
         if self._dice.position - self._first > MOST_THROWS:
             raise Refusal(f"Those dice were still going after {MOST_THROWS:,} throws, the limit.")
         if piece.op == DIGITS:
-            face = 10 * self._dice.face(6) + self._dice.face(6)
+            face = 10 * self._face(6) + self._face(6)
         else:
-            face = piece.faces[self._dice.face(len(piece.faces)) - 1]
-        return _Die(face, str(face))
+            face = piece.faces[self._face(len(piece.faces)) - 1]
+        return Die(face, str(face))
 
-    def _settled(self, piece: Piece, dice: list[_Die]) -> _Value:
+    def _face(self, sides: int) -> int:
+        return self._dice.face(sides)
+
+    def _settled(self, piece: Piece, dice: list[Die]) -> Value:
         if piece.op == "group":
             piece.check()
         for one in piece.doings:
@@ -90,16 +94,16 @@ class Hand:
         total = sum(score(die.value, piece.doings) for die in dice if die.kept)
         shown = [die.shown if die.kept else f"({die.shown})" for die in dice]
         if piece.op == "group":
-            return _Value(total, f"{{{', '.join(shown)}}}{piece.name}")
-        return _Value(total, f"{piece.name}[{' '.join(shown)}]")
+            return Value(total, f"{{{', '.join(shown)}}}{piece.name}")
+        return Value(total, f"{piece.name}[{' '.join(shown)}]")
 
-    def _after(self, one: Operator, die: _Die, piece: Piece) -> list[_Die]:
+    def _after(self, one: Operator, die: Die, piece: Piece) -> list[Die]:
         """What one die becomes."""
         chain = [die]
         if not die.kept:
             return chain
         if one.does in ("mi", "ma") and (bound := one.bounded(die.value)) != die.value:
-            return [replace(die, kept=False), _Die(bound, str(bound))]
+            return [replace(die, kept=False), Die(bound, str(bound))]
         if one.does in ("r", "ro"):
             while one.hits(chain[-1].value, piece.faces) and not (one.does == "ro" and chain[1:]):
                 chain[-1].kept = False
@@ -109,13 +113,13 @@ class Hand:
                 chain[-1].shown += "!"
                 chain.append(self._throw(piece))
             if one.does == "!!":
-                return [_Die(sum(d.value for d in chain), "".join(d.shown for d in chain))]
+                return [Die(sum(d.value for d in chain), "".join(d.shown for d in chain))]
             for extra in chain[1:] if one.does == "!p" else ():
                 extra.value, extra.shown = extra.value - 1, f"{extra.shown}−1"
         return chain
 
 
-def _choose(one: Operator, dice: list[_Die]) -> None:
+def _choose(one: Operator, dice: list[Die]) -> None:
     if one.ranks:
         ranked = sorted(dice, key=lambda die: die.value)
         picked = set((ranked[::-1] if one.picks == "h" else ranked)[: one.number])

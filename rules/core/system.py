@@ -1,13 +1,11 @@
-"""What a rule system supplies, and the actions that work alike in all of them."""
+"""A rule system: its roles, and the actions that work alike in all of them."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
-from rules.core import bare_dice, casting, house, keeping, turns
+from rules.core import bare_dice, casting, house, keeping, tracks, turns
 from rules.core.actions import (
     Action,
     Adjust,
@@ -16,49 +14,22 @@ from rules.core.actions import (
     BareDice,
     Choose,
     Compel,
-    Correct,
     Scene,
     Turn,
 )
-from rules.core.characters import Character, Track, Trait, Who
-from rules.core.dice import Dice
+from rules.core.characters import Who
+from rules.core.dice import Wanted
 from rules.core.edits import Change, Create, Edit, HouseRule, Keep
+from rules.core.events import Flat, Rolled
 from rules.core.house import COMMON_SETTINGS, Setting
-from rules.core.odds import Chances
 from rules.core.play import Play
-from rules.core.records import Json
 from rules.core.refusal import Refusal
+from rules.core.roles import Answers, Enemies, Sheets, Words
 from rules.core.scenes import SceneEnded, SceneStarted, SessionEnded, SessionStarted, Titled
-from rules.core.sheet_events import Described, TrackMoved
-from rules.core.state import House, Offer, State
-from rules.core.telling import Told
-from rules.core.vocabulary import Parsed, Vocabulary, read_data
+from rules.core.sheet_events import Described
+from rules.core.state import Offer, State
 
 MOST_BANKED = 100
-
-
-@dataclass(frozen=True)
-class Topic:
-    """An answer to questions about the rules."""
-
-    title: str
-    lines: tuple[str, ...]
-    words: tuple[str, ...] = ()
-    house: str = ""  # the part that is our rule, not the book's
-
-
-@dataclass(frozen=True)
-class GuideStep:
-    """One question of guided creation. `line` is what an answer means, by {name} and {answer}."""
-
-    question: str
-    line: str
-
-
-@dataclass(frozen=True)
-class Demo:
-    lines: tuple[str, ...]
-    suggestions: tuple[str, ...]
 
 
 class Procedure(Action):
@@ -68,26 +39,22 @@ class Procedure(Action):
         raise NotImplementedError
 
 
-class System(ABC):
-    name: str
+class System(Words, Sheets, Answers, Enemies):
     title: str
     credit: str
     own_settings: Mapping[str, Setting] = MappingProxyType({})
-    own_numbers: tuple[str, ...] = ()  # those that it keeps on a sheet for itself
-    purse: str = ""  # the track that offers are paid from
     refilled_by_a_scene: tuple[str, ...] = ()
     help_bonus: int = 1  # a house rule: what each helper adds to a roll
     both_roll: bool = False  # so what hinders a target helps the roll against them
-    fragment: str | None = None  # Lark rules for sentences that only this system has
 
-    @cached_property
-    def demo(self) -> Demo:
-        return read_data(Demo, f"rules.{self.name}", "demo.toml")
+    def under(self, state: State) -> "System":
+        """The rules in force, which for a written game are part of the campaign."""
+        return self
 
-    @cached_property
-    def examples(self) -> dict[str, tuple[str, ...]]:
-        """For `help`, by subject. Each group can be typed in order into the demo."""
-        return read_data(dict[str, tuple[str, ...]], f"rules.{self.name}", "examples.toml")
+    def take_over(self, play: Play, old: "System") -> None:
+        """Bring the campaign into line with these rules."""
+        for character in list(play.state.cast.values()):
+            self.derive(play, character.who)
 
     @property
     def settings(self) -> dict[str, Setting]:
@@ -107,6 +74,8 @@ class System(ABC):
                 self.attempt(play, action)
                 if down:
                     play.remark(f"{action.target} was already out.")
+            case Adjust(track=str(name)) if self._was_added(play.state, name):
+                tracks.adjust(play, action, name)
             case Adjust():
                 self.adjust(play, action)
             case Bank():
@@ -136,8 +105,13 @@ class System(ABC):
             case HouseRule():
                 self.admit_rule(play, action)
                 house.change(play, action, self.settings, self.skills(play.state.house))
-                for character in list(play.state.cast.values()) if action.what == "setting" else ():
-                    self.derive(play, character.who)
+                if action.what in ("setting", "track"):
+                    self.take_over(play, self)
+
+    def _was_added(self, state: State, track: str) -> bool:
+        return track in state.house.tracks and all(
+            unit.track != track for unit in self.own_words(state.house).units.values()
+        )
 
     def _scene(self, play: Play, scene: Scene) -> None:
         if scene.what == "fight":
@@ -172,48 +146,12 @@ class System(ABC):
         totals = {who: self.initiative(play, who) for who in fighters}
         turns.set_order(play, sorted(fighters, key=lambda who: (-totals[who], not play[who].pc)))
 
-    # Words
-
-    @abstractmethod
-    def skills(self, house: House) -> dict[str, str]:
-        """The skills in force, each with the book's skill that it stands in for."""
-
-    @abstractmethod
-    def vocabulary(self, house: House) -> Vocabulary: ...
-
-    @abstractmethod
-    def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
-        """The roll with the skills that were `named` and its gaps filled; None if still unclear."""
-
-    def understand(self, state: State, parsed: Parsed) -> Action | None:
-        """What a sentence of the system's own fragment asks for."""
-        return None
-
-    def reading(self, state: State, action: Action) -> Json:
-        return action.reading()
-
-    def fields(self, state: State, action: Action) -> Json:
-        """What `--json` shows for an action."""
-        if isinstance(action, Correct):
-            return {**self.fields(state, action.told_as or action.action), "revises": True}
-        return {name: one for name, one in self.reading(state, action).items() if one is not None}
-
-    # Play
-
     @abstractmethod
     def attempt(self, play: Play, attempt: Attempt) -> None: ...
 
     def skill_of(self, state: State, attempt: Attempt, who: Who) -> str | None:
         """What one of its people brings to a roll."""
         return attempt.skill if who == attempt.actor else None
-
-    def is_rolled(self, state: State, attempt: Attempt) -> bool:
-        """What an NPC does unopposed is narration, unless the GM asks for a roll."""
-        return state[attempt.actor].pc or attempt.target is not None or "called" in attempt.manners
-
-    def echo(self, state: State, attempt: Attempt, earlier: Attempt) -> Attempt | None:
-        """If `attempt` only retells the roll just made, that roll with whatever was added."""
-        return None
 
     @abstractmethod
     def adjust(self, play: Play, adjust: Adjust) -> None: ...
@@ -226,9 +164,9 @@ class System(ABC):
         own = (offer for offer in state.stage.offers if offer.owner == choose.actor)
         return next((offer for offer in own if offer.answers(choose)), None)
 
-    @abstractmethod
     def choose(self, play: Play, choose: Choose) -> None:
         """Carry out a choice that revises nothing."""
+        raise Refusal(f"{choose.actor} has no such offer open. /offers lists what is open.")
 
     def compel(self, play: Play, compel: Compel) -> None:
         raise Refusal(f"{self.title} has no compels.")
@@ -236,52 +174,24 @@ class System(ABC):
     @abstractmethod
     def initiative(self, play: Play, who: Who) -> int: ...
 
+    @staticmethod
+    def roll_initiative(play: Play, who: Who, handful: Sequence[Wanted], *flats: Flat) -> int:
+        play.dice.kept = {}
+        throws = play.dice.throw_together(handful)
+        total = sum(throw.total for throw in throws) + sum(flat.amount for flat in flats)
+        return play.emit(Rolled(who, total, label=f"{who}:", throws=throws, flats=flats)).total
+
     def open_session(self, play: Play) -> None:
         """Whatever a new game session brings."""
         return
-
-    @abstractmethod
-    def help_up(self, play: Play, who: Who) -> None: ...
 
     def affords(self, state: State, offer: Offer) -> bool:
         purse = state[offer.owner].tracks.get(self.purse)
         return not offer.cost or (purse is not None and purse.left >= offer.cost)
 
-    # Solo play
-
-    @abstractmethod
-    def npc_sheet(self, state: State, strength: str | None, dice: Dice) -> Sequence[Change]:
-        """A legal sheet. `strength` is one of the vocabulary's templates."""
-
-    @abstractmethod
-    def npc_turn(
-        self, state: State, npc: Character, target: Character, dice: Dice
-    ) -> Action | None: ...
-
-    def pressed(self, state: State, attempt: Attempt) -> Attempt:
-        """The roll with whatever a GM would bring due on it."""
-        return attempt
-
-    # Sheets
-
-    @abstractmethod
-    def derive(self, play: Play, who: Who) -> None:
-        """Give a character the tracks that their numbers call for."""
-
-    @abstractmethod
-    def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
-        """A template such as "boss", as plain changes."""
-
-    @abstractmethod
-    def admit_number(self, play: Play, name: str, value: int) -> None: ...
-
-    @abstractmethod
-    def admit_trait(self, state: State, trait: Trait) -> Trait:
-        """The trait with its gaps filled. Refuses a malformed one."""
-
     def admit_rule(self, play: Play, rule: HouseRule) -> None:
         """Refuses a house rule that the system has no place for."""
-        if rule.what not in ("setting", "teach", "forget", "roll") and not (
+        if rule.what not in ("setting", "teach", "forget", "roll", "track") and not (
             rule.ability and rule.ability.kind in self.vocabulary(play.state.house).own_kinds
         ):
             raise Refusal(f"{self.title} has no such house rule. “help house” shows what it has.")
@@ -290,69 +200,6 @@ class System(ABC):
         """What a TOML file asks for, when it holds no characters."""
         raise Refusal("It has no [[character]] section, so it is not a sheet file.")
 
-    def rating(self, character: Character, name: str) -> int:
-        """What a skill or stat is worth as a term of bare dice."""
-        return character.numbers.get(name, 0)
-
-    def portable(self, number: str) -> bool:
-        """Whether a sheet's number means anything in another campaign."""
-        return True
-
-    def as_stated(self, name: str, track: Track) -> int:
-        """The number that would set a track to where it stands."""
-        return track.left
-
-    def track_set(self, who: Who, name: str, left: int) -> TrackMoved:
-        return TrackMoved(who, name, left, "set")
-
-    def traits_in(self, state: State, trait: Trait) -> Sequence[Trait]:
-        """The traits that one name stands for."""
-        return [trait]
-
     def assume(self, play: Play, who: Who, template: str) -> None:
         casting.edit(self, play, Edit(who, (Change("template", template),)))
         play.remark(f"The numbers are assumed to be {template}.")
-
-    @abstractmethod
-    def review(self, play: Play, old: Character | None, new: Character, *, anyway: bool) -> None:
-        """Check a changed sheet: refuse unmet prerequisites, and remark on budgets."""
-
-    @abstractmethod
-    def guide(self, state: State, character: Character) -> Sequence[GuideStep]: ...
-
-    # Questions
-
-    @abstractmethod
-    def sheet(self, state: State, character: Character) -> tuple[Json, list[Told]]: ...
-
-    @staticmethod
-    def rows(rows: Mapping[str, str]) -> list[Told]:
-        return [Told("row", f"{title:<10} {text}") for title, text in rows.items() if text]
-
-    def gauges(self, character: Character) -> dict[str, Track]:
-        """What rises and falls in play, for the status line, recaps and charts."""
-        return {
-            name: one for name, one in character.tracks.items() if one.vital or name == self.purse
-        }
-
-    def tracks(self, character: Character) -> str:
-        return ", ".join(f"{name} {track}" for name, track in character.tracks.items())
-
-    def brief(self, character: Character) -> str:
-        """The tracks in the few characters of a status line."""
-        gauges = self.gauges(character).items()
-        return " ".join(f"{track}{name if len(name) < 3 else name[0]}" for name, track in gauges)
-
-    @abstractmethod
-    def summary(self, state: State, character: Character) -> str: ...
-
-    @abstractmethod
-    def odds(self, state: State, attempt: Attempt) -> list[Chances]:
-        """The chances as stated, then those of any variant worth comparing."""
-
-    @abstractmethod
-    def preview(self, state: State, attempt: Attempt) -> str:
-        """The reading that the roll would have."""
-
-    @abstractmethod
-    def topics(self, state: State) -> list[Topic]: ...

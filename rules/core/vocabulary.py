@@ -53,6 +53,16 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Cue:
+    """What tells a written game's move, skill or stat from the rest, where no meaning is mapped."""
+
+    use: Use
+    when: str = ""
+    examples: tuple[str, ...] = ()
+    stats: tuple[tuple[str, str], ...] = ()  # those to choose from, each with its description
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     plain_roll: str = "check"  # the kind of a roll that only names a skill
     move_roll: str = "maneuver"  # and of one that only names a move
@@ -66,6 +76,7 @@ class Vocabulary:
     own_kinds: tuple[str, ...] = ("ability",)  # the traits that a campaign can define
     lone_die: str | None = None  # the pool of a system whose rolls have just one
     compels: bool = False
+    aims: bool = True  # whether a blow at a stranger is worth asking who that is
     damage_dice: bool = False  # a hit throws dice for damage, so an attack can state them
     by_subject: bool = False  # whether a deed's subject matter, more than its verb, picks the roll
     fallback: Use | None = None  # for a risk that no meaning covers; with none, the GM is asked
@@ -85,6 +96,8 @@ class Vocabulary:
     terms: tuple[str, ...] = ()  # words that mark a question as one about the rules
     trait_tags: dict[str, tuple[str, ...]] = field(default_factory=dict)
     tags: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)  # for its fragment
+    cues: dict[str, Cue] = field(default_factory=dict)
+    conditions: tuple[str, ...] = ()  # beyond those that every game knows
     code: str | None = None  # a regular expression for a token of its own, such as a stat block
 
     def use(self, meaning: str) -> Use | None:

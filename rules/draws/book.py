@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from rules.core.characters import Character
 from rules.core.edits import OwnAbility
+from rules.core.roles import Topic
 from rules.core.state import State
-from rules.core.system import Topic
 from rules.core.vocabulary import read_data
 
 HEALTH, WILLPOWER, LETHAL = "health", "willpower", "lethal"

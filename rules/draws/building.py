@@ -1,12 +1,11 @@
 """A sound sheet for the draws: its tracks, and the budgets of creation."""
 
-from rules.core.casting import size_of
-from rules.core.characters import Character, Track, Who
+from rules.core.characters import Character, Track
 from rules.core.dice import Dice
 from rules.core.edits import Change
-from rules.core.play import Play
-from rules.core.sheet_events import TrackMoved, TrackSized
-from rules.core.system import GuideStep
+from rules.core.roles import GuideStep
+from rules.core.state import State
+from rules.core.tracks import stated
 from rules.draws import book
 from rules.draws.book import ATTRIBUTES, BOOK, HEALTH, SKILLS, WILLPOWER
 
@@ -14,17 +13,12 @@ BY_CATEGORY, FLOATING, SKILL_DOTS, TRAINING_DOTS, HIGHEST = (5, 4, 3), 1, 22, 8,
 STRENGTHS = {"weak": 1, "moderate": 2, "boss": 3}
 
 
-def derive(play: Play, who: Who) -> None:
-    for name in (HEALTH, WILLPOWER):
-        character = play[who]
-        most = max(
-            1, character.numbers.get(size_of(name), book.derived(play.state, character, name))
-        )
-        old = character.tracks.get(name)
-        if not old or old.most != most:
-            play.emit(TrackSized(who, name, Track(most, most, vital=name == HEALTH)))
-        if old and name == WILLPOWER and most > old.most:
-            play.emit(TrackMoved(who, name, most - old.most))
+def sizes(state: State, character: Character) -> dict[str, Track]:
+    mosts = {
+        name: max(1, stated(state, character, name, book.derived(state, character, name)))
+        for name in (HEALTH, WILLPOWER)
+    }
+    return {name: Track(most, most, vital=name == HEALTH) for name, most in mosts.items()}
 
 
 def template(name: str) -> list[Change]:

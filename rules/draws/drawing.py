@@ -9,7 +9,7 @@ from rules.core.actions import Attempt, Choice
 from rules.core.characters import Character, Effect, Who
 from rules.core.dice import Pool, Throw
 from rules.core.events import Flat, OffersLapsed, Rolled
-from rules.core.odds import Chances
+from rules.core.odds import Chances, graded
 from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import MOST_NUMBER, Refusal, forbid
@@ -285,6 +285,13 @@ def _offer(play: Play, attempt: Attempt, successes: int) -> None:
         play.offer(target, "defense", f"+2 {resisted}", cost=1, urgent=pc, minor=not pc)
 
 
+def _chances(pool: int, *, ones_fail: bool) -> dict[str, Fraction]:
+    hands: dict[tuple[int, ...], int] = {(first,): 10 for first in range(1, 10)} | {
+        (10, n): 1 for n in range(1, 11)
+    }
+    return graded(hands, lambda cards: grade([*cards], pool, ones_fail=ones_fail)[2], OUTCOMES)
+
+
 def odds(state: State, attempt: Attempt, *, ones_fail: bool) -> list[Chances]:
     variants = {"as stated": attempt}
     if not attempt.chosen("willpower") and state[attempt.actor].pc:
@@ -292,12 +299,6 @@ def odds(state: State, attempt: Attempt, *, ones_fail: bool) -> list[Chances]:
     found = []
     for label, variant in variants.items():
         pool = sum(flat.amount for flat in pool_of(state, variant))
-        hands = [
-            [first, second][: 1 + (first == 10)]
-            for first in range(1, 11)
-            for second in range(1, 11)
-        ]
-        graded = [grade(cards, pool, ones_fail=ones_fail)[2] for cards in hands]
-        chances = {name: Fraction(graded.count(name), len(graded)) for name in OUTCOMES}
+        chances = _chances(pool, ones_fail=ones_fail)
         found.append(Chances(label, chances, chances["success"] + chances["exceptional"]))
     return found

@@ -1,24 +1,26 @@
 """The draws as the rest of the product sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from importlib.resources import files
 from types import MappingProxyType
 
 from rules.core.actions import Action, Adjust, Attempt, Choice, Choose
-from rules.core.characters import Character, Trait, Who
-from rules.core.dice import Dice
+from rules.core.characters import Character, Track, Trait, Who
+from rules.core.dice import Dice, Wanted
 from rules.core.edits import Change
-from rules.core.events import Flat, Rolled
+from rules.core.events import Flat
 from rules.core.house import Setting
 from rules.core.odds import Chances
 from rules.core.play import Play
 from rules.core.records import Json
-from rules.core.refusal import MOST_RATING, Refusal, forbid
+from rules.core.refusal import forbid
+from rules.core.roles import GuideStep, Topic
 from rules.core.sheet_events import TrackMoved
 from rules.core.state import House, Offer, State
-from rules.core.system import GuideStep, System, Topic
+from rules.core.system import System
 from rules.core.telling import Told, listed, signed
-from rules.core.vocabulary import Option, Use, Vocabulary, read_data
+from rules.core.vocabulary import Option, Parsed, Use, Vocabulary, read_data
 from rules.draws import book, building, drawing, health
 from rules.draws.book import ATTRIBUTES, BOOK, HEALTH, RESISTANCES, SKILLS, WILLPOWER
 
@@ -43,6 +45,8 @@ class Draws(System):
     title = "Ask Again Later"
     credit = "The attribute and skill draws of the LARP Ask Again Later (askagainlater.com)"
     purse = WILLPOWER
+    growing = (WILLPOWER,)
+    fragment = files("rules.draws").joinpath("fragment.lark").read_text("utf-8")
     own_numbers = (book.LETHAL,)
     own_settings = MappingProxyType(
         {"ones fail": Setting("on", "A first card of 1 fails whatever the pool", ("on", "off"))}
@@ -51,7 +55,7 @@ class Draws(System):
     def skills(self, house: House) -> dict[str, str]:
         return {name: name for name in (*ATTRIBUTES, *SKILLS)}
 
-    def vocabulary(self, house: House) -> Vocabulary:
+    def own_words(self, house: House) -> Vocabulary:
         verbs = "use~/invoke~/activate~/follow~/uphold~/honor~/honour~ his/her/their/my/the?"
         own = {
             f"own {number}": Option(
@@ -68,6 +72,14 @@ class Draws(System):
             catalogue={name: one.kind for name, one in house.abilities.items()},
             settings=tuple(self.settings),
         )
+
+    def understand(self, state: State, parsed: Parsed) -> Action | None:
+        who, named = parsed.one("WHO"), parsed.one("TRAIT")
+        selves = [one.name for one in state[who].all_of("true self")]
+        if not (named in selves or parsed.one("TRUE_SELF")):
+            return None
+        own = next((name for name in selves if name in state.house.abilities), "")
+        return Choose(who, Choice("own", words=own) if own else Choice("true_self"))
 
     def complete(self, state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | None:
         implied = [name for name in (attempt.attribute, attempt.skill) if name] or list(
@@ -175,7 +187,7 @@ class Draws(System):
             traits = {"defense": "Defense", "resisting": choice.skill or book.ANY_RESISTANCE}
             self._steel(play, choose, traits.get(choice.key, choose.words))
         else:
-            raise Refusal(f"{who} has no such offer open. /offers lists what is open.")
+            super().choose(play, choose)
 
     def _steel(self, play: Play, choose: Choose, trait: str) -> None:
         who, resisting = choose.actor, trait in (*RESISTANCES, "Defense", book.ANY_RESISTANCE)
@@ -206,14 +218,8 @@ class Draws(System):
             play.grant(who, "effort", "+3 on the next draw")
 
     def initiative(self, play: Play, who: Who) -> int:
-        play.dice.kept = {}
-        card, flat = (
-            play.dice.throw("card", drawing.CARD),
-            Flat("Initiative", book.derived(play.state, play[who], "Initiative")),
-        )
-        return play.emit(
-            Rolled(who, card.total + flat.amount, label=f"{who}:", throws=(card,), flats=(flat,))
-        ).total
+        flat = Flat("Initiative", book.derived(play.state, play[who], "Initiative"))
+        return self.roll_initiative(play, who, [Wanted("card", drawing.CARD)], flat)
 
     def help_up(self, play: Play, who: Who) -> None:
         if not play[who].tracks[HEALTH].left:
@@ -228,15 +234,11 @@ class Draws(System):
         )
         return Attempt("attack", npc.who, target.who, skill, attribute=attribute)
 
-    def derive(self, play: Play, who: Who) -> None:
-        building.derive(play, who)
+    def sizes(self, state: State, character: Character) -> Mapping[str, Track | None]:
+        return building.sizes(state, character)
 
     def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         return building.template(change.name) if change.op == "template" else [change]
-
-    def admit_number(self, play: Play, name: str, value: int) -> None:
-        if not 0 <= value <= MOST_RATING:
-            raise Refusal(f"{name} runs from 0 to {MOST_RATING}.")
 
     def admit_trait(self, state: State, trait: Trait) -> Trait:
         own = state.house.abilities.get(trait.name)
@@ -287,7 +289,8 @@ class Draws(System):
             if not track.left and (state := health.condition(bruising, lethal, track.most))
             else ""
         )
-        return f"health {track}{hurt}, willpower {will.left}/{will.most}"
+        added = (f", {name} {one}" for name, one in character.tracks.items() if one.least == 0)
+        return f"health {track}{hurt}, willpower {will.left}/{will.most}{''.join(added)}"
 
     def rating(self, character: Character, name: str) -> int:
         return book.dots(character, name)

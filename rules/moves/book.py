@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from rules.core.characters import Character
+from rules.core.roles import Topic
 from rules.core.state import House
-from rules.core.system import Topic
 from rules.core.vocabulary import read_data
 
 HITS, EXPERIENCE, DATA, BUILD, LEVEL = "hits", "experience", "data points", "build points", "Level"

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from rules.core.casting import size_of
-from rules.core.characters import Character, Track, Trait, Who
+from rules.core.characters import Character, Track, Trait
 from rules.core.edits import Change
 from rules.core.play import Play
 from rules.core.refusal import MOST_NUMBER, MOST_RATING, Refusal, forbid
-from rules.core.sheet_events import TrackSized
+from rules.core.roles import GuideStep
 from rules.core.state import State
-from rules.core.system import GuideStep
 from rules.core.telling import listed
+from rules.core.tracks import stated
 from rules.moves import book
 from rules.moves.book import BOOK, BUILD, DATA, EXPERIENCE, HITS, LEVEL
 
@@ -19,20 +18,15 @@ ENEMY_HITS = {"ordinary": 1, "elite": 3, "boss": 6}
 _SPECIAL = ("heavy", "piercing", "guided")
 
 
-def derive(play: Play, who: Who) -> None:
-    character = play[who]
+def sizes(state: State, character: Character) -> dict[str, Track | None]:
     hardy = character.trait("enhancement", "Die Hard")
-    most = character.numbers.get(size_of(HITS), PC_HITS if character.pc else 1)
+    most = stated(state, character, HITS, PC_HITS if character.pc else 1)
     most += 2 * (hardy.value or 1) if hardy else 0
-    purse = Track(0, MOST_NUMBER) if character.pc else None
-    for name, track in {
-        HITS: Track(most, most, vital=True),
-        EXPERIENCE: purse,
-        DATA: purse,
-    }.items():
-        old = character.tracks.get(name)
-        if (old and old.most) != (track and track.most):
-            play.emit(TrackSized(who, name, track, quiet=True))
+    purses = {
+        name: Track(0, stated(state, character, name, MOST_NUMBER)) if character.pc else None
+        for name in (EXPERIENCE, DATA)
+    }
+    return {HITS: Track(most, most, vital=True), **purses}
 
 
 def cost(trait: Trait) -> int:

@@ -45,12 +45,16 @@ class Hits(TrackMoved, tag="moves.hits"):
         yield Told("change", text, states.get(max(self.after, -1), ""), "bad")
 
 
+def toughness(character: Character, tags: Sequence[str]) -> int:
+    tough = sum(less for name, less in _TOUGHNESS.items() if character.trait("enhancement", name))
+    return max(0, tough - ("piercing" in tags))
+
+
 def strike(
     play: Play, who: Who, amount: int, tags: Sequence[str] = (), by: Who | None = None
 ) -> None:
     character = play[who]
-    tough = sum(less for name, less in _TOUGHNESS.items() if character.trait("enhancement", name))
-    amount -= min(amount, max(0, tough - ("piercing" in tags)))
+    amount -= min(amount, toughness(character, tags))
     for barrier in character.under("barrier")[:amount]:
         play.use(who, barrier)
         amount -= 1

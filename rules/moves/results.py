@@ -181,12 +181,17 @@ def _brace(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
 
 def _protect(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:
     ward = _friend(play, attempt)
+    blow = hits.open_blow(play.state, ward)
     stopped = _answer(play, attempt, ward, stopped=rank > 0) if ward else 0
     if attempt.move == "Barrier":
         if rank and not stopped:
             play.grant(ward or attempt.actor, "barrier", "a barrier stops the next hit")
+    elif rank == 1 and ward and blow:
+        # The protector takes the blow as it was dealt, not as the ward's hide had softened it.
+        tags = blow.choice.words.split()
+        hits.strike(play, attempt.actor, stopped + hits.toughness(play[ward], tags), tags)
     elif rank == 1:
-        hits.strike(play, attempt.actor, stopped or 1)
+        hits.strike(play, attempt.actor, 1)
 
 
 def _read(play: Play, attempt: Attempt, rank: int, picked: Picked) -> None:

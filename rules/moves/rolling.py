@@ -1,14 +1,12 @@
 """One move: its die and modifiers, its outcome, and Experience."""
 
 from dataclasses import dataclass, field
-from fractions import Fraction
-from itertools import product
 
 from rules.core.actions import Attempt, Choice
 from rules.core.characters import Character, Effect, Trait
 from rules.core.dice import Pool, Throw, Wanted
 from rules.core.events import Flat, OffersLapsed, Rolled, arithmetic
-from rules.core.odds import Chances
+from rules.core.odds import Chances, outcome_odds
 from rules.core.play import Play
 from rules.core.refusal import MOST_NUMBER, Refusal, forbid
 from rules.core.sheet_events import TrackMoved
@@ -268,19 +266,13 @@ def odds(state: State, attempt: Attempt) -> list[Chances]:
     if is_blow(state, attempt):
         raise Refusal("An NPC's attack is not rolled: it is a hit, which can be braced for.")
     setup = set_up(state, attempt)
-    totals = [
-        setup.pool.total(faces) + setup.flat
-        for faces in product(range(1, 21), repeat=len(setup.pool.sides))
-    ]
+    handful = [Wanted("d20", setup.pool)]
     if setup.against:
-        theirs = [face + setup.against.amount for face in range(1, 21)]
-        found = [OPPOSED[(own >= other) + (own > other)] for own in totals for other in theirs]
+        handful.append(Wanted("against", Pool.of(1, 20), -1))
+        margin = setup.flat - setup.against.amount
+        chances = outcome_odds(handful, margin, lambda by: OPPOSED[(by >= 0) + (by > 0)], OPPOSED)
     else:
-        found = [book.grade(total) for total in totals]
-    chances = {
-        name: Fraction(found.count(name), len(found))
-        for name in (OPPOSED if setup.against else OUTCOMES)
-    }
+        chances = outcome_odds(handful, setup.flat, book.grade, OUTCOMES)
     return [
         Chances("as stated", chances, chances["won"] if setup.against else 1 - chances["failure"])
     ]

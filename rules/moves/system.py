@@ -1,20 +1,21 @@
 """The moves game as the rest of the product sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rules.core.actions import Action, Adjust, Attempt, Bank, Choose
 from rules.core.characters import Character, Track, Trait, Who
-from rules.core.dice import Dice, Pool
+from rules.core.dice import Dice, Pool, Wanted
 from rules.core.edits import Change, HouseRule
-from rules.core.events import Flat, Rolled
+from rules.core.events import Flat
 from rules.core.odds import Chances
 from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import Refusal, forbid
+from rules.core.roles import GuideStep, Topic
 from rules.core.sheet_events import TrackMoved
 from rules.core.state import House, Offer, State
-from rules.core.system import GuideStep, System, Topic
+from rules.core.system import System
 from rules.core.telling import Told, listed, signed
 from rules.core.vocabulary import Option, Use, Vocabulary, read_data
 from rules.moves import book, building, choosing, hits, rolling
@@ -57,12 +58,10 @@ class Moves(System):
     title = "The moves game"
     credit = "The d20 moves game (author unknown), which descends from Monster of the Week"
     purse = EXPERIENCE
+    shows_resizing = False
     own_numbers = (book.BUILD,)
 
-    def skills(self, house: House) -> dict[str, str]:
-        return {stat: stat for stat in BOOK.stats}
-
-    def vocabulary(self, house: House) -> Vocabulary:
+    def own_words(self, house: House) -> Vocabulary:
         plain = {
             one: Use(None, "move", "move", move)
             for move, meanings in _MOVED.items()
@@ -142,19 +141,12 @@ class Moves(System):
             forbid(why, anyway=choose.anyway)
             play.emit(TrackMoved(who, EXPERIENCE, -choose.spend, "owe"))
         else:
-            raise Refusal(f"{who} has no such offer open. /offers lists what is open.")
+            super().choose(play, choose)
 
     def initiative(self, play: Play, who: Who) -> int:
-        play.dice.kept = {}
-        throw, flats = (
-            play.dice.throw("d20", Pool.of(1, 20)),
-            [Flat("Cool", book.stat(play[who], "Cool"))],
-        )
+        flats = [Flat("Cool", book.stat(play[who], "Cool"))]
         flats += [Flat("Super Speed", 100)] * bool(play[who].trait("enhancement", "Super Speed"))
-        total = throw.total + sum(flat.amount for flat in flats)
-        return play.emit(
-            Rolled(who, total, label=f"{who}:", throws=(throw,), flats=tuple(flats))
-        ).total
+        return self.roll_initiative(play, who, [Wanted("d20", Pool.of(1, 20))], *flats)
 
     def help_up(self, play: Play, who: Who) -> None:
         if (left := play[who].tracks[HITS].left) < 1:
@@ -179,8 +171,8 @@ class Moves(System):
         traded = isinstance(last, Attempt) and (last.move, last.target) == (FIGHT, npc.who)
         return None if traded or npc.under("trapped") else Attempt("attack", npc.who, target.who)
 
-    def derive(self, play: Play, who: Who) -> None:
-        building.derive(play, who)
+    def sizes(self, state: State, character: Character) -> Mapping[str, Track | None]:
+        return building.sizes(state, character)
 
     def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         return building.spell_out(character, change)

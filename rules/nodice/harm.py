@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
+from rules.core.actions import Adjust
 from rules.core.characters import Who
 from rules.core.events import Event
+from rules.core.play import Play
+from rules.core.records import Json
 from rules.core.state import State
-from rules.core.telling import Told
+from rules.core.system import Procedure, System
+from rules.core.telling import Told, listed
 from rules.nodice.blocks import ASPECTS, LOST, current
 
 
@@ -68,3 +72,21 @@ class Harmed(Event, tag="nodice.harmed"):
             "out" if self.emptied else "",
             "bad",
         )
+
+
+@dataclass(frozen=True)
+class Rest(Procedure, tag="nodice.rest"):
+    sleepers: tuple[Who, ...]
+
+    def reading(self) -> Json:
+        return {"kind": "heal", "target": self.sleepers[0].name}
+
+    def people(self) -> list[Who]:
+        return list(self.sleepers)
+
+    def run(self, system: System, play: Play) -> None:
+        play.read_as(f"A night's rest for {listed(self.sleepers)}")
+        for who in self.sleepers:
+            if any(gauge.left < gauge.most for gauge in system.gauges(play[who]).values()):
+                system.adjust(play, Adjust("heal", who))
+        play.remark("House rule: it heals all damage.")

@@ -13,16 +13,17 @@ from rules.core.odds import Chances
 from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import MOST_NUMBER, Refusal
-from rules.core.sheet_events import TrackMoved, TrackSized
+from rules.core.roles import GuideStep, Topic
+from rules.core.sheet_events import TrackMoved
 from rules.core.state import House, State
-from rules.core.system import GuideStep, System, Topic
+from rules.core.system import System
 from rules.core.telling import Told
 from rules.core.vocabulary import Parsed, Unit, Vocabulary, read_data
 from rules.nodice import blocks, building, hands, packs
 from rules.nodice.blocks import ASPECT_OF, ASPECTS, BUDGET, WILDCARDS
 from rules.nodice.building import XP
 from rules.nodice.hands import WILD
-from rules.nodice.harm import Harmed
+from rules.nodice.harm import Harmed, Rest
 
 _WORDS = read_data(Vocabulary, "rules.nodice", "words.toml")
 _TOPICS = read_data(dict[str, tuple[Topic, ...]], "rules.nodice", "topics.toml")["topics"]
@@ -46,13 +47,11 @@ class NoDice(System):
     title = "No-Dice RPG"
     credit = "No-Dice RPG and its Abilities extension (joshuaderoos.com/nodice)"
     own_numbers = (WILD, blocks.UNLISTED, *(blocks.LOST + name for name in ASPECT_OF))
-    refilled_by_a_scene = (WILD,)
+    refilled_by_a_scene = growing = (WILD,)
+    shows_resizing = False
     fragment = files("rules.nodice").joinpath("fragment.lark").read_text("utf-8")
 
-    def skills(self, house: House) -> dict[str, str]:
-        return {name: name for name in ASPECT_OF}
-
-    def vocabulary(self, house: House) -> Vocabulary:
+    def own_words(self, house: House) -> Vocabulary:
         pack = packs.in_force(house)
         names = [*pack.abilities, *pack.flavours]
         return replace(
@@ -83,6 +82,15 @@ class NoDice(System):
                 gains = [Change("gain", trait=Trait("ability", one)) for one in _played(pack, node)]
                 raised = Change("shift", node.one("SKILL") or "", node.one("NUMBER") or 1)
                 return Edit(people[0], tuple(gains or [raised]), anyway)
+            case "wished":
+                bought, skill = tuple(_played(pack, node)), node.one("SKILL")
+                if node.one("UNIT") == XP or state[people[0]].tracks[XP].left:
+                    return building.Learn(people[0], bought, anyway, skill, node.one("NUMBER") or 1)
+                return self.understand(state, replace(parsed, parts=(replace(node, name="built"),)))
+            case "uses":
+                return self._used(state, node, state[people[0]])
+            case "rests":
+                return Rest(tuple(people))
             case "spread":
                 shares = [(part.one("SKILL"), part.one("NUMBER") or 1) for part in node.parts]
                 return hands.spreading(state, shares)
@@ -106,6 +114,17 @@ class NoDice(System):
                 hand = replace(self._hand(pack, node, people), anyway=anyway)
                 return hands.answering(state, hand, anew="correct" in parsed.all("FILLER")) or hand
         return None
+
+    def _used(self, state: State, node: Parsed, actor: Character) -> Attempt | None:
+        """A speciality alone is its ability. One that they lack must not pass for another."""
+        said = f"({' '.join(node.all('FREE')).lower()})"
+        names = [one.name for one in actor.traits if one.name.lower().endswith(said)]
+        played = _played(packs.in_force(state.house), node)
+        names += [name for name in played if not actor.trait("ability", name)]
+        traits = tuple(Invoked(actor.who, Trait("ability", name)) for name in names)
+        return self.complete(
+            state, Attempt("check", actor.who, traits=traits, manners=("called",)), ()
+        )
 
     def _hand(self, pack: packs.Pack, node: Parsed, people: list[Who]) -> Attempt:
         cards = [part for part in node.parts if part.name == "card"]
@@ -232,14 +251,9 @@ class NoDice(System):
             Attempt("attack", npc.who, target.who, cards[dice.face(len(cards)) - 1].attribute),
         )
 
-    def derive(self, play: Play, who: Who) -> None:
-        wildcards = play[who].numbers.get(WILDCARDS, 0)
-        for name, track in {WILD: Track(wildcards, wildcards), XP: Track(0, MOST_NUMBER)}.items():
-            old = play[who].tracks.get(name)
-            if not old or old.most != track.most:
-                play.emit(TrackSized(who, name, track, quiet=True))
-            if old and track.most > old.most:
-                play.emit(TrackMoved(who, name, track.most - old.most))
+    def sizes(self, state: State, character: Character) -> Mapping[str, Track | None]:
+        wildcards = character.numbers.get(WILDCARDS, 0)
+        return {WILD: Track(wildcards, wildcards), XP: Track(0, MOST_NUMBER)}
 
     def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         if change.op == "template" and change.name in _LEVELS:
@@ -320,7 +334,11 @@ class NoDice(System):
         }
 
     def tracks(self, character: Character) -> str:
-        purses = [f"{name} {track}" for name, track in character.tracks.items() if track.left]
+        purses = [
+            f"{name} {track}"
+            for name, track in character.tracks.items()
+            if track.left or track.boxed
+        ]
         return ", ".join(
             [*(f"{aspect} {gauge}" for aspect, gauge in self.gauges(character).items()), *purses]
         )

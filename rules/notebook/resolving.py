@@ -47,7 +47,7 @@ def _attempt(system: System, play: Play, attempt: Attempt) -> None:
         play.say("change", f"Counted: {listed(why for _, why in bonuses)}")
     if (attempt.hazard or attempt.peril) and (roll := main_roll(play.events)):
         # Where players roll, it may be the other side's roll that says how the actor did.
-        failed = "fail" in str(roll.outcome) or roll.outcome == "lost"
+        failed = "fail" in str(roll.outcome) or roll.outcome == "lost" or roll.tone == "bad"
         if failed != (roll.who == attempt.actor):
             play.say("change", f"{attempt.actor} is unhurt.")
         elif attempt.hazard:

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from rules.core.house import Setting
+from rules.core.roles import Topic
 from rules.core.state import House, State
-from rules.core.system import Topic
 from rules.core.telling import Tone
 from rules.core.vocabulary import read_data
 

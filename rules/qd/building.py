@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 
-from rules.core.casting import size_of
-from rules.core.characters import Character, Track, Trait, Who
+from rules.core.characters import Character, Track, Trait
 from rules.core.dice import Pool
 from rules.core.edits import Change, HouseRule
 from rules.core.events import HouseChanged
 from rules.core.play import Play
 from rules.core.refusal import MOST_RATING, Refusal, forbid
-from rules.core.sheet_events import TrackSized
+from rules.core.roles import GuideStep
 from rules.core.state import State
-from rules.core.system import GuideStep
 from rules.core.telling import listed
+from rules.core.tracks import size_of, stated
 from rules.qd import abilities, book
 from rules.qd.book import AP, BOOK, HARM, STATIC, STRESS, AbilityFacts
 
@@ -20,24 +19,19 @@ USUAL_ABILITIES = 2
 MOST_TRAIT_POINTS = 8
 
 
-def derive(play: Play, who: Who) -> None:
-    character, state = play[who], play.state
+def sizes(state: State, character: Character) -> dict[str, Track | None]:
     numbers = character.numbers
     willpower = numbers.get(book.in_campaign(state.house, "Willpower") or "", 0)
     usual = willpower + 10 if character.pc else int(book.setting(state, "NPC stress"))
-    stress = numbers.get(size_of(STRESS), usual)
-    harm = numbers.get(size_of(HARM), -(-stress // 2))
-    most_ap = numbers.get(size_of(AP), int(book.setting(state, "max AP")))
+    stress = stated(state, character, STRESS, usual)
+    harm = stated(state, character, HARM, -(-stress // 2))
+    most_ap = stated(state, character, AP, int(book.setting(state, "max AP")))
     ap = Track(min(int(book.setting(state, "starting AP")), most_ap), most_ap)
-    tracks = {
+    return {
         STRESS: Track(stress, stress, vital=True),
         HARM: Track(harm, harm, vital=True),
         AP: ap if character.pc else None,
     }
-    for name, track in tracks.items():
-        old = character.tracks.get(name)
-        if (old and old.most) != (track and track.most):
-            play.emit(TrackSized(who, name, track))
 
 
 def spell_out(change: Change) -> list[Change]:

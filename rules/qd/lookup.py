@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rules.core.edits import OwnAbility
+from rules.core.roles import Topic
 from rules.core.state import State
-from rules.core.system import Topic
 from rules.core.telling import listed, signed
 from rules.qd import book
 from rules.qd.book import BOOK, SETTINGS

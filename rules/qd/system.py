@@ -1,18 +1,18 @@
 """Quick & Dirty as the rest of the product sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rules.core.actions import Adjust, Attempt, Bank, Choice, Choose, Compel
-from rules.core.characters import Character, Trait, Who
+from rules.core.characters import Character, Track, Trait, Who
 from rules.core.dice import Dice, Pool, Wanted
 from rules.core.edits import Change, HouseRule
-from rules.core.events import Rolled
 from rules.core.odds import Chances
 from rules.core.play import Play
 from rules.core.records import Json
+from rules.core.roles import GuideStep, Topic
 from rules.core.state import House, Offer, State
-from rules.core.system import GuideStep, System, Topic
+from rules.core.system import System
 from rules.core.telling import Told
 from rules.core.vocabulary import Option, Vocabulary, read_data
 from rules.qd import (
@@ -59,7 +59,7 @@ class QuickAndDirty(System):
     def skills(self, house: House) -> dict[str, str]:
         return book.skills(house)
 
-    def vocabulary(self, house: House) -> Vocabulary:
+    def own_words(self, house: House) -> Vocabulary:
         return replace(
             _WORDS,
             skills={name: _WORDS.skills.get(name, ()) for name in book.skills(house)},
@@ -139,11 +139,7 @@ class QuickAndDirty(System):
     def initiative(self, play: Play, who: Who) -> int:
         level = play[who].numbers.get(book.setting(play.state, "initiative skill"), 0)
         handful = [Wanted("d20", Pool.of(1, 20)), Wanted("skill", Pool.of(level, 6))]
-        play.dice.kept = {}
-        throws = play.dice.throw_together(handful)
-        total = sum(throw.total for throw in throws)
-        play.emit(Rolled(who, total, label=f"{who}:", throws=throws))
-        return total
+        return self.roll_initiative(play, who, handful)
 
     def open_session(self, play: Play) -> None:
         for character in play.state.party():
@@ -169,8 +165,8 @@ class QuickAndDirty(System):
     def pressed(self, state: State, attempt: Attempt) -> Attempt:
         return opposition.pressed(state, attempt)
 
-    def derive(self, play: Play, who: Who) -> None:
-        building.derive(play, who)
+    def sizes(self, state: State, character: Character) -> Mapping[str, Track | None]:
+        return building.sizes(state, character)
 
     def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         return building.spell_out(change)

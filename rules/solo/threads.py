@@ -36,6 +36,7 @@ def _check_new(among: tuple[T, ...], name: str, noun: str) -> None:
 class ThreadMoved(Event, tag="solo.thread"):
     what: str
     thread: Thread
+    marks: int = 1
 
     def makes(self) -> Record | None:
         return self.touches() if self.what == "open" else None
@@ -45,8 +46,9 @@ class ThreadMoved(Event, tag="solo.thread"):
 
     def settle(self, state: State) -> Self:
         old = _named(state.story.threads, self.thread.name) or self.thread
-        progress = old.progress + (self.what == "advance")
-        return replace(self, thread=Thread(old.name, self.what != "close", progress))
+        old = self.thread if self.what == "open" and self.thread.boxes else old
+        moved = old.advanced(self.marks * (self.what == "advance"))
+        return replace(self, thread=replace(moved, open=self.what != "close"))
 
     def apply(self, state: State) -> State:
         threads = _put(state.story.threads, self.thread)
@@ -102,11 +104,12 @@ class ClockMoved(Event, tag="solo.clock"):
 class ThreadMove(Procedure, tag="thread"):
     what: str  # open, advance, close or reopen
     name: str
+    opened: Thread | None = None  # where it has a track
 
     def run(self, system: System, play: Play) -> None:
         if self.what == "open":
             _check_new(play.state.story.threads, self.name, "thread")
-        play.emit(ThreadMoved(self.what, Thread(self.name)))
+        play.emit(ThreadMoved(self.what, self.opened or Thread(self.name)))
 
 
 @dataclass(frozen=True)
