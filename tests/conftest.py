@@ -4,7 +4,6 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from assistant.table import Table
-from rules import systems
 
 settings.register_profile(
     "quick",
@@ -41,7 +40,7 @@ class Seat(Table):
 
 def demo_at(path, system="qd", seed=1, **options):
     table = Seat(path, system=system, seed=seed, **options)
-    table.set_up(systems.find(system).demo.lines)
+    table.set_up(table.system.demo.lines)
     return table
 
 

@@ -7,25 +7,29 @@ import pytest
 
 from assistant.audience.view import Options
 from assistant.exports import files
+from grammar.games import catalogue
 from rules import systems
 from rules.solo.decks import examples
 
 ROOT = Path(__file__).parent.parent
+GAMES = [*systems.names(), *catalogue.shipped()]
 GROUPS = [
     pytest.param(name, lines, id=f"{name}-{subject}")
-    for name in systems.names()
+    for name in GAMES
     for subject, lines in {
         **examples(),
-        **systems.find(name).examples,
-        "demo": systems.find(name).demo.suggestions,
+        **catalogue.find(name).examples,
+        "demo": catalogue.find(name).demo.suggestions,
     }.items()
 ]
 PAGES = [
     pytest.param(
-        page.stem if page.stem in systems.names() else "qd", block, id=f"{page.stem}-{number}"
+        game or (page.stem if page.stem in GAMES else "qd"), block, id=f"{page.stem}-{number}"
     )
     for page in sorted(ROOT.glob("docs/*.md"))
-    for number, block in enumerate(re.findall(r"```talk\n(.*?)```", page.read_text("utf-8"), re.S))
+    for number, (game, block) in enumerate(
+        re.findall(r"```talk ?(\w*)\n(.*?)```", page.read_text("utf-8"), re.S)
+    )
 ]
 NARRATION = ("secret: the", "ooc:", "#", "Teh ", "Lucy:")
 
@@ -55,7 +59,7 @@ def test_the_readme_shows_a_real_exchange(demo):
     assert demo().say(line).text.splitlines() == [row.strip() for row in reply]
 
 
-@pytest.mark.parametrize("system", systems.names())
+@pytest.mark.parametrize("system", GAMES)
 def test_every_rules_topic_is_found_by_its_title(demo, system):
     table = demo(system)
     titles = {topic.title for topic in table.system.topics(table.state)}

@@ -23,7 +23,7 @@ PLANTED = {
         "Ines punches Lucy with Ulmerak Blood",
         "Ines punches Lucy",
     ],
-    "thrennod": ["Ines has item thrennod ring", "Ines gives the thrennod ring to Billingsley"],
+    "thlennod": ["Ines has item thlennod ring", "Ines gives the thlennod ring to Billingsley"],
     "Oskváld": ["new npc Oskváld", "Oskvald punches Ines", "The oskvalds gather.", "Oskv waits."],
     "Nyxelle": ["Ines is also called Nyxelle", "Nyxelle rolls Deceit"],
     "grimsel": ["The grimsel is a fake.", "Ines rolls Perception"],
@@ -74,7 +74,8 @@ def test_a_planted_word_reaches_the_gm_and_never_the_players(data):
         everything = seen(table, gm=True)
         for word in PLANTED:
             assert word in everything
-            assert [text for text in public if word[:4].lower() in text.lower()] == []
+            rows = (row for text in public for row in text.splitlines())
+            assert [row for row in rows if word[:4].lower() in row.lower()] == []
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,7 @@ def test_a_correction_inherits_secrecy(demo):
 )
 def test_a_record_can_be_revealed(demo, made, word, shown):
     table = demo()
-    table.say(made, "that was secret")
+    table.say(made, "that was secret", *["Quillon waits."] * (word == "Quillon"))
     assert word not in seen(table, gm=False)
     table.say(shown)
     assert word in seen(table, gm=False)

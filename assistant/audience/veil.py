@@ -105,9 +105,16 @@ class Veil:
             for one in (records_of(state) if things else ())
             if not (self.hides(one) or one.owner in self._ids)
         }
-        return [
-            (one.since, _phrase(one.name)) for one in things if one.name.casefold() not in public
+        things = [one for one in things if one.name.casefold() not in public]
+        # A coined word gives it away alone: "Vexmoor", of the thread "find Vexmoor".
+        known = {word for name in (*public, *_names(state.cast.values())) for word in _words(name)}
+        coined = [
+            (one.since, word)
+            for one in things
+            for word in _words(one.name)
+            if len(word) >= SHORTEST_MISSPELT and not (word in known or english.is_english(word))
         ]
+        return [(since, _phrase(n)) for since, n in [(t.since, t.name) for t in things] + coined]
 
     @classmethod
     def over(cls, ledger: Ledger, *, gm: bool = False) -> "Veil":

@@ -18,7 +18,7 @@ from assistant.table.previewing import Preview
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
 from assistant.text import LONGEST_LINE, harmless
-from grammar.games import catalogue
+from grammar.games import catalogue, likeness
 from grammar.orders import secrecy
 from rules import systems
 from rules.core.edits import HouseRule
@@ -159,7 +159,11 @@ class Table:
         return self._sitting.bring_in(file, force=force)
 
     def keep_up(self, idle: threading.Event) -> None:
-        """For another thread: prepares the log for questions, while `idle` is set."""
+        """For another thread: prepares a game's moves, and the log for questions, while idle."""
+        model, cues = self._sitting.hearing.model, self.system.vocabulary(self.state.house).cues
+        for _ in likeness.learn(cues, model) if cues and model and model.encoder() else ():
+            if not idle.is_set():
+                return
         self._sitting.memory.keep_up(self._store, idle)
 
     def greeting(self) -> list[Told]:

@@ -26,6 +26,8 @@ def read(asking: Asking, asker: People) -> Odds | None:
     line, likely = asking.line, asking.likelihood
     marks = [span for span in line.spans("MARK") if span.value == "odds"]
     marks = [span for span in marks if not (likely and likely.start <= span.start)]
+    titled = {at for move in line.spans("MOVE") for at in range(move.start + 1, move.end)}
+    marks = [span for span in marks if span.start not in titled]  # "Beat the Odds"
     if not marks or not (asking.asked or _led(asking, marks)):
         return None
     deed = tag(_without_asking(line, marks), asker.scope)

@@ -9,6 +9,7 @@ from grammar.cast.people import People, Role
 from grammar.deeds.attempts import Attempts
 from grammar.deeds.grouping import STATED, STRONG, Deed
 from grammar.deeds.intent import Intent
+from grammar.deeds.senses import PHRASE_FIT
 from grammar.deeds.targets import FRIENDLY, Targets
 from grammar.model.labels import AGAIN, NAMED
 from grammar.parsing.earley import Span
@@ -59,6 +60,8 @@ class Pointed:
             named = [*part.clause.skills, *part.clause.loose_skills]
             part.clause = replace(part.clause, skills=named, loose_skills=[])
         sense = None if self.meaning in (NAMED, AGAIN) else Sense(self.meaning)
+        if self.meaning == "melee":  # which a gun in the hand must not turn into a shot
+            sense = Sense(self.meaning, "at", PHRASE_FIT)
 
         def says_it(part: Part) -> tuple[bool, bool]:
             return bool(sense and part.can_mean(sense.family)), part.verb is not None

@@ -1,22 +1,19 @@
-"""How like a line is to each of a written game's moves, by the lexicon and by the encoder.
+"""How like a line is to what a written game says of a move, by the lexicon and by the model.
 
-Nothing here is trained on the game. The model knows what kind of deed a line is, and it can be
-shown a move's own sentence as if that were a line.
+Nothing is trained on the game. The model has learned from other games to give a deed a vector
+near that of the sentence which says when its move applies.
 """
 
 import math
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 
 from grammar.cast.scope import Scope, Scopes
 from grammar.line import Line
-from grammar.model.labels import AGAIN, DESCRIPTIONS, NAMED
+from grammar.model.labels import DEEDS
 from grammar.model.masking import masked
-from grammar.model.opinion import Model
+from grammar.model.opinion import MATCH, USUAL_MATCH, Model, Opinion
 from grammar.parsing.tagging import tag
 from grammar.text.lexicon import Context, lexicon
 from grammar.text.words import Word, split
@@ -25,21 +22,18 @@ from rules.core.vocabulary import Cue
 from rules.games.game import Game
 from rules.games.written import Written
 
-if TYPE_CHECKING:
-    from grammar.model.encoder import Values
-
-MOST_CLAUSES, MOST_EXAMPLES = 8, 5
-_BREAKS = re.compile(r"[,;:]|\bor\b")
-_KINDS = [name for name in DESCRIPTIONS if name not in (NAMED, AGAIN)]
-_ANYTHING = "you do something risky, or act under pressure or despite danger"
+MOST_EXAMPLES, MOST_WORDS, REMEMBERED = 5, 60, 2000
 Chances = Mapping[str, float]
 
 
+def sentence(name: str, when: str) -> str:
+    """A move as the model is shown it."""
+    return f"{name.lower()}: {when}".rstrip(": ")
+
+
 def _telling(words: Iterable[Word]) -> set[str]:
-    plain = (
-        w for w in words if w.kind == "word" and not lexicon().is_a(w, "small", "empty", "light")
-    )
-    return {min(word.lemmas, key=len, default=word.key) for word in plain}
+    own = (word for word in words if not lexicon().is_a(word, "small", "empty", "light"))
+    return {min(word.lemmas, key=len, default=word.key) for word in own if word.kind == "word"}
 
 
 def _shares(votes: Chances) -> Chances:
@@ -54,7 +48,7 @@ def _by_the_lexicon(words: Sequence[Word]) -> Chances:
         votes.update(sense.meaning for sense in senses[:1])
         votes.update(filter(None, [lexicon().skills.get(word.key)]))
     leanings = lexicon().leanings(words)
-    return _shares({one: votes[one] + leanings.get(one, 0) for one in {*votes, *leanings}})
+    return _shares({one: votes[one] + leanings.get(one, 0) for one in sorted({*votes, *leanings})})
 
 
 def _families(chances: Chances) -> Chances:
@@ -69,130 +63,61 @@ def _overlap(one: Chances, other: Chances) -> float:
     return sum(math.sqrt(chance * other.get(name, 0)) for name, chance in one.items())
 
 
+@lru_cache(REMEMBERED)
+def _by_its_words(text: str) -> tuple[set[str], list[Chances]]:
+    """Its words, and the meanings of each thing that it lists."""
+    clauses = text.replace(" or ", ",").replace(":", ",").replace(";", ",").split(",")
+    senses = [_by_the_lexicon(split(f"{one} someone", most=MOST_WORDS)) for one in clauses]
+    return _telling(split(text)), senses
+
+
 @cache
 def _no_game() -> Scope:
     return Scopes(Written(lambda _: Game())).of(State())
 
 
-def _kinds(chances: Chances) -> Chances:
-    return _shares({name: chances[name] for name in _KINDS})
+@lru_cache(REMEMBERED)
+def _by_the_model(model: Model, text: str) -> Opinion:
+    brief = " ".join(text.split()[:MOST_WORDS])
+    opinion = model.opinion(masked(tag(brief, _no_game()), _no_game()))
+    assert opinion
+    return opinion
 
 
-@cache
-def _described(model: Model) -> "Values | None":
-    return model.meanings([*(DESCRIPTIONS[name] for name in _KINDS), _ANYTHING])
-
-
-@dataclass(frozen=True)
-class _Profile:
-    """A name, and the ways that the game has of saying what it is for."""
-
-    name: str
-    when: str
-    examples: tuple[str, ...]
-    model: Model | None
-
-    @cached_property
-    def clauses(self) -> list[str]:
-        parts = (part.strip().removeprefix("you ") for part in _BREAKS.split(self.when))
-        return [*filter(None, parts)][:MOST_CLAUSES] or [self.name.lower()]
-
-    @cached_property
-    def words(self) -> set[str]:
-        return _telling(split(" ".join([self.when, *self.examples])))
-
-    @cached_property
-    def senses(self) -> list[Chances]:
-        said = (self.name.lower(), *self.clauses, *self.examples)
-        return [_by_the_lexicon(split(f"{text} someone")) for text in said]
-
-    @cached_property
-    def deeds(self) -> list[Chances]:
-        assert self.model
-        whole = [f"I {self.when.removeprefix('you ')}"] * (len(self.clauses) > 1)
-        lines = (*whole, *(f"I {clause}" for clause in self.clauses), *self.examples)
-        scope = _no_game()
-        opinions = (self.model.opinion(masked(tag(line, scope), scope)) for line in lines)
-        return [_kinds(one.first.labels) for one in opinions if one]
-
-    @cached_property
-    def vectors(self) -> "Values":
-        """Its name, then its name with its sentence, then each clause and example."""
-        assert self.model
-        texts = [self.name, f"{self.name}: {self.when}", *(f"you {one}" for one in self.clauses)]
-        found = self.model.meanings([*texts, *self.examples])
-        assert found is not None
-        return found
-
-    @cached_property
-    def kinds(self) -> list[float]:
-        """How like it each kind of deed is described, and last a risk of any kind."""
-        described = _described(self.model)
-        assert described is not None
-        found: list[float] = (described @ self.vectors[1:].T).max(1).tolist()
-        return found
-
-
-_profile = lru_cache(1000)(_Profile)
-
-
-def learn(cues: Mapping[str, Cue], model: Model) -> Iterable[object]:
-    """A step at a time, so that it can be done while nobody is typing."""
+def learn(cues: Mapping[str, Cue], model: Model) -> Iterator[Opinion]:
+    """A text at a time, so that it can be done while nobody is typing."""
     for name, cue in cues.items():
-        profile = _profile(name, cue.when, cue.examples[:MOST_EXAMPLES], model)
-        yield profile.deeds, profile.kinds
+        stats = (sentence(*stat) for stat in cue.stats)
+        for text in (sentence(name, cue.when), *cue.examples[:MOST_EXAMPLES], *stats):
+            yield _by_the_model(model, text)
+
+
+def _deeds(opinion: Opinion) -> Chances:
+    return _shares({name: opinion.first.labels[name] for name in DEEDS})
 
 
 class Likeness:
     def __init__(self, line: Line) -> None:
-        self.line, self.model = line, line.model if line.opinion else None
+        self.line, words = line, line.tagged.words
         named = {at for span in line.tagged.spans("NAME") for at in range(span.start, span.end)}
-        self._own = [word for at, word in enumerate(line.tagged.words) if at not in named]
-        self.words = _telling(self._own)
+        self.words = _telling(word for at, word in enumerate(words) if at not in named)
+        self._senses = _by_the_lexicon(words)
 
-    @cached_property
-    def _senses(self) -> Chances:
-        return _by_the_lexicon(self.line.tagged.words)
-
-    @cached_property
-    def _vector(self) -> "Values":
-        assert self.model and self.line.opinion
-        first = True
-        said = []
-        for token in self.line.opinion.tokens[1:-1]:
-            named = token.person and token.person.tag == "NAME"
-            said.append(("you" if first else "someone") if named else token.text)
-            first = first and not token.person
-        found = self.model.meanings([" ".join(said)])
-        assert found is not None
-        vector: Values = found[0]
-        return vector
-
-    def of(self, name: str, when: str, examples: tuple[str, ...] = ()) -> dict[str, float]:
-        profile = _profile(name, when, examples[:MOST_EXAMPLES], self.model)
-        families, called = _families(self._senses), _telling(split(name))
+    def of(self, name: str, when: str, examples: Sequence[str] = ()) -> dict[str, float]:
+        texts = [sentence(name, when), *examples[:MOST_EXAMPLES]]
+        read, families = list(map(_by_its_words, texts)), _families(self._senses)
+        senses = [one for _, some in read for one in some]
         found = {
-            "words in common": min(2, len(self.words & profile.words)),
-            "words of its name": len(self.words & called) / max(1, len(called)),
-            "the lexicon's meaning": max(_overlap(self._senses, one) for one in profile.senses),
-            "the lexicon's family": max(
-                _overlap(families, _families(one)) for one in profile.senses
-            ),
+            "the lexicon's meaning": max(_overlap(self._senses, one) for one in senses),
+            "the lexicon's family": max(_overlap(families, _families(one)) for one in senses),
         }
-        if not (self.model and (opinion := self.line.opinion)):
-            return found
-        deed, alike = _kinds(opinion.first.labels), (profile.vectors @ self._vector).tolist()
-        overlaps = [_overlap(deed, one) for one in profile.deeds]
+        if not ((model := self.line.model) and (own := self.line.opinion)):
+            shared = self.words & set().union(*(words for words, _ in read))
+            return found | {"words in common": min(2, len(shared))}
+        theirs = [_by_the_model(model, text) for text in texts]
+        near = [MATCH * (float(own.gist @ one.gist) - USUAL_MATCH) for one in theirs]
         return found | {
-            "like its name": 5 * alike[0],
-            "like its sentence": 5 * alike[1],
-            "like a part of it": 5 * max(alike[2:]),
-            "the model's meaning": max(overlaps),
-            "the model's meaning, on the whole": sum(overlaps) / len(overlaps),
-            "the model's family": max(
-                _overlap(_families(deed), _families(one)) for one in profile.deeds
-            ),
-            "its kind's description": 5
-            * sum(deed.get(k, 0) * n for k, n in zip(_KINDS, profile.kinds, strict=False)),
-            "a catch-all": 5 * profile.kinds[-1],
+            "near its sentence": near[0],
+            "nearer an example": max(near) - near[0],
+            "the model's meaning": max(_overlap(_deeds(own), _deeds(one)) for one in theirs),
         }

@@ -20,6 +20,7 @@ from rules.core.vocabulary import Cue, read_data
 
 SURE = {"bold": 0.35, "normal": 0.6, "careful": 0.85}
 SURE_OF_A_STAT = 0.45
+FEW_MOVES = 3  # so few leave many a deed with no move
 
 
 @cache
@@ -116,6 +117,7 @@ class Picking:
         for name, cue in self.cues.items():
             evidence = self.likeness.of(name, cue.when, cue.examples)
             evidence |= {"at all": 1, "it is named": name in named}
+            evidence["one of a few"] = len(self.cues) <= FEW_MOVES
             found.append(Contender(frozenset([gists.Point(f"|{name}")]), deed, evidence=evidence))
         for one in found:
             one.evidence = {f"{self.judge}.{name}": float(n) for name, n in one.evidence.items()}
@@ -131,9 +133,9 @@ class Picking:
             "nothing is being done": not any(part.live for part in doing),
             "something is not done": any(not part.live for part in doing),
             "speech": any(word.kind == "quote" for word in self.line.tagged.words),
-            "moves to choose from": math.log(len(self.cues)),
         }
         if opinion:
+            evidence["no move fits"] = opinion.no_move
             evidence["the judges roll"] = bool(_rolls(self.chosen))
             evidence["the chance of talk"] = math.log(opinion.first.of(TALK) + 1e-4)
             evidence["the chance of a deed"] = math.log(opinion.first.of(DEEDS) + 1e-4)

@@ -10,8 +10,9 @@ from grammar.deeds.senses import hurts
 from grammar.line import Line
 from grammar.model import gists
 from grammar.model.gists import ASKED, NOTHING, REFUSED, Gist, Point
-from grammar.model.labels import ASIDE, DEEDS, ORDERS, QUESTIONS, TALK
+from grammar.model.labels import ASIDE, DEEDS, NAMED, ORDERS, QUESTIONS, TALK
 from grammar.model.opinion import Opinion, Slot
+from grammar.model.standing import FEW_WORDS
 from grammar.orders import nearest
 from grammar.parsing.earley import Span
 from grammar.parsing.parts import Part
@@ -21,7 +22,7 @@ from grammar.text.lexicon import Sense
 from rules.core.actions import Action, Attempt
 from rules.core.refusal import Refusal
 
-SLIGHT, LIKELY, MOST_TRIED, FEW_WORDS = 0.01, 0.6, 8, 5
+SLIGHT, LIKELY, MOST_TRIED = 0.01, 0.6, 8
 SURELY_ASIDE = 0.9
 _ONWARD = ("and", "then", "stop", "while")
 
@@ -152,7 +153,36 @@ class Contest:
                 continue
             if self._is_a_stranger(doer, other, reading):
                 reading = self.ruled.reading
+            elif own := self._as_ruled(meaning, reading):
+                reading = replace(self.ruled.reading, actions=own)
             yield Contender(gists.gist(reading), reading, chance)
+
+    def _as_ruled(self, meaning: str, reading: Reading) -> list[Action]:
+        """The rules' roll, where the model means the same deed and only lacks a detail of it."""
+        use, theirs = self.line.scope.wording.use(meaning), reading.actions[:1]
+        rolls = [one for one in self.ruled.reading.actions if isinstance(one, Attempt)]
+
+        def same(roll: Attempt) -> bool:
+            named = meaning == NAMED and "called" in roll.manners
+            if not (theirs and isinstance(other := theirs[0], Attempt)):
+                meant = use and use.skill == roll.skill and use.move in (None, roll.move)
+                return bool(reading.question and (named or meant))
+            alike = (roll.skill or roll.move) == (other.skill or other.move)
+            aimed = roll.target == other.target or not (roll.target and other.target)
+            return (
+                roll.actor == other.actor
+                and aimed
+                and (
+                    named
+                    or (
+                        alike
+                        and roll.kind == other.kind
+                        and bool(roll.target) >= bool(other.target)
+                    )
+                )
+            )
+
+        return list(rolls) if rolls and len(reading.actions) <= 1 and all(map(same, rolls)) else []
 
     def _is_a_stranger(self, doer: Pointer, other: Pointer, reading: Reading) -> bool:
         """The model cannot point at someone outside the cast, so the rules' question stands."""
@@ -162,7 +192,8 @@ class Contest:
         return unknown and (not isinstance(doer, Span) or (blow and not isinstance(other, Span)))
 
     def _evidence(self, one: Contender) -> dict[str, float]:
-        sort, first = one.sort, self.opinion.first
+        sort, opinion = one.sort, self.opinion
+        slots = [opinion.first] if sort == "talk" else [opinion.first, opinion.second]
         judge = "rules" if one.by_rules else "model"
         whats = {point.what for point in one.gist}
         akin = [o.chance for o in self._firsts if whats & {point.what for point in o.gist}]
@@ -173,7 +204,9 @@ class Contest:
             "at all": 1,
             "chance": _log(one.chance),
             "chance of its roll or label": _log(sum(akin)) if sort != "talk" else 0,
-            "chance of its sort": _log(first.of(family.get(sort, (*DEEDS, *ORDERS)))),
+            "chance of its sort": _log(
+                max(s.of(family.get(sort, (*DEEDS, *ORDERS))) for s in slots)
+            ),
             "few words": brief,
             "guessed": bool(one.reading.guesses),
             "several": len(whats) > 1,

@@ -88,7 +88,12 @@ class Encoder:
             Slot(dict(zip(LABELS, labels[slot], strict=True)), *places[2 * slot : 2 * slot + 2])
             for slot in range(SLOTS)
         )
-        return Opinion(tokens, *slots)
+        whole = (_softmax(weights["gist.pooling"] @ x.T) @ x)[0]
+        turned = weights["gist.weight"] @ whole
+        gist = whole + turned[1:]
+        return Opinion(
+            tokens, next(slots), next(slots), gist / np.linalg.norm(gist), float(turned[0])
+        )
 
     def meanings(self, texts: Sequence[str]) -> Values:
         """Sentence embeddings, of length 1. Texts of one length go through together."""

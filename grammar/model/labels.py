@@ -5,7 +5,6 @@ from rules.core.vocabulary import read_data
 _GROUPS = read_data(dict[str, dict[str, str]], "grammar.model", "labels.toml")
 LABELS = tuple(label for group in _GROUPS.values() for label in group)
 DEEDS, ORDERS, QUESTIONS = (tuple(_GROUPS[name]) for name in ("deeds", "orders", "questions"))
-DESCRIPTIONS = _GROUPS["deeds"]
 NOTE, ASIDE, NAMED, AGAIN = "note", "aside", "roll", "again"
 TALK = (NOTE, ASIDE)
 SLOTS = 2  # things that it finds in one line

@@ -14,7 +14,7 @@ from grammar.model.masking import Token
 from grammar.model.opinion import Opinion
 
 if TYPE_CHECKING:
-    from grammar.model.encoder import Encoder, Values
+    from grammar.model.encoder import Encoder
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # The adapter fits these files and no others.
@@ -65,10 +65,6 @@ class Loader:
     def opinion(self, tokens: Sequence[Token]) -> Opinion | None:
         encoder = self.encoder()
         return encoder.opinion(tokens) if encoder else None
-
-    def meanings(self, texts: Sequence[str]) -> "Values | None":
-        encoder = self.encoder()
-        return encoder.meanings(texts) if encoder else None
 
     def folder(self) -> Path:
         folder = Path(self.setting).expanduser() if self.setting else _cached() or self._fetch()

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from grammar.model.encoder import Values
 
 
+MATCH, USUAL_MATCH = 20, 0.5
+
+
 @dataclass(frozen=True)
 class Slot:
     """One thing in a line: the chance of each label, and of each token as actor and as target."""
@@ -27,11 +30,10 @@ class Opinion:
     tokens: Sequence[Token]
     first: Slot
     second: Slot
+    gist: "Values"  # of length 1, and near that of a sentence which says when such a deed applies
+    no_move: float  # to set against MATCH × (that nearness − USUAL_MATCH)
 
 
 class Model(Hashable, Protocol):
     def opinion(self, tokens: Sequence[Token]) -> Opinion | None:
         """None, while there is no encoder to ask."""
-
-    def meanings(self, texts: Sequence[str]) -> "Values | None":
-        """Sentence embeddings, by the encoder alone."""

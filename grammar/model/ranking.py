@@ -6,23 +6,17 @@ from functools import cache
 
 from grammar.line import Line
 from grammar.model import phrasings
-from grammar.model.contenders import FEW_WORDS, Contender, Contest
+from grammar.model.contenders import Contender, Contest
 from grammar.model.gists import NOTHING
-from grammar.model.labels import DEEDS, TALK
+from grammar.model.standing import stands
 from grammar.reading import Reading
 from grammar.talk import Talk
-from rules.core.actions import Adjust, Attempt, Compel, Note, Query, Scene, Turn, Undo
 from rules.core.vocabulary import read_data
-from rules.solo.oracle import Oracle
 
 # The confidence that it takes to change anything, by the setting "reading".
 SURE = {"bold": 0.5, "normal": 0.7, "careful": 0.93}
 SURE_TO_ANSWER, SURE_TO_REFUSE = 0.5, 0.7
 WORTH_SUGGESTING, WORTH_SUGGESTING_BY_RULES, MOST_SUGGESTED = 0.08, 0.01, 2
-
-# A sheet line or a correction has fitted a narrow grammar, and is doubted only inside long prose.
-_JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn, Undo)
-SURELY_STORY, LONGEST_PLAIN_ORDER = 0.95, 10
 
 
 @cache
@@ -32,16 +26,9 @@ def fitted() -> dict[str, float]:
 
 def contenders(line: Line, ruled: Reading) -> list[Contender]:
     """None, where the rules' reading stands whatever the model may say."""
-    if ruled.sure or ruled.held or not (line.model and line.frame and line.frame.clauses):
+    if not (line.model and line.frame and line.frame.clauses) or stands(line, ruled):
         return []
-    words = len(line.tagged.words)
-    # So few words tell the model nothing that the rules lack, unless they are a deed.
-    plain = ruled.question or not all(isinstance(one, Attempt) for one in ruled.actions)
-    narrow = not all(isinstance(one, _JUDGED) for one in ruled.actions)
-    if (plain and words <= FEW_WORDS) or (narrow and words <= LONGEST_PLAIN_ORDER):
-        return []
-    opinion = line.opinion
-    if not opinion or (narrow and opinion.first.of((*TALK, *DEEDS)) < SURELY_STORY):
+    if not (opinion := line.opinion):
         return []
     return Contest(line, Talk.of(line, line.frame), opinion, ruled).contenders()
 
@@ -76,6 +63,8 @@ def verdict(found: list[Contender], sure: float) -> Reading:
     needed = SURE_TO_ANSWER if harmless else sure
     if best.reading.refusal and not best.by_rules:
         needed = SURE_TO_REFUSE
+    if best.by_rules and best.sort == "asked":
+        needed = 0
     if best.gist != NOTHING and best.confidence >= needed:
         return best.reading
     suggestions = [

@@ -11,7 +11,7 @@ from grammar.model.encoder import ADAPTER, Encoder
 from grammar.model.loading import Loader
 from grammar.training import calibration, corpus, lessons, scoring
 
-SEED, EPOCHS, EPOCHS_ONWARD = 1, 5, 2
+SEED, EPOCHS, EPOCHS_ONWARD = 1, 5, 1
 
 
 @click.group()
@@ -31,11 +31,17 @@ def train(context: click.Context, work: Path, onward: bool) -> None:
 
     torch.set_num_threads(1)  # more would add up in another order, and give other weights
     work.mkdir(parents=True, exist_ok=True)
-    files = corpus.files("lines", "pinned", "pinned")  # twice, since each must come out right
-    taught = [one for path in files for one in lessons.of_file(path)]
+    lines, pinned = (
+        [one for path in corpus.files(folder) for one in lessons.of_file(path)]
+        for folder in ("lines", "pinned")
+    )
+    taught = lines + 2 * pinned  # each of those must come out right
+    written = (game for path in corpus.files("games/lines") for game in corpus.games(path))
+    scope = corpus.anyone()
+    games = [lessons.of_game(game, scope) for game in written]
     epochs, start = (EPOCHS_ONWARD, ADAPTER) if onward else (EPOCHS, None)
     trained = learning.train(
-        Loader("").folder(), taught, work, seed=SEED, epochs=epochs, start=start
+        Loader("").folder(), taught, games, work, seed=SEED, epochs=epochs, start=start
     )
     shutil.copyfile(trained, ADAPTER)
     context.invoke(calibrate)
@@ -50,13 +56,12 @@ def calibrate() -> None:
     ADAPTER.with_name("ranking.toml").write_text(calibration.as_toml(weights), "utf-8")
     ranking.fitted.cache_clear()
     chance = random.Random(SEED)
-    picks = [
-        found
-        for path in corpus.files("games/development")
-        for row in corpus.rows(path)
-        for judge in (model, None)
-        for found in calibration.picked(row, judge, chance)
-    ]
+    unseen = (row for path in corpus.files("games/development") for row in corpus.rows(path))
+    picks = [found for row in unseen for found in calibration.picked(row, model, chance)]
+    # The lexicon has not been trained on these, and they share words with their moves as people do.
+    games = [game for path in corpus.files("games/lines") for game in corpus.games(path)[::5]]
+    plain = (row for game in games for row in corpus.game_rows(game))
+    picks += [found for row in plain for found in calibration.picked(row, None, chance)]
     picking = corpus.FOLDER.parent / "games" / "picking.toml"
     picking.write_text(calibration.as_toml(calibration.fit(picks)), "utf-8")
 

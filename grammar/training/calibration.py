@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from grammar import reader
-from grammar.games.picking import Picking
+from grammar.games.picking import FEW_MOVES, Picking
 from grammar.model import ranking
 from grammar.model.contenders import Contender
 from grammar.model.opinion import Model
@@ -14,7 +15,7 @@ from grammar.reading import Reading
 from grammar.training.corpus import Row, either
 from grammar.training.scoring import is_right, open_line
 
-SHRINKAGE, STEPS, RATE, UNCOVERED = 1.0, 600, 0.05, 0.3
+SHRINKAGE, STEPS, RATE, UNCOVERED = 1.0, 600, 0.05, 0.15
 # Where the lines say little, a weight stays near these.
 _EXPECTED = {"at all": 3.0, "chance": 0.5}
 
@@ -34,7 +35,7 @@ def judged(row: Row, model: Model) -> Judged:
 
 
 def picked(row: Row, model: Model | None, chance: random.Random) -> Iterator[Judged]:
-    """A line among a written game's moves; and now and then with its own move left out."""
+    """A line among a game's moves; and now and then among a few, with or without its own."""
     if not (line := open_line(row, model)):
         return
     ruled = reader.by_rules(line)
@@ -44,9 +45,14 @@ def picked(row: Row, model: Model | None, chance: random.Random) -> Iterator[Jud
     found, wanted = picking.contenders(deed), either(row.expect[0].get("move"))
     names = [None, *picking.cues]
     yield [(one, name in wanted) for one, name in zip(found, names, strict=True)]
-    if None not in wanted and chance.random() < UNCOVERED:
+    if wanted[0] in picking.cues and chance.random() < UNCOVERED:
         others = [one for one, name in zip(found[1:], names[1:], strict=True) if name not in wanted]
-        yield [(one, False) for one in (found[0], *chance.sample(others, min(3, len(others))))]
+        few = {f"{picking.judge}.one of a few": 1.0}
+        wrong = chance.sample(others, min(chance.randint(1, FEW_MOVES), len(others)))
+        right = found[names.index(wanted[0])]
+        for some in (wrong, [*wrong[1:], right]):
+            moves = ((replace(one, evidence=one.evidence | few), one is right) for one in some)
+            yield [(found[0], False), *moves]
 
 
 def fit(lines: Sequence[Judged]) -> dict[str, float]:

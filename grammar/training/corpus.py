@@ -68,3 +68,26 @@ def rows(path: Path) -> Iterator[Row]:
         scope = scopes.of(played(scopes, start, row.get("after", [])))
         expect = [] if row["expect"] == "ask" else row["expect"]
         yield Row(row["line"], expect, row.get("tag", ""), scope)
+
+
+def games(path: Path) -> list[Json]:
+    return list(map(json.loads, path.read_text("utf-8").splitlines()))
+
+
+def anyone(moves: Iterable[Json] = ()) -> Scope:
+    """The cast of every line under games/lines/, in a game of these moves."""
+    roll = {"dice": "1d6", "outcomes": {"3-": "miss", "4+": "hit"}}
+    known = {one["name"]: {"when": one["when"]} for one in moves}
+    game = catalogue.written(
+        {"name": "Any", **({"rolls": {"any": roll}, "moves": known} if known else {})}
+    )
+    cast = ("new pc John (he)", "new pc Mary (she)", "new npc Sam", "new pc Writer", "I am Writer")
+    scopes = Scopes(game)
+    return scopes.of(played(scopes, State(rulebook=game.book), cast))
+
+
+def game_rows(game: Json) -> Iterator[Row]:
+    scope = anyone(game["moves"])
+    for move in game["moves"]:
+        yield from (Row(line, [{"move": move["name"]}], "", scope) for line in move["lines"])
+    yield from (Row(line, [{"kind": "note"}], "", scope) for line in game["talk"])

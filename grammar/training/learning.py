@@ -12,11 +12,12 @@ from torch import Tensor
 
 from grammar.model.labels import LABELS, SLOTS
 from grammar.model.masking import STAND_INS, Mark, Token
+from grammar.model.opinion import MATCH, USUAL_MATCH
 from grammar.model.pieces import Cutter
-from grammar.training.lessons import Lesson
+from grammar.training.lessons import Lesson, Matching
 from grammar.training.network import Network
 
-BATCH, RATE, WARM_UP, SMOOTHING = 32, 1.5e-3, 0.05, 0.03
+BATCH, RATE, WARM_UP, SMOOTHING, GAME_PASSES = 32, 1.5e-3, 0.05, 0.03, 4
 MISTYPED, BLOTTED, UNCASED, UNPUNCTUATED, UNHINTED = 0.02, 0.02, 0.3, 0.3, 0.2
 _NAMES = {
     "john": ["john", "erik", "omar", "victor", "leo"],
@@ -79,6 +80,32 @@ def _batches(
         yield inputs, people, labels, places
 
 
+def _matched(network: Network, game: Matching, cutter: Cutter, chance: random.Random) -> Tensor:
+    """The loss on one game. Its texts go through in a few groups of like length."""
+    texts = [*game.moves, *(tokens for tokens, _ in game.lines)]
+    cut = [cutter.cut(varied(tokens, chance)) for tokens in texts]
+    order = sorted(range(len(cut)), key=lambda at: len(cut[at].ids))
+    found = []
+    for group in (order[at : at + BATCH // 2] for at in range(0, len(order), BATCH // 2)):
+        inputs = torch.zeros(3, len(group), len(cut[group[-1]].ids), dtype=torch.long)
+        for row, at in enumerate(group):
+            inputs[:, row, : len(cut[at].ids)] = torch.tensor(cut[at][:3])
+        found.append(network.gists(*inputs))
+    back, moves = torch.tensor(order).argsort(), len(game.moves)
+    gists, no_move = (torch.cat(parts)[back] for parts in zip(*found, strict=True))
+    near = MATCH * (gists[moves:] @ gists[:moves].T - USUAL_MATCH)
+    scores = torch.cat([near, no_move[moves:, None]], 1)
+    wanted = torch.tensor([answer for _, answer in game.lines])
+    return torch.nn.functional.cross_entropy(scores, wanted, label_smoothing=SMOOTHING)
+
+
+def _labelled(network: Network, batch: tuple[Tensor, ...]) -> Tensor:
+    inputs, people, labels, places = batch
+    scores, pointers = network(*inputs)
+    loss = _missed(scores, labels) - SMOOTHING * scores[:, 0].log_softmax(-1).mean()
+    return loss + 0.5 * _missed(pointers.masked_fill(~people[:, None], -1e4), places)
+
+
 def _missed(scores: Tensor, right: Tensor) -> Tensor:
     """How unlikely it is that any right answer is given; nothing, where none is known."""
     any_right = scores.log_softmax(-1).masked_fill(~right, -1e4).logsumexp(-1)
@@ -88,6 +115,7 @@ def _missed(scores: Tensor, right: Tensor) -> Tensor:
 def train(
     encoder: Path,
     lessons: Sequence[Lesson],
+    games: Sequence[Matching],
     work: Path,
     *,
     seed: int,
@@ -101,20 +129,24 @@ def train(
         network.start_from(start)
     rate = RATE / 2 if start else RATE
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.01, fused=True)
-    steps = -(-len(lessons) // BATCH)
+    each = GAME_PASSES * len(games) // epochs
+    steps = -(-len(lessons) // BATCH) + each
     for epoch in range(epochs):
         checkpoint = work / f"epoch-{epoch + 1}.safetensors"
         if checkpoint.exists():
             for name, value in load_file(checkpoint).items():
                 network.own[name].data = value
             continue
-        batches, total = _batches(lessons, cutter, random.Random(f"{seed} {epoch}")), 0.0
-        for step, (inputs, people, labels, places) in enumerate(batches, epoch * steps):
+        chance, total = random.Random(f"{seed} {epoch}"), 0.0
+        due = [games[at % len(games)] for at in range(epoch * each, (epoch + 1) * each)]
+        tasks: list[tuple[Tensor, ...] | Matching] = [*_batches(lessons, cutter, chance), *due]
+        for step, task in enumerate(chance.sample(tasks, len(tasks)), epoch * steps):
             done = (step + 1) / (steps * epochs)
             optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-            scores, pointers = network(*inputs)
-            loss = _missed(scores, labels) - SMOOTHING * scores[:, 0].log_softmax(-1).mean()
-            loss = loss + 0.5 * _missed(pointers.masked_fill(~people[:, None], -1e4), places)
+            if isinstance(task, Matching):
+                loss = _matched(network, task, cutter, chance)
+            else:
+                loss = _labelled(network, task)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1)

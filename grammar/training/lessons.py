@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grammar.cast.people import People
+from grammar.cast.scope import Scope
+from grammar.games.likeness import sentence
 from grammar.model.labels import AGAIN, ASIDE, DEEDS, LABELS, NAMED, NOTE, SLOTS
 from grammar.model.masking import Token, masked
 from grammar.parsing.tagged import Tagged
 from grammar.parsing.tagging import tag
-from grammar.training import corpus
+from grammar.training import corpus, scoring
 from grammar.training.corpus import Row, either, fits
 from rules.core import casting
 from rules.core.actions import Attempt
@@ -18,6 +20,7 @@ from rules.core.records import Json
 from rules.core.refusal import Refusal
 
 _STORY = ("stage", "journal", "narration", "scenery")  # other registers may be in character or not
+_NO_ROLL = {*LABELS} - {*DEEDS}
 _ROLL = ("kind", "skill", "move", "attribute", "maneuver")
 
 
@@ -34,6 +37,14 @@ class Lesson:
     slots: list[Slot]
 
 
+@dataclass(frozen=True)
+class Matching:
+    """A game's moves, and lines with the place of their move. One place further is talk."""
+
+    moves: list[list[Token]]
+    lines: list[tuple[list[Token], int]]
+
+
 def of_file(path: Path) -> list[Lesson]:
     lessons = []
     for row in corpus.rows(path):
@@ -42,11 +53,34 @@ def of_file(path: Path) -> list[Lesson]:
         except Refusal:
             continue
         tokens = masked(line, row.scope)
-        slots = [_slot(row, line, tokens, label) for label in row.expect[:SLOTS]]
+        slots = [_slot(row, line, tokens, label) for label in _settled(row)[:SLOTS]]
         if slots and slots[0].labels and not line.long:
             slots += [Slot([NOTE], [], [])] * (SLOTS - len(slots))
             lessons.append(Lesson(tokens, slots))
     return lessons
+
+
+def _settled(row: Row) -> list[Json]:
+    """Of several fair rolls it learns the rules' own, so that the judges quarrel only for cause."""
+    if any("meaning" in one or either(one["kind"])[0] in _NO_ROLL for one in row.expect):
+        return row.expect
+    ruled = scoring.read(row, None, "grammar")
+    read = scoring.fields(row, ruled)
+    if len(read) != len(row.expect) or not all(map(fits, read, row.expect)):
+        return row.expect
+    return [
+        label | {name: found[name] for name in (*_ROLL, "actor") if name in found}
+        for label, found in zip(row.expect, read, strict=True)
+    ]
+
+
+def of_game(game: Json, scope: Scope) -> Matching:
+    def tokens(text: str) -> list[Token]:
+        return masked(tag(text, scope), scope)
+
+    moves = [tokens(sentence(move["name"], move["when"])) for move in game["moves"]]
+    answers = [*(move["lines"] for move in game["moves"]), game["talk"]]
+    return Matching(moves, [(tokens(one), at) for at, some in enumerate(answers) for one in some])
 
 
 def _slot(row: Row, line: Tagged, tokens: list[Token], label: Json) -> Slot:

@@ -30,6 +30,8 @@ class Network(nn.Module):
             "labels.weight": torch.randn(len(LABELS), WIDTH) * 0.01,
             "labels.bias": torch.zeros(SLOTS, len(LABELS)),
             "pointers": torch.randn(SLOTS * 2, WIDTH) * 0.02,
+            "gist.pooling": torch.zeros(1, WIDTH),
+            "gist.weight": torch.zeros(WIDTH + 1, WIDTH),
         }
         for name in (f"encoder.layer.{n}.{part}" for n in range(LAYERS) for part in LINEAR):
             rows, columns = self.base[f"{name}.weight"].shape
@@ -88,8 +90,20 @@ class Network(nn.Module):
         for name, value in load_file(adapter).items():
             self.own[name].data = value.float() / (HINT_SCALE if name == "hints" else 1)
 
+    def gists(self, ids: Tensor, marks: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
+        """A vector that lies near that of the move which fits, and the score of no move at all."""
+        x, padding = self._encoded(ids, marks, hints)
+        pooled = ((self.own["gist.pooling"] @ x + padding).softmax(-1) @ x.transpose(1, 2))[:, 0]
+        turned = pooled @ self.own["gist.weight"].T
+        return functional.normalize(pooled + turned[:, 1:]), turned[:, 0]
+
     def forward(self, ids: Tensor, marks: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
         """Scores of each slot's labels, and of each piece as each slot's actor and target."""
+        own, (x, padding) = self.own, self._encoded(ids, marks, hints)
+        pooled = (own["pooling"] @ x + padding).softmax(-1) @ x.transpose(1, 2)
+        return pooled @ self._labels().T + own["labels.bias"], own["pointers"] @ x
+
+    def _encoded(self, ids: Tensor, marks: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
         base, own = self.base, self.own
         padding = (ids == 0) * -1e4
         x = base["embeddings.word_embeddings.weight"][ids] + own["marks"][marks]
@@ -100,6 +114,4 @@ class Network(nn.Module):
         with torch.autocast("cpu", enabled=self.halved):
             for layer in range(LAYERS):
                 x = self._layer(f"encoder.layer.{layer}", x, padding)
-        x = x.float().transpose(1, 2)
-        pooled = (own["pooling"] @ x + padding[:, None]).softmax(-1) @ x.transpose(1, 2)
-        return pooled @ self._labels().T + own["labels.bias"], own["pointers"] @ x
+        return x.float().transpose(1, 2), padding[:, None]

@@ -62,7 +62,7 @@ def open_line(row: Row, model: Model | None) -> Line | None:
         return None
 
 
-def read(row: Row, model: Model, judges: str = "both") -> Reading:
+def read(row: Row, model: Model | None, judges: str = "both") -> Reading:
     try:
         if judges == "model" and (line := open_line(row, model)):
             found = ranking.contenders(line, Reading())

@@ -102,11 +102,12 @@ def _rolls(game: Game) -> list[str]:
 
 
 def demo(game: Game) -> Demo:
-    template = next(iter(game.templates), "")
+    template = "moderate" * bool(game.templates)
     lines = (
         f"new pc Mr. Billingsley (he){_rated(game, 2, 1, 3, 1, 2)}",
         f"new pc Ines Calloway (she){_rated(game, 3, 2, 1, 2, 1)}",
         f"new {template} npc Ugly Lucy (she)".replace("  ", " "),
+        *["everyone has a harm track with 6 boxes"] * (not game.gauges),
         "new scene: The night ferry",
         "Fog lies on the estuary, and Ugly Lucy is sitting on a crate that knocks.",
     )

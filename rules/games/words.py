@@ -10,6 +10,7 @@ from rules.games.formulas import SKILL, STAT
 from rules.games.game import FOE, TEMPLATE, Game, Move
 
 MOVE = "move"
+STRENGTHS = ("weak", "moderate", "boss")  # stand for a game's first, middle and last template
 _ANY = Use(kind=MOVE, alone=MOVE)
 # Every deed is some move. Which one is settled by the moves' own sentences, afterwards.
 _DEEDS = (
@@ -97,7 +98,7 @@ def vocabulary(game: Game, purse: str, settings: tuple[str, ...]) -> Vocabulary:
         units=_units(game, purse),
         options=_options(game),
         trait_kinds=kinds | ({TEMPLATE: ()} if game.templates else {}),
-        templates={name: (phrase(name),) for name in game.templates},
+        templates={name: (phrase(name),) for name in (*game.templates, *STRENGTHS)},
         settings=settings,
         terms=(*map(phrase, game.topics), "move/moves"),
         cues=_cues(game),

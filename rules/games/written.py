@@ -246,11 +246,16 @@ class Written(System):
     def spell_out(self, character: Character, change: Change) -> Sequence[Change]:
         if change.op != "template":
             return [change]
-        numbers = self.game.templates.get(change.name, {}).items()
+        own, name = list(self.game.templates), change.name
+        if not own:
+            return []
+        if name not in own:
+            name = own[(len(own) - 1) * words.STRENGTHS.index(name) // 2]
+        numbers = self.game.templates[name].items()
         return [
             *(Change("lose", trait=old) for old in character.all_of(TEMPLATE)),
-            Change("gain", trait=Trait(TEMPLATE, change.name)),
-            *(Change("number", name, value) for name, value in numbers),
+            Change("gain", trait=Trait(TEMPLATE, name)),
+            *(Change("number", key, value) for key, value in numbers),
         ]
 
     def admit_number(self, play: Play, name: str, value: int) -> None:
