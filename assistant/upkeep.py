@@ -9,6 +9,7 @@ from assistant import campaigns
 from assistant.audience.view import local_date
 from assistant.campaigns import Failure
 from assistant.imports import files, notes
+from assistant.imports.games import is_a_game
 from assistant.table import Table, views
 from assistant.table.pending import Pending
 from assistant.text import harmless, read_file
@@ -44,6 +45,9 @@ def bring_in(
     content = "" if prep else read_file(file)
     named = re.search(r"(?im)^\s*system\s*[=:]\s*\W?(\w+)", content)
     fresh = not campaigns.path_of(campaign).exists()
+    if fresh and file.suffix.lower() == ".toml" and is_a_game(content):
+        with Table(campaign, system=str(file)) as table:
+            return f"Started a campaign of {harmless(table.system.title)}: {table.path}."
     with Table(campaign, system=named[1].lower() if named and fresh else None) as table:
         try:
             reply = table.bring_in(file, force=force or prep)

@@ -23,7 +23,7 @@ PLANTED = {
         "Ines punches Lucy with Ulmerak Blood",
         "Ines punches Lucy",
     ],
-    "thlennod": ["Ines has item thlennod ring", "Ines gives the thlennod ring to Billingsley"],
+    "ghennod": ["Ines has item ghennod ring", "Ines gives the ghennod ring to Billingsley"],
     "Oskváld": ["new npc Oskváld", "Oskvald punches Ines", "The oskvalds gather.", "Oskv waits."],
     "Nyxelle": ["Ines is also called Nyxelle", "Nyxelle rolls Deceit"],
     "grimsel": ["The grimsel is a fake.", "Ines rolls Perception"],
@@ -114,13 +114,13 @@ def test_a_correction_inherits_secrecy(demo):
     [
         ("new thread: the well is poisoned", "poisoned", "reveal the well thread"),
         ("Ines has flaw Possessed 2", "Possessed", "Ines's Possessed flaw is no longer secret"),
-        ("new npc Quillon", "Quillon", "reveal Quillon"),
+        ("new npc Quillon", "Quillon", "reveal Quillon; Quillon bows."),
         ("new clock: eclipse, 4", "eclipse", "that was public"),
     ],
 )
 def test_a_record_can_be_revealed(demo, made, word, shown):
     table = demo()
-    table.say(made, "that was secret", *["Quillon waits."] * (word == "Quillon"))
+    table.say(made, "that was secret")
     assert word not in seen(table, gm=False)
-    table.say(shown)
+    table.say(*shown.split("; "))
     assert word in seen(table, gm=False)

@@ -47,7 +47,7 @@ def actions(system: System, state: State, file: Path, *, force: bool) -> list[Ac
     data = toml.read(content)
     if any(key.lower() in ("character", "characters") for key in data):
         return sheets.read(system, state, data, force=force)
-    if games.is_a_game(data):
+    if games.is_a_game(content):
         game = games.of(content)
         if (game.name, game.title) != (system.name, system.title):
             raise Refusal(f"It is the game {game.title}, and this campaign plays {system.title}.")

@@ -6,7 +6,6 @@ from typing import Any
 from assistant import campaigns, text
 from assistant.imports import toml
 from grammar.games import catalogue, definition
-from rules.core.records import Json
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.system import System
@@ -17,8 +16,8 @@ LARGEST, DEEPEST = 200_000, 10
 _PARTS = {"rolls", "moves", "stats", "skills", "tracks", "resources"}
 
 
-def is_a_game(data: Json) -> bool:
-    keys = {key.lower() for key in data}
+def is_a_game(content: str) -> bool:
+    keys = {key.lower() for key in toml.read(content)}
     return "name" in keys and bool(keys & _PARTS)
 
 
@@ -42,8 +41,10 @@ def of(content: str) -> Written:
 
 def find(said: str) -> System:
     """What --system asks for."""
+    if said == NAME:
+        raise Refusal("Start the campaign first, with --system and its game's name or file.")
     if not said.lower().endswith(".toml"):
-        return catalogue.find(said if said != NAME else "")
+        return catalogue.find(said)
     path: Path = campaigns.expanded(said)
     try:
         return of(text.read_file(path))

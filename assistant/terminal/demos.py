@@ -1,7 +1,7 @@
 """The demo: a campaign like any other, which begins with a cast and a scene."""
 
+import re
 from itertools import count
-from pathlib import Path
 
 from assistant import campaigns
 from assistant.campaigns import Failure
@@ -15,7 +15,9 @@ def open_demo(
     system: str | None, seed: int | None, *, solo: bool, fresh: bool
 ) -> tuple[Table, list[Told]]:
     system = system or systems.DEFAULT
-    rules, called = games.find(system), [Path(system).stem] * (system != systems.DEFAULT)
+    rules, from_a_file = games.find(system), system.lower().endswith(".toml")
+    called = re.findall(r"\w+", rules.title.lower())[:4] if from_a_file else [system]
+    called *= system != systems.DEFAULT
     stem = "-".join(["demo", *called, *["solo"] * solo])
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     name = next(name for name in names if not (fresh and campaigns.path_of(name).exists()))

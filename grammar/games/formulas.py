@@ -44,7 +44,8 @@ def formula(entry: Entry, names: Collection[str], *, rolled: bool = False) -> Fo
 
     def named(word: str) -> dice.Sum:
         if word not in tokens:
-            raise Refusal(f"“{word}” is no name that can be used here. {nearest(word, spelled)}")
+            known = [one.lstrip("@") for one in spelled.values()]
+            raise Refusal(f"“{word}” is no name that can be used here. {nearest(word, known)}")
         return (Piece(NAME, label=tokens[word]),)
 
     try:

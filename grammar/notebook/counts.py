@@ -129,7 +129,8 @@ def _tally(node: Node, line: Line) -> Found:
     verb, amounts = node.value("MOVES"), node.nodes("amount")
     sign = -1 if verb in ("spends", "uses") else 1
     if node.span("PORTION") and (sign > 0 or _the_one(amounts[0], line)):
-        return _handled(_text(amounts[0], line), node, line)
+        only_used = verb == "uses" or line.tagged.words[amounts[0].start - 1].among("use")
+        return not only_used and _handled(_text(amounts[0], line), node, line)
     # "fires an arrow at Pike" is an attack, and "takes a coin from Pike" a theft.
     if verb in ("uses", "finds") and any(
         s.start > amounts[0].start for s in line.tagged.spans("NAME", "PRONOUN")

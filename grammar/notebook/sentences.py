@@ -1,12 +1,14 @@
 """Parsing a line as one of the notebook's sentences, and handing it to its reader."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from grammar.line import Found, Line
 from grammar.notebook import conditions, counts, habits, lore, retelling
 from grammar.parsing.earley import Node, Span, parser
 from grammar.parsing.tagged import Tagged
+from grammar.reading import Unclear
 from grammar.text.lexicon import lexicon
 from grammar.text.patterns import Phrases
 from grammar.text.words import keys
@@ -87,7 +89,21 @@ def read(line: Line) -> Found:
         line.asking.asked and node.name not in ("listing", "found", "describe", "jot", "retell")
     ):
         return None
-    return _READERS[node.name](node, line)
+    return _asking_only_for_cause(node, line)
+
+
+def _asking_only_for_cause(node: Node, line: Line) -> Found:
+    """Who is meant is worth a question only if an answer would make it one of these sentences."""
+    try:
+        return _READERS[node.name](node, line)
+    except Unclear as unclear:
+        asked = unclear.question
+        hints = ({**line.hints, asked.about: value} for _, value in asked.options[:1])
+        if not asked.options or any(
+            _asking_only_for_cause(node, replace(line, hints=one)) for one in hints
+        ):
+            raise
+        return None
 
 
 def _ends_the_session(tagged: Tagged) -> bool:
