@@ -132,8 +132,9 @@ class Row:
 @dataclass(frozen=True)
 class RandomTable:
     name: str
-    dice: str  # "1d6", "2d6" or "d66"
+    dice: str  # "1d6", "2d6+1" or "4dF"; with no count they are digits, as in "d66" or "d468"
     rows: tuple[Row, ...]
+    source: str = ""  # whose it is, where its file says
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from rules.core.dice import Pool, Throw
 from rules.core.events import Event
-from rules.core.notation import Piece
+from rules.core.notation import FATE, Piece
 from rules.core.play import Play
 from rules.core.refusal import Refusal
 from rules.core.state import State
@@ -51,11 +52,25 @@ def _linked(shelf: Shelf, found: re.Match[str]) -> RandomTable | None:
     return next((table for table in shelf.tables if _key(table.name) == _key(name)), None)
 
 
+def _digits(dice: str) -> list[int]:
+    """The sides of each die, where they are read as digits."""
+    return [int(digit) for digit in dice[1:]] if dice[0] == "d" else []
+
+
+def _pool(dice: str) -> tuple[Piece, int]:
+    found = re.fullmatch(r"(\d+)d(\d+|F)([-+]\d+)?", dice)
+    assert found
+    fate = found[2] == FATE
+    return Piece(FATE if fate else "d", int(found[1]), 0 if fate else int(found[2])), int(
+        found[3] or 0
+    )
+
+
 def results(dice: str) -> list[int]:
-    if dice == "d66":
-        return [tens * 10 + ones for tens in range(1, 7) for ones in range(1, 7)]
-    count, sides = map(int, dice.split("d"))
-    return list(range(count, count * sides + 1))
+    if sides := _digits(dice):
+        return [int("".join(map(str, one))) for one in product(*(range(1, n + 1) for n in sides))]
+    pool, added = _pool(dice)
+    return list(range(pool.count * pool.faces[0] + added, pool.count * pool.faces[-1] + added + 1))
 
 
 def _ranges(numbers: Sequence[int]) -> str:
@@ -187,11 +202,14 @@ class _Rolling:
     def _throw(self, table: RandomTable) -> Throw:
         dice = self.play.dice
         dice.kept = {}
-        if table.dice != "d66":
-            count, sides = map(int, table.dice.split("d"))
-            return dice.throw("table", Pool.of(count, sides))
-        tens, ones = dice.face(6), dice.face(6)
-        return Throw("table", "1d66", tens * 10 + ones, (tens * 10 + ones,))
+        if sides := _digits(table.dice):
+            total = int("".join(str(dice.face(one)) for one in sides))
+            return Throw("table", f"1{table.dice}", total, (total,))
+        pool, added = _pool(table.dice)
+        thrown = dice.throw("table", Pool.of(pool.count, len(pool.faces)))
+        shift = pool.faces[0] - 1
+        total = thrown.total + shift * pool.count + added
+        return Throw("table", table.dice, total, tuple(face + shift for face in thrown.faces))
 
     def roll(self, table: RandomTable, within: tuple[str, ...]) -> str:
         self.rolls += 1
