@@ -13,7 +13,7 @@ from grammar.line import Found, Line
 from grammar.model import ranking
 from grammar.model.opinion import Model
 from grammar.notebook import recalling, sentences, stakes
-from grammar.orders import closings, denials, fragments, prefixes, secrecy, solo
+from grammar.orders import adventure, closings, denials, fragments, prefixes, secrecy, solo
 from grammar.parsing.tagging import tag
 from grammar.reading import Hints, Reading, Unclear
 from grammar.sheets import documented, newcomers, sheet_lines
@@ -40,6 +40,7 @@ CLOSED: tuple[Stage, ...] = (
     short_replies.numbered,
     short_replies.named,
     strikes.read,
+    adventure.read,
     lambda line: solo.read(line.tagged, line.people),
     lambda line: fragments.read(line.tagged, line.people),
     closings.scene,
@@ -73,7 +74,8 @@ def read(
     if reading := closed(line):
         return _finished(line, reading)
     ruled = by_rules(line)
-    return _finished(line, picking.settled(line, ruled, ranking.choose(line, ruled)))
+    chosen = picking.settled(line, ruled, ranking.choose(line, ruled))
+    return _finished(line, adventure.fled(line, chosen))
 
 
 def closed(line: Line) -> Reading | None:

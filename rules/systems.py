@@ -6,7 +6,14 @@ from importlib.resources import files
 from rules.core.system import System
 
 DEFAULT = "qd"
-_SHARED = ("solo.director", "solo.oracle", "solo.tables", "notebook.counters", "notebook.prep")
+_SHARED = (
+    "solo.director",
+    "solo.inventing",
+    "solo.oracle",
+    "solo.tables",
+    "notebook.counters",
+    "notebook.prep",
+)
 
 
 def names() -> list[str]:

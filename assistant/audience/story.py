@@ -10,10 +10,11 @@ from rules.notebook.counters import Count
 from rules.notebook.habits import Prefer, Unoffer
 from rules.notebook.prep import Prepare
 from rules.notebook.world import Amend, Establish
+from rules.solo.inventing import Invent, Retain
 from rules.solo.tables import Shelve
 
 _WORDED = Attempt | Adjust | Afflict | Choose | Compel | Correct | Count | Cure
-_HOUSEKEEPING = Adopt | HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer
+_HOUSEKEEPING = Adopt | HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer | Retain
 
 
 def has_words(action: Action) -> bool:
@@ -48,6 +49,8 @@ def is_backstage(step: Step, state: State) -> bool:
                 if one.pc
                 else not (moves and one.played and not one.retired)
             )
+        case Invent():
+            return state.house.settings.get("solo") != "on"
         case Turn(what="next"):
             return _only_passes(step)
     return isinstance(step.action, _HOUSEKEEPING) or step.action == Scene("end_session")

@@ -14,6 +14,8 @@ from rules.core.edits import Create, Edit
 from rules.core.refusal import Refusal
 from rules.core.system import Procedure, System
 from rules.core.telling import Told
+from rules.solo.decks import genre_of
+from rules.solo.inventing import WHICH_GENRE
 from saves.ledger import Ledger
 
 _ONWARD = ("", "next", "done", "skip", "no", "none", "no more", "that's it", "that's all")
@@ -85,6 +87,8 @@ def ask(system: System, ledger: Ledger, guide: Pending, reply: Reply) -> Reply:
                 reply.lines.append(
                     Told("offer", "Say “opening situation” to begin, or “new scene:” and your own.")
                 )
+                if not genre_of(state):
+                    reply.lines.insert(-1, Told("question", WHICH_GENRE))
         return replace(reply, lines=reply.lines or [Told("remark", "Stopped.")])
     text = (
         f"{steps[guide.step].question} “next” goes on."

@@ -10,6 +10,7 @@ from grammar.text.lexicon import lexicon
 from grammar.text.words import Word, keys, split
 from rules.core.actions import Action, Show
 from rules.core.story import Clock, Thread
+from rules.solo.endings import Finale
 from rules.solo.npcs import Conjure
 from rules.solo.oracle import Inspire
 from rules.solo.surprises import Prompt, SetTension
@@ -18,6 +19,7 @@ from rules.solo.threads import ClockMove, ThreadMove
 
 _OPENERS = {"SOLO", "CONJURE", "TENSION", "ROLL_ON", "THREAD", "CLOCK"}
 _JARGON = ("tick", "advance", "progress", "resolve", "untick", "reopen", "make")
+_FILLING = {"now", "finally", "some", "another"}
 _BEFORE_A_NAME = ("is", "about", "for", "called", "named", "to", "on")
 _AFTER_A_NAME = ("with", "of", "at")
 
@@ -107,8 +109,16 @@ class _Plot:
         if what == "advance" and self._backwards(found.name):
             what = "rewind"
         if isinstance(found, Thread):
-            return ThreadMove(what, found.name) if what in ("close", "advance", "reopen") else None
-        return self._ticked(what, found)
+            return self._moved("finale" if verbs[0].value == "finale" else what, found)
+        return None if what == "finale" else self._ticked(what, found)
+
+    def _moved(self, what: str, thread: Thread) -> Action | None:
+        if what == "finale":
+            return None if thread.kind else Finale(thread.name)  # a game has its own move for it
+        if what in ("advance", "rewind"):
+            marks = next(iter(self.numbers), 1)
+            return ThreadMove("advance", thread.name, marks=marks if what == "advance" else -marks)
+        return ThreadMove(what, thread.name) if what in ("close", "reopen") else None
 
     def _ticked(self, what: str, clock: Clock) -> Action:
         if what == "fill":
@@ -173,9 +183,19 @@ class _Plot:
         ]
         return [one for one in among if one.open != reopening]
 
+    def _is_jargon(self, said: int, fitting: Sequence[Thread | Clock]) -> bool:
+        """Whether the verb alone shows that a thread or clock is meant."""
+        if not self.verb:
+            return False
+        verb = self.tagged.words[self.verb.start : self.verb.end + 1]
+        if self.verb.value == "finale":
+            whole = any(said == len(_telling(split(one.name))) for one in fitting)
+            return whole or verb[0].key != "try"
+        return verb[0].among(*_JARGON) or any(word.key == "progress" for word in verb)
+
     def _meant(self) -> Thread | Clock | None:
         said = _telling([self.tagged.words[node.start] for node in self.node.nodes("said")])
-        said = [word for word in said if not word & {"now", "finally", "some", "another"}]
+        said = [word for word in said if not word & _FILLING]
         kinds = {one.kind for one in self.people.state.story.threads}
         said = [word for word in said if not word & kinds]
         fitting = [
@@ -183,9 +203,7 @@ class _Plot:
             for one in self._candidates()
             if all(any(word & part for part in _telling(split(one.name))) for word in said)
         ]
-        verb = self.tagged.words[self.verb.start : self.verb.end + 1] if self.verb else ()
-        jargon = verb and (verb[0].among(*_JARGON) or any(w.key == "progress" for w in verb))
-        if not (self.noun or (said and jargon)):
+        if not (self.noun or (said and self._is_jargon(len(said), fitting))):
             return None
         if len(fitting) > 1 and "plot" not in self.people.hints:
             options = tuple((one.name, one.name) for one in fitting[:MOST_OPTIONS])

@@ -36,6 +36,7 @@ class Setting:
 
 
 PHRASINGS = "phrasings"
+GENRES = ("fantasy", "modern", "horror", "science fiction", "pulp", "western")
 COMMON_SETTINGS = {
     "roll less": Setting(
         "off", "Roll only for an attack, a named skill or difficulty, or “tries”", ("on", "off")
@@ -45,6 +46,7 @@ COMMON_SETTINGS = {
     ),
     "prep": Setting("off", "Keep everything that is typed from the players", ("on", "off")),
     "solo": Setting("off", "The assistant takes the GM's chair", ("on", "off")),
+    "genre": Setting("any", "What is invented fits this", ("any", *GENRES)),
     "real dice": Setting("off", "Say what to throw, and wait for the result", ("on", "off")),
 }
 

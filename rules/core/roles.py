@@ -202,6 +202,12 @@ class Answers(ABC):
 class Enemies:
     """What solo play asks of a system."""
 
+    genre = "fantasy"  # until the campaign has said
+
+    def reacts(self, attempt: Attempt) -> bool:
+        """Whether a roll only answers another's deed, and so takes no turn."""
+        return attempt.kind == "defend"
+
     def npc_sheet(self, state: State, strength: str | None, dice: Dice) -> Sequence[Change]:
         """A legal sheet. `strength` is one of the vocabulary's templates."""
         return [Change("template", strength)] if strength else []

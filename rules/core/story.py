@@ -13,7 +13,7 @@ class Thread:
     name: str
     open: bool = True
     progress: int = 0
-    # A game can give it a track, which one mark of progress fills by `step` ticks.
+    # Its track, which one mark of progress fills by `step` ticks.
     kind: str = ""
     rank: str = ""
     step: int = 1
@@ -30,7 +30,9 @@ class Thread:
 
     def __str__(self) -> str:
         state = f"progress {self.progress}" if self.progress else ""
-        if self.boxes:
+        if self.boxes and self.ticks == 1:
+            state = f"{self.rank}, progress {self.progress} of {self.boxes}"
+        elif self.boxes:
             part = f" and {self.progress % self.ticks}/{self.ticks}"
             state = f"{self.rank}, {self.filled}{part * bool(self.progress % self.ticks)}"
             state += f" of {self.boxes} boxes"
@@ -59,6 +61,13 @@ class Dropped:
 
 
 @dataclass(frozen=True)
+class Invention:
+    what: str
+    name: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
 class Story:
     threads: tuple[Thread, ...] = ()
     clocks: tuple[Clock, ...] = ()
@@ -69,6 +78,7 @@ class Story:
     drawn: dict[str, int] = field(default_factory=dict)  # how far each deck of ideas is dealt
     purse: dict[str, int] = field(default_factory=dict)  # the party's own counters
     dropped: tuple[Dropped, ...] = ()
+    invented: Invention | None = None  # the last, until it is kept
 
 
 LoreKind = Literal["place", "faction", "clue", "item", "note", "character"]

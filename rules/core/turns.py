@@ -141,6 +141,11 @@ def reorder(play: Play, what: str, who: Who, beside: Who | None = None) -> None:
         play.emit(Reordered(what, who, beside))
 
 
+def acts_again(step: str) -> str:
+    """The mark of a roll that does not end its maker's turn."""
+    return f"again after {step}"
+
+
 def take(play: Play, turn: Turn) -> None:
     if turn.what == "order":
         return set_order(play, turn.who)

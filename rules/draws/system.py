@@ -44,6 +44,7 @@ class Draws(System):
     name = "draws"
     title = "Ask Again Later"
     credit = "The attribute and skill draws of the LARP Ask Again Later (askagainlater.com)"
+    genre = "horror"
     purse = WILLPOWER
     growing = (WILLPOWER,)
     fragment = files("rules.draws").joinpath("fragment.lark").read_text("utf-8")

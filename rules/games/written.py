@@ -25,6 +25,7 @@ from rules.games.formulas import SKILL, STAT
 from rules.games.game import FOE, TEMPLATE, Game, Move
 from rules.notebook.conditions import Afflict
 from rules.solo.tables import Shelve
+from rules.solo.threads import ThreadMove
 
 NAME, MOST_STAT = "game", 1000
 
@@ -146,6 +147,10 @@ class Written(System):
         if isinstance(action, Afflict) and (own := self.game.conditions.get(action.name)):
             modifier, for_scene = action.modifier or own.modifier, action.for_scene or own.for_scene
             action = replace(action, modifier=modifier, for_scene=for_scene)
+        if isinstance(action, ThreadMove) and action.what == "open" and self.game.progress.ranks:
+            progress = self.game.progress
+            vow = progress.thread(action.name, progress.kinds[0], None)
+            action = action if action.opened and action.opened.kind else replace(action, opened=vow)
         super().resolve(play, action)
         if isinstance(action, Scene) and action.what in ("start", "end"):
             self._refill(play, "scene")
@@ -204,6 +209,9 @@ class Written(System):
                     )
                 elif new.left < old.left and when == "scene":
                     play.emit(TrackMoved(one.who, name, new.left - old.left))
+
+    def reacts(self, attempt: Attempt) -> bool:
+        return self.game.move(attempt.move).defends
 
     def npc_sheet(self, state: State, strength: str | None, dice: Dice) -> Sequence[Change]:
         return super().npc_sheet(state, strength or next(iter(self.game.templates), None), dice)

@@ -16,7 +16,7 @@ from rules.moves import book, hits, results
 from rules.moves.book import BRACE, DATA, EXPERIENCE, HITS, OPPOSED, OUTCOMES, SHOOT
 
 _TONES: tuple[Tone, ...] = ("bad", "mixed", "good")
-_REACTIONS = (BRACE, "Parry", "Block", "Protect Someone", "Barrier")
+REACTIONS = (BRACE, "Parry", "Block", "Protect Someone", "Barrier")
 
 
 @dataclass
@@ -177,7 +177,7 @@ def resolve(play: Play, attempt: Attempt) -> None:
         results.inflict(play, attempt)
         return
     setup = set_up(play.state, attempt)
-    if attempt.move not in _REACTIONS and attempt.kind != "defend":
+    if attempt.move not in REACTIONS and attempt.kind != "defend":
         play.emit(OffersLapsed(who))
     if attempt.figures and "d20" not in play.dice.kept:
         if len(attempt.figures) != len(setup.pool.sides) + bool(setup.against):

@@ -57,6 +57,7 @@ class Moves(System):
     name = "moves"
     title = "The moves game"
     credit = "The d20 moves game (author unknown), which descends from Monster of the Week"
+    genre = "modern"
     purse = EXPERIENCE
     shows_resizing = False
     own_numbers = (book.BUILD,)
@@ -151,6 +152,9 @@ class Moves(System):
     def help_up(self, play: Play, who: Who) -> None:
         if (left := play[who].tracks[HITS].left) < 1:
             play.emit(hits.Hits(who, HITS, 1 - left))
+
+    def reacts(self, attempt: Attempt) -> bool:
+        return attempt.kind == "defend" or attempt.move in rolling.REACTIONS
 
     def npc_sheet(self, state: State, strength: str | None, dice: Dice) -> Sequence[Change]:
         strength = strength or "ordinary"

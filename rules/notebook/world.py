@@ -118,7 +118,10 @@ class Establish(Procedure, tag="establish"):
         lore = Lore(next_id(play.state), self.kind, self.name, self.description)
         about = f" · {self.description}" * bool(self.description)
         play.emit(Recorded(lore, f"New {self.kind}: {self.name}{about}", new=True))
-        play.remark("Players learn its name once it is played, and the rest if you “reveal” it.")
+        if system.setting(play.state, "solo") == "off":
+            play.remark(
+                "Players learn its name once it is played, and the rest if you “reveal” it."
+            )
 
 
 @dataclass(frozen=True)

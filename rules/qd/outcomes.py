@@ -7,6 +7,7 @@ from rules.core.actions import Choice
 from rules.core.dice import Pool
 from rules.core.events import Consulted, Event
 from rules.core.play import Play
+from rules.core.scenes import Marked
 from rules.core.sheet_events import Damaged, TrackMoved
 from rules.qd import abilities, banked, book, maneuvers, points
 from rules.qd.book import BOOK, HARM, STRESS, SUCCESSES
@@ -104,6 +105,8 @@ def carry_out(play: Play, contest: Contest, verdict: Verdict) -> None:
             _extra(play, contest, "goody")
         case "awesomeness", 4 if attempt.chosen("bonus_action"):
             turns.reorder(play, "extra", who)
+        case "awesomeness", 4 if play.state.house.settings.get("solo") == "on":
+            play.emit(Marked(turns.acts_again(play.step)))
         case "awesomeness", 4 if play.state.stage.turns:
             play.offer(who, "bonus_action", "take the bonus action")
         case "awesomeness", 5:

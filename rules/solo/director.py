@@ -14,9 +14,10 @@ from rules.core.scenes import Marked
 from rules.core.sheet_events import Damaged, Described
 from rules.core.state import State
 from rules.core.system import System
+from rules.core.turns import acts_again
 from rules.notebook import resolving
-from rules.solo import surprises
-from rules.solo.decks import hero, idea
+from rules.solo import endings, fighting, surprises
+from rules.solo.decks import idea
 from rules.solo.threads import ClockMoved
 
 MOST_TURNS = 60
@@ -70,6 +71,7 @@ def _scene(system: System, play: Play, scene: Scene) -> None:
             play.emit(Described(who, flags={"present": True, "played": True}))
         if play.state.stage.scene > 1:
             surprises.open_scene(play)
+            endings.meanwhile(play)
 
 
 def _respond(system: System, play: Play, action: Action) -> None:
@@ -85,9 +87,10 @@ def _respond(system: System, play: Play, action: Action) -> None:
             play.emit(surprises.Fared(-BADLY_HURT))
         if main and main.who and play[main.who].pc:
             surprises.after_roll(system, play, action, main.who, main.tone)
+            if fighting.FLEEING in action.manners and main.tone != "bad" and play.state.stage.turns:
+                fighting.Depart().run(system, play)
     elif any(isinstance(event, ClockMoved) and event.full for event in play.events):
-        play.remark("What it counted towards happens now.")
-        surprises.suggest(play, "And with it", idea(play, "event"))
+        surprises.strike(play)
 
 
 class Director:
@@ -103,11 +106,8 @@ class Director:
         moves_on = acted = False
         for action in actions:
             waiting = self._npc_up() is not None
-            own = (
-                isinstance(action, Attempt)
-                and self.now()[action.actor].pc
-                and action.kind != "defend"
-            )
+            acts = isinstance(action, Attempt) and not self.system.reacts(action)
+            own = acts and self.now()[action.people()[0]].pc
             if waiting and action == Turn("next"):
                 yield from self._npc_turns(patient=True, at_once=True)
                 continue
@@ -116,9 +116,10 @@ class Director:
                 if self.now()[action.people()[0]].out:
                     return
             offers, acted = self.now().stage.offers, acted or own
+            extras = len(turns.extra) if (turns := self.now().stage.turns) else 0
             yield self.system.pressed(self.now(), action) if isinstance(action, Attempt) else action
             if isinstance(action, Attempt):
-                yield from self._after_attempt(action, own=own)
+                yield from self._after_attempt(action, extras, own=own)
             moves_on |= isinstance(
                 action, Attempt | Choose | Turn | Adjust | Edit
             ) or action == Scene("fight")
@@ -126,7 +127,8 @@ class Director:
         if moves_on:
             yield from self._npc_turns(patient=True)
 
-    def _after_attempt(self, attempt: Attempt, *, own: bool) -> Iterator[Action]:
+    def _after_attempt(self, attempt: Attempt, extras: int, *, own: bool) -> Iterator[Action]:
+        """`extras` is how many extra turns were owed before it."""
         state = self.now()
         if attempt.kind == "attack" and attempt.target and not state.stage.turns:
             fighters = self._fighters(attempt.actor, attempt.target)
@@ -135,6 +137,9 @@ class Director:
                     "order", (attempt.actor, *(who for who in fighters if who != attempt.actor))
                 )
         turns = self.now().stage.turns
+        again = acts_again(state.talk.deeds[0].step) in state.stage.marks
+        if self.system.reacts(attempt) or again or (turns and len(turns.extra) > extras):
+            return  # a reaction is no turn, and a bonus action comes before anyone else's
         if turns and turns.whose == attempt.actor and not self._over():
             yield Turn("next")
         elif own and not turns and (compel := self._compel(attempt.actor)):
@@ -208,36 +213,16 @@ class Director:
                 return
             if not (npc := self._npc_up()):
                 return
-            foes = [one for one in self._standing() if one.ally != npc.ally]
-            if (
-                foes
-                and npc.standing
-                and (
-                    action := self.system.npc_turn(
-                        self.now(), npc, self._target(npc, foes), self.dice
-                    )
-                )
-            ):
-                yield (
-                    self.system.pressed(self.now(), action)
-                    if isinstance(action, Attempt)
-                    else action
-                )
-            if not self._over():
+            yield from self._npc_turn(npc) if npc.standing else ()
+            if not self._over() and self.now()[npc.who].present:
                 yield Turn("next")
 
-    def _target(self, npc: Character, foes: Sequence[Character]) -> Character:
-        """Whoever last went for them, or else whoever is nearest to dropping."""
-        state = self.now()
-        for deed in state.talk.deeds:
-            pair = deed.action.people()
-            if pair[1:] == [npc.who] and state[pair[0]] in foes:
-                return state[pair[0]]
-        me = hero(state)
-        return min(
-            foes,
-            key=lambda one: (
-                sum(t.left for t in self.system.gauges(one).values() if t.vital),
-                one != me,
-            ),
-        )
+    def _npc_turn(self, npc: Character) -> Iterator[Action]:
+        system, state, dice = self.system, self.now(), self.dice
+        foes = [one for one in self._standing() if one.ally != npc.ally]
+        if fighting.loses_heart(system, state, npc, dice):
+            yield fighting.GiveUp(npc.who, flees=dice.face(2) == 1)
+        elif (foe := fighting.target(state, npc, foes, dice)) and (
+            action := system.npc_turn(state, npc, foe, dice)
+        ):
+            yield system.pressed(state, action) if isinstance(action, Attempt) else action

@@ -11,12 +11,12 @@ from rules.core.play import Play
 from rules.core.refusal import Refusal
 from rules.core.scenes import SceneEnded, SceneStarted
 from rules.core.state import State
-from rules.core.story import Thread
 from rules.core.system import Procedure, System
 from rules.core.telling import Told, Tone
-from rules.solo.decks import deal, decks, idea, tied_idea
+from rules.solo.decks import deal, decks, genre_of, idea, tied_idea
+from rules.solo.inventing import WHICH_GENRE
 from rules.solo.npcs import conjure
-from rules.solo.threads import ThreadMoved
+from rules.solo.threads import ThreadMove
 
 CALMEST, TENSEST = 1, 6
 ALTERED_FROM, INTERRUPTED_FROM = 11, 14
@@ -92,6 +92,12 @@ def _deck(system: System, state: State, attempt: Attempt, general: str) -> str:
     return own if rounds[0] <= rounds[1] else general
 
 
+def strike(play: Play) -> None:
+    """A clock is full."""
+    play.remark("What it counted towards happens now.")
+    suggest(play, "And with it", idea(play, "event"))
+
+
 def after_a_fight(play: Play) -> None:
     """With nobody else at the table, defeat must lead somewhere."""
     party = play.state.party()
@@ -154,6 +160,10 @@ class Prompt(Procedure, tag="prompt"):
             play.emit(SceneEnded(system.refilled_by_a_scene))
             play.emit(SceneStarted(f"The {deal(play, 'mood')} {deal(play, 'place')}"))
             who = conjure(system, play, None)
-            situation, _, goal = idea(play, "opening", npc=who.name).partition(" > ")
+            genre = genre_of(play.state)
+            opening = idea(play, "start" if genre else "opening", npc=who.name)
+            situation, _, goal = opening.partition(" > ")
             suggest(play, "It begins", situation)
-            play.emit(ThreadMoved("open", Thread(goal)))
+            ThreadMove("open", goal).run(system, play)
+            if not genre:
+                play.remark(WHICH_GENRE)

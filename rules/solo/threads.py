@@ -13,7 +13,12 @@ from rules.core.system import Procedure, System
 from rules.core.telling import Told
 
 USUAL_SEGMENTS, MOST_SEGMENTS, LONGEST_TITLE = 6, 100, 200
+RANKS, USUAL_RANK = {"minor": 4, "major": 8, "epic": 12}, "major"  # with their boxes
 T = TypeVar("T", bound=Thread | Clock)
+
+
+def ranked(name: str, rank: str = USUAL_RANK) -> Thread:
+    return Thread(name, rank=rank, boxes=RANKS[rank])
 
 
 def _named(among: tuple[T, ...], name: str) -> T | None:
@@ -55,9 +60,8 @@ class ThreadMoved(Event, tag="solo.thread"):
         return replace(state, story=replace(state.story, threads=threads))
 
     def tell(self) -> Iterator[Told]:
-        verb = {"close": "closed", "advance": "advanced", "reopen": "reopened"}.get(
-            self.what, "opened"
-        )
+        moved = "advanced" if self.marks > 0 else "set back"
+        verb = {"close": "closed", "advance": moved, "reopen": "reopened"}.get(self.what, "opened")
         yield Told(
             "change", f"Thread {verb}: {self.thread if self.thread.open else self.thread.name}"
         )
@@ -104,12 +108,21 @@ class ClockMoved(Event, tag="solo.clock"):
 class ThreadMove(Procedure, tag="thread"):
     what: str  # open, advance, close or reopen
     name: str
-    opened: Thread | None = None  # where it has a track
+    opened: Thread | None = None  # where its rank is stated
+    marks: int = 1
 
     def run(self, system: System, play: Play) -> None:
         if self.what == "open":
             _check_new(play.state.story.threads, self.name, "thread")
-        play.emit(ThreadMoved(self.what, self.opened or Thread(self.name)))
+        own = self.opened or (ranked if self.what == "open" else Thread)(self.name)
+        thread = play.emit(ThreadMoved(self.what, own, self.marks)).thread
+        if (
+            self.what == "advance"
+            and thread.boxes
+            and thread.filled == thread.boxes
+            and not thread.kind
+        ):
+            play.remark(f"It is ready. “try to finish {thread.name}” cannot fail now.")
 
 
 @dataclass(frozen=True)
