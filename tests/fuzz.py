@@ -14,15 +14,17 @@ with atheris.instrument_imports(include=["assistant", "grammar", "rules", "saves
     from assistant.audience.view import Options
     from assistant.campaigns import Failure
     from assistant.exports import files
+    from grammar.games import catalogue
     from rules import systems
     from tests.conftest import demo_at
     from tests.test_dice import PARTS
 
 FOLDER = Path(tempfile.mkdtemp())
-TABLES = [demo_at(FOLDER / f"{name}.db", name) for name in systems.names()]
+TABLES = [demo_at(FOLDER / f"{name}.db", name) for name in (*catalogue.shipped(), *systems.names())]
 FILES = {
     ".toml": "".join(files.pieces(TABLES[-1].path, "sheets", Options(gm=True))),
     ".json": "".join(files.pieces(TABLES[-1].path, "json", Options())),
+    ".game.toml": catalogue.text_of("2d6"),
     ".csv": "d6,Result\n1-3,2d6 rats\n4-6,[[Other]]\n",
     ".md": "# Sky\n| d66 | Sky |\n|---|---|\n| 11-36 | clear |\n| 41+ | rain |\n",
 }

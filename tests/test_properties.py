@@ -11,10 +11,11 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from assistant import upkeep
 from assistant.audience.view import Options
 from assistant.exports import files
+from grammar.games import catalogue
 from rules import systems
 from tests.conftest import Seat, demo_at
 
-SYSTEMS = systems.names()
+SYSTEMS = [*systems.names(), "ironsworn", "fate"]
 REVISIONS = [
     "actually +3",
     "no, that was Deckhand 1",
@@ -29,7 +30,7 @@ REVISIONS = [
 
 
 def lines_of(system):
-    examples = [line for group in systems.find(system).examples.values() for line in group]
+    examples = [line for group in catalogue.find(system).examples.values() for line in group]
     return st.sampled_from(
         [*examples, *REVISIONS * 3, "Rain falls.", "new session", "secret: Lucy lies"]
     )
@@ -134,7 +135,7 @@ def test_play_revision_undo_and_restarts_in_any_order(system, solo):
             for one in self.table.state.cast.values():
                 for name, track in one.tracks.items():
                     assert track.left <= track.most
-                    assert track.left >= 0 or name in ("AP", "hits")
+                    assert track.left >= (track.least or 0) or name in ("AP", "hits")
 
         def teardown(self):
             assert "is sound" in upkeep.check(self.path)

@@ -189,6 +189,18 @@ def test_a_played_campaign_of_format_2_keeps_everything(system, ending, tmp_path
     assert "is sound" in upkeep.check(path)
 
 
+@pytest.mark.parametrize("ending", [".db", ".json"])
+def test_a_written_game_of_format_2_keeps_everything(ending, tmp_path):
+    old, path = FIXTURES / f"format-2/played-game{ending}", tmp_path / "old.db"
+    shutil.copy(old, path) if ending == ".db" else upkeep.bring_in(old, str(path), force=False)
+    with Seat(path) as table:
+        assert json.loads(exported(path)) == json.loads(old.with_suffix(".json").read_text("utf-8"))
+        assert [table.sheet("Ines")[f"{name}_left"] for name in ("health", "nerve")] == [3, 4]
+        assert table.say("burn momentum").rolls[0]["outcome"] == "strong hit"
+        assert table.say("Ines rolls Haggle").actions[0]["stat"] == "Heart"
+    assert "is sound" in upkeep.check(path)
+
+
 @pytest.fixture
 def killed(tmp_path):
     for ending in ("", "-wal"):
