@@ -13,7 +13,7 @@ from grammar.line import Found, Line
 from grammar.model import ranking
 from grammar.model.opinion import Model
 from grammar.notebook import recalling, sentences, stakes
-from grammar.orders import closings, denials, fragments, prefixes, secrecy, solo
+from grammar.orders import closings, denials, fragments, prefixes, secrecy, shelf, solo
 from grammar.parsing.tagging import tag
 from grammar.reading import Hints, Reading, Unclear
 from grammar.sheets import documented, newcomers, sheet_lines
@@ -34,12 +34,13 @@ CLOSED: tuple[Stage, ...] = (
     lambda line: not line.tagged.long and sentences.read(line),
     prefixes.order,
     prefixes.jotted,
-    lambda line: line.tagged.long and Reading(),
+    lambda line: line.tagged.long and (shelf.read(line) or Reading()),
     short_replies.likelihood,
     short_replies.yes_or_no,
     short_replies.numbered,
     short_replies.named,
     strikes.read,
+    shelf.read,
     lambda line: solo.read(line.tagged, line.people),
     lambda line: fragments.read(line.tagged, line.people),
     closings.scene,

@@ -7,6 +7,7 @@ from rules.core.system import System
 
 DEFAULT = "qd"
 _SHARED = ("solo.director", "solo.oracle", "solo.tables", "notebook.counters", "notebook.prep")
+_SHELF = ("solo.shelving", "solo.cards")
 
 
 def names() -> list[str]:
@@ -16,7 +17,7 @@ def names() -> list[str]:
 
 def register_shared() -> None:
     """Importing these registers their actions and events, which any campaign may hold."""
-    for module in _SHARED:
+    for module in (*_SHARED, *_SHELF):
         import_module(f"rules.{module}")
 
 

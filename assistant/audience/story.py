@@ -10,10 +10,13 @@ from rules.notebook.counters import Count
 from rules.notebook.habits import Prefer, Unoffer
 from rules.notebook.prep import Prepare
 from rules.notebook.world import Amend, Establish
+from rules.solo.cards import Shuffle
+from rules.solo.shelving import Upkeep
 from rules.solo.tables import Shelve
 
 _WORDED = Attempt | Adjust | Afflict | Choose | Compel | Correct | Count | Cure
 _HOUSEKEEPING = Adopt | HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer
+_HANDLING = Upkeep | Shuffle
 
 
 def has_words(action: Action) -> bool:
@@ -50,4 +53,4 @@ def is_backstage(step: Step, state: State) -> bool:
             )
         case Turn(what="next"):
             return _only_passes(step)
-    return isinstance(step.action, _HOUSEKEEPING) or step.action == Scene("end_session")
+    return isinstance(step.action, _HOUSEKEEPING | _HANDLING) or step.action == Scene("end_session")

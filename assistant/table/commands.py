@@ -9,7 +9,7 @@ from difflib import get_close_matches
 import click
 
 from assistant import campaigns
-from assistant.table import editing, hearing, queries, views
+from assistant.table import editing, hearing, queries, sharing, views
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
 from grammar import reader
@@ -96,6 +96,7 @@ _SUBJECTS = (
     "conditions",
     "story",
     "solo",
+    "tables",
     "commands",
 )
 
@@ -171,9 +172,13 @@ for _name, _view, _about in (
     ("/offers", "offers", "Choices left open; a number takes one up"),
     ("/words", "words", "Learned words; “forget WORD” drops one"),
     ("/settings", "settings", "The campaign's settings"),
-    ("/tables", "tables", "Your random tables"),
 ):
     command(_name, _about)(_viewer(_view))
+
+
+@command("/tables [WORDS]", "Your random tables, or those with these words in their names")
+def _tables(sitting: Sitting, words: str) -> Reply:
+    return _viewer(f"tables {words}")(sitting, "")
 
 
 def _times(sitting: Sitting, count: str, once: Callable[[System, Ledger], Reply]) -> Reply:
@@ -181,7 +186,8 @@ def _times(sitting: Sitting, count: str, once: Callable[[System, Ledger], Reply]
         raise Refusal("Give a number of lines from 1 to 99, or nothing for one line.")
 
     def repeat(ledger: Ledger) -> Reply:
-        replies = [once(sitting.system, ledger) for _ in range(int(count or 1))]
+        with sharing.following(ledger):
+            replies = [once(sitting.system, ledger) for _ in range(int(count or 1))]
         lines = [told for reply in replies for told in reply.lines]
         return replace(replies[0], lines=lines, secret=any(one.secret for one in replies))
 

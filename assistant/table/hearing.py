@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from assistant.audience.veil import Veil
-from assistant.table import doubting, guiding, queries, secrets, telling
+from assistant.table import doubting, guiding, queries, secrets, sharing, telling
 from assistant.table.pending import Pending
 from assistant.table.playing import Playing
 from assistant.table.reply import Reply
@@ -87,7 +87,7 @@ class Hearing:
         return self._rules()
 
     def understand(self, state: State, pending: Pending | None, line: str) -> Heard:
-        scope = self.scopes.of(state)
+        scope = self.scopes.of(sharing.seen_from(state))
         if pending and pending.kind == "guide":
             if heard := guiding.understand(self.system, scope, pending, line):
                 return Heard(*heard, state, answers=True)
@@ -137,7 +137,7 @@ class Hearing:
         if pending.suggested:
             reading = doubting.chosen(pending, 0, self.scopes.of(state))
         else:
-            scope = self.scopes.of(state)
+            scope = self.scopes.of(sharing.seen_from(state))
             reading = reader.read(pending.line, scope, pending.hints, model=self.model)
         if pending.total is not None:
             first = next((one for one in reading.actions if isinstance(one, Attempt)), None)
@@ -165,6 +165,10 @@ class Hearing:
 
     def act(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
         """Everything that this writes is undone if it raises."""
+        with sharing.following(ledger):
+            return self._act(ledger, heard, given)
+
+    def _act(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
         waiting = Pending.from_json(ledger.question)
         if heard.reading.refusal:
             if heard.reading.suggestions and not (waiting and waiting.kind != "doubt"):
@@ -261,7 +265,7 @@ class Hearing:
             for a in reading.actions
         ]
         lessons = doubting.lessons(ledger, self.scopes.of(before), reading) if self.model else ()
-        playing.play([*map(Action.from_json, about.preludes), *actions])
+        playing.play([*map(Action.from_json, about.preludes), *sharing.handed(actions)])
         playing.learn(lessons)
         why_secret = secrets.settle(ledger, reading, about.line, playing)
         state = playing.state

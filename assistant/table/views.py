@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from assistant.audience.sheets import sheet_lines
-from assistant.table import telling
+from assistant.table import shelves, telling
 from assistant.table.reply import Reply
 from assistant.text import shortened
 from rules.core.characters import CONDITION, Character
@@ -142,10 +142,6 @@ def _settings(system: System, state: State) -> list[Told]:
     return [*rows, Told("remark", "Change one as in “set roll less to on”.")]
 
 
-def _tables(system: System, state: State) -> list[Told]:
-    return columns((table.name, table.dice) for table in state.shelf.tables)
-
-
 VIEWS: dict[str, tuple[Callable[[System, State], list[Told]], str]] = {
     "everyone": (everyone, ""),
     "cast": (_cast, "Nobody is in the cast yet. “help characters” shows how to make someone."),
@@ -158,11 +154,13 @@ VIEWS: dict[str, tuple[Callable[[System, State], list[Told]], str]] = {
         kind: (partial(_records, (kind,)), f"No {kind}s are recorded. “help world” shows how.")
         for kind in world.KINDS
     },
-    "tables": (_tables, "There are no random tables. “/import FILE” adds one."),
 }
 
 
 def view(system: System, state: State, name: str) -> Reply:
+    kind, _, which = name.partition(" ")
+    if kind in shelves.VIEWS:
+        return Reply(lines=shelves.VIEWS[kind](state, which))
     show, empty = VIEWS[name]
     return Reply(
         lines=show(system, state) or [Told("remark", empty)], secret=name in ("world", *world.KINDS)

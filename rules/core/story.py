@@ -137,6 +137,18 @@ class RandomTable:
     source: str = ""  # whose it is, where its file says
 
 
+Bundle = tuple[RandomTable, ...]  # a shared table, and then those that it links to
+
+
+@dataclass(frozen=True)
+class Loan:
+    """What was shared under one name before a line, and after it. Undo needs both."""
+
+    before: Bundle
+    after: Bundle
+
+
 @dataclass(frozen=True)
 class Shelf:
     tables: tuple[RandomTable, ...] = ()
+    loans: tuple[Loan, ...] = ()

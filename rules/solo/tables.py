@@ -1,55 +1,71 @@
 """The player's own random tables: checking them, keeping them and rolling on them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import product
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from itertools import count, product
+from typing import Annotated
+
+from pydantic import Field
 
 from rules.core.dice import Pool, Throw
 from rules.core.events import Event
 from rules.core.notation import FATE, Piece
 from rules.core.play import Play
-from rules.core.refusal import Refusal
+from rules.core.records import Json
+from rules.core.refusal import MOST_AT_ONCE, MOST_NUMBER, Refusal
 from rules.core.state import State
-from rules.core.story import RandomTable, Shelf
-from rules.core.sums import Hand
+from rules.core.story import Bundle, RandomTable, Row, Shelf
 from rules.core.system import Procedure, System
-from rules.core.telling import Told, counted, listed
+from rules.core.telling import Told, counted, listed, minus
+from rules.solo import entries
+from rules.solo.entries import Links, key
 
 MOST_NESTED = 100
-_DICE = (
-    r"(?<![\w.])(?P<count>\d{0,4})d(?P<sides>\d{1,7})"
-    r"(?:\s?(?P<op>[-+x×*])\s?(?P<by>\d{1,7})(?![d\d]))?\b"
-)
-_LINK = r"\[\[(?P<wiki>[^\[\]]+)\]\]|\[(?P<square>[^\[\]]+)\]|\{(?P<curly>[^{}]+)\}"
-_OPS = {"+": "+", "-": "−"}
+DICE = re.compile(r"[1-9]\d{0,2}d(?:[1-9]\d{0,5}|F)(?:[-+]\d{1,7})?|d[1-9]{1,5}")
+_MOST_THROWS = 10_000
+_MOST_NAMED = 5
+HOW_TO_ADD = "“new table Weather: rain, fog, clear” makes one, and “/import FILE” brings one in."
 
 
-def _key(name: str) -> str:
-    return (
-        " ".join(re.findall(r"[^\W_]+", name.casefold()))
-        .removeprefix("the ")
-        .removesuffix(" table")
-    )
+def called(shelf: Shelf, name: str) -> RandomTable | None:
+    return next((table for table in shelf.tables if key(table.name) == key(name)), None)
+
+
+def matching(shelf: Shelf, part: str) -> list[RandomTable]:
+    return [table for table in shelf.tables if part and f" {key(part)}" in f" {key(table.name)}"]
 
 
 def find(shelf: Shelf, name: str) -> RandomTable | None:
     """By its whole name, or by a part that only one table has."""
-    wanted = _key(name)
-    exact = [table for table in shelf.tables if _key(table.name) == wanted]
-    partly = [table for table in shelf.tables if wanted and f" {wanted}" in f" {_key(table.name)}"]
-    return exact[0] if exact else partly[0] if len(partly) == 1 else None
+    partly = matching(shelf, name)
+    return called(shelf, name) or (partly[0] if len(partly) == 1 else None)
 
 
-def _nested(shelf: Shelf) -> re.Pattern[str]:
-    names = sorted((re.escape(table.name) for table in shelf.tables), key=len, reverse=True)
-    said = rf"\broll (?:again )?on (?:the )?(?P<said>{'|'.join(names)})(?: table)?(?!\w)"
-    return re.compile(f"{_LINK}|{said}|{_DICE}", re.I)
+def nearest(shelf: Shelf, name: str) -> list[str]:
+    names = {key(table.name): table.name for table in shelf.tables}
+    partly = [table.name for table in matching(shelf, name)]
+    return partly or [names[one] for one in get_close_matches(key(name), names, 3, 0.7)]
 
 
-def _linked(shelf: Shelf, found: re.Match[str]) -> RandomTable | None:
-    name = found["wiki"] or found["square"] or found["curly"] or found["said"] or ""
-    return next((table for table in shelf.tables if _key(table.name) == _key(name)), None)
+def unknown(shelf: Shelf, name: str) -> Refusal:
+    if near := nearest(shelf, name):
+        more = [f"one of {len(near) - _MOST_NAMED} more"] * (len(near) > _MOST_NAMED)
+        hint = f"Did you mean {listed(near[:_MOST_NAMED] + more, 'or')}?"
+    elif len(shelf.tables) > _MOST_NAMED:
+        hint = f"“list tables” shows the {len(shelf.tables)} that there are."
+    else:
+        hint = f"You have {listed(one.name for one in shelf.tables)}." * bool(shelf.tables)
+    return Refusal(f"There is no table called {name}. {hint or HOW_TO_ADD}")
+
+
+def with_shared(shelf: Shelf, shared: Sequence[Bundle]) -> Shelf:
+    """A campaign's own tables, and the shared ones whose names it has not taken."""
+    among = {key(table.name): table for table in shelf.tables}
+    for table in [bundle[0] for bundle in shared] + [one for bundle in shared for one in bundle]:
+        among.setdefault(key(table.name), table)
+    return replace(shelf, tables=tuple(among.values()))
 
 
 def _digits(dice: str) -> list[int]:
@@ -102,16 +118,8 @@ def flaws(table: RandomTable) -> Iterator[str]:
 
 
 def loops(shelf: Shelf, starts: Sequence[str]) -> Iterator[str]:
-    pattern = _nested(shelf)
-    leads = {
-        table.name: {
-            to.name
-            for row in table.rows
-            for found in pattern.finditer(row.text)
-            if (to := _linked(shelf, found))
-        }
-        for table in shelf.tables
-    }
+    links = Links(shelf.tables)
+    leads = {table.name: {to.name for to in links.of(table)} for table in shelf.tables}
     told: set[str] = set()
     for start in starts:
         paths, seen = [[start]], set[str]()
@@ -132,14 +140,24 @@ class Shelved(Event, tag="solo.shelved"):
     table: RandomTable
 
     def apply(self, state: State) -> State:
-        others = [
-            table for table in state.shelf.tables if _key(table.name) != _key(self.table.name)
-        ]
-        return replace(state, shelf=Shelf((*others, self.table)))
+        others = [one for one in state.shelf.tables if key(one.name) != key(self.table.name)]
+        return replace(state, shelf=replace(state.shelf, tables=(*others, self.table)))
 
     def tell(self) -> Iterator[Told]:
         table = self.table
         yield Told("change", f"Table {table.name}: {table.dice}, {counted(len(table.rows), 'row')}")
+
+
+def _told_apart(play: Play, tables: Sequence[RandomTable]) -> Iterator[RandomTable]:
+    """Namesakes that come together, such as "jobs" and "Jobs", are numbered."""
+    taken, seen = {key(table.name) for table in tables}, set[str]()
+    for table in tables:
+        if key(name := table.name) in seen:
+            name = next(one for n in count(2) if key(one := f"{table.name} {n}") not in taken)
+            taken.add(key(name))
+            play.remark(f"Another table is called {table.name}, so this one is {name}.")
+        seen.add(key(name))
+        yield replace(table, name=name)
 
 
 @dataclass(frozen=True)
@@ -148,23 +166,18 @@ class Shelve(Procedure, tag="tables"):
     replacing: bool = False
 
     def run(self, system: System, play: Play) -> None:
-        for table in self.tables:
-            if not self.replacing and any(
-                _key(old.name) == _key(table.name) for old in play.state.shelf.tables
-            ):
+        names = []
+        for table in _told_apart(play, self.tables):
+            if not self.replacing and called(play.state.shelf, table.name):
                 raise Refusal(
                     f"There is already a table called {table.name}. Add --force to replace it."
                 )
-            if not any(
-                row.low <= number <= row.high
-                for number in results(table.dice)
-                for row in table.rows
-            ):
+            if not any(_row(table, number) for number in results(table.dice)):
                 raise Refusal(f"No row of {table.name} can come up on {table.dice}.")
-            play.emit(Shelved(table))
+            names.append(play.emit(Shelved(table)).table.name)
             for flaw in flaws(table):
                 play.remark(flaw)
-        for loop in loops(play.state.shelf, [table.name for table in self.tables]):
+        for loop in loops(play.state.shelf, names):
             play.remark(loop)
 
 
@@ -173,31 +186,74 @@ class TableRolled(Event, tag="solo.table"):
     table: str
     throw: Throw
     text: str
+    modified: bool = False
 
     def tell(self) -> Iterator[Told]:
-        yield Told("roll", f"{self.table} {self.throw}", self.text)
+        total = f" = {minus(self.throw.total)}" * self.modified
+        yield Told("roll", f"{self.table} {self.throw}{total}", self.text)
 
 
 @dataclass(frozen=True)
-class RollOn(Procedure, tag="table"):
+class TableOrder(Procedure):
+    """The rules read no file, so the shared tables are handed in. They are not stored with it."""
+
     name: str
+    shared: Annotated[tuple[Bundle, ...], Field(exclude=True)] = field(default=(), kw_only=True)
+
+    def reading(self) -> Json:
+        return {"kind": self.tag, "table": self.name}
+
+
+@dataclass(frozen=True)
+class RollOn(TableOrder, tag="table"):
+    modifier: int = 0
+    times: int = 1
+    distinct: bool = False
 
     def run(self, system: System, play: Play) -> None:
-        shelf = play.state.shelf
+        shelf = with_shared(play.state.shelf, self.shared)
         if not (table := find(shelf, self.name)):
-            known = (
-                f"There are {listed(one.name for one in shelf.tables)}."
-                if shelf.tables
-                else "“/import FILE” adds one."
+            raise unknown(shelf, self.name)
+        self._check(table)
+        # A shared table's links lead to the tables that came with it, before any namesakes here.
+        borrowed = table not in play.state.shelf.tables
+        bundle = next((one for one in self.shared if borrowed and table in one), ())
+        links, seen = Links((*bundle, *shelf.tables)), set[str]()
+        for _ in range(self.times):
+            rolling = _Rolling(play, links)
+            throw, row = rolling.row(table, self.modifier, seen if self.distinct else ())
+            seen.add(row.text)
+            text = rolling.filled(row, (table.name,))
+            play.emit(TableRolled(table.name, throw, text, modified=bool(self.modifier)))
+
+    def _check(self, table: RandomTable) -> None:
+        if not 1 <= self.times <= MOST_AT_ONCE:
+            raise Refusal(f"A table can be rolled 1 to {MOST_AT_ONCE} times at once.")
+        if abs(self.modifier) > MOST_NUMBER:
+            raise Refusal(f"A modifier can be {MOST_NUMBER:,} at most.")
+        if self.distinct and self.times > (rows := len({row.text for row in table.rows})):
+            raise Refusal(
+                f"{table.name} has only {counted(rows, 'different row')}, "
+                f"so {self.times} rolls would repeat."
             )
-            raise Refusal(f"There is no table called {self.name}. {known}")
-        _Rolling(play).roll(table, ())
+
+
+def _row(table: RandomTable, number: int) -> Row | None:
+    return next((row for row in table.rows if row.low <= number <= row.high), None)
+
+
+def _within_its_ends(table: RandomTable, total: int, modifier: int) -> int:
+    if _digits(table.dice):  # no row of a d66 is 17, so 16 + 1 goes on to 21
+        onward = [one for one in results(table.dice) if (one - total) * modifier >= 0]
+        total = min(onward, key=lambda one: abs(one - total), default=total)
+    return min(max(total, min(row.low for row in table.rows)), max(row.high for row in table.rows))
 
 
 class _Rolling:
-    def __init__(self, play: Play) -> None:
-        self.play, self.shelf, self.rolls = play, play.state.shelf, 0
-        self.pattern = _nested(self.shelf)
+    """One roll, with all the tables that it leads to."""
+
+    def __init__(self, play: Play, links: Links) -> None:
+        self.play, self.links, self.rolls = play, links, 1
 
     def _throw(self, table: RandomTable) -> Throw:
         dice = self.play.dice
@@ -211,28 +267,31 @@ class _Rolling:
         total = thrown.total + shift * pool.count + added
         return Throw("table", table.dice, total, tuple(face + shift for face in thrown.faces))
 
-    def roll(self, table: RandomTable, within: tuple[str, ...]) -> str:
+    def row(
+        self, table: RandomTable, modifier: int = 0, seen: Collection[str] = ()
+    ) -> tuple[Throw, Row]:
+        for _ in range(_MOST_THROWS):
+            throw = self._throw(table)
+            number = throw.total + modifier
+            if modifier:
+                throw = replace(throw, dice=f"{throw.dice}{modifier:+}", total=number)
+                number = _within_its_ends(table, number, modifier)
+            if (row := _row(table, number)) and row.text not in seen:
+                return throw, row
+        if seen:
+            raise Refusal(f"That roll reaches only {counted(len(seen), 'row')} of {table.name}.")
+        raise Refusal(f"That roll finds only gaps in {table.name}. Give it more rows.")
+
+    def filled(self, row: Row, within: tuple[str, ...]) -> str:
+        return self.links.pattern.sub(lambda found: self._part(found, within), row.text)
+
+    def _part(self, found: re.Match[str], within: tuple[str, ...]) -> str:
+        if not (table := self.links.target(found)):
+            return entries.thrown(found, self.play.dice)
         self.rolls += 1
         if self.rolls > MOST_NESTED:
             loop = " → ".join([*dict.fromkeys(within), table.name])
             raise Refusal(f"That roll goes through more than {MOST_NESTED} tables: {loop}.")
-        for _ in range(10_000):
-            throw = self._throw(table)
-            if row := next((row for row in table.rows if row.low <= throw.total <= row.high), None):
-                text = self.pattern.sub(
-                    lambda found: self._filled(found, (*within, table.name)), row.text
-                )
-                return self.play.emit(TableRolled(table.name, throw, text)).text
-        raise Refusal(f"{table.name} is nearly all gaps. Import it again with more rows.")
-
-    def _filled(self, found: re.Match[str], within: tuple[str, ...]) -> str:
-        if table := _linked(self.shelf, found):
-            return self.roll(table, within)
-        inner = found["wiki"] or found["square"] or found["curly"]
-        dice = re.fullmatch(_DICE, inner.strip(), re.I) if inner else found
-        if not dice:
-            return found[0]
-        pieces = [Piece("d", int(dice["count"] or 1), int(dice["sides"]))]
-        if dice["op"]:
-            pieces += [Piece("n", int(dice["by"])), Piece(_OPS.get(dice["op"], "×"))]
-        return f"{Hand(self.play.dice).roll(pieces)[0]} ({dice[0]})"
+        throw, row = self.row(table)
+        text = self.filled(row, (*within, table.name))
+        return self.play.emit(TableRolled(table.name, throw, text)).text
