@@ -7,6 +7,9 @@ import pytest
 from assistant import campaigns
 from assistant.audience.view import Options
 from assistant.exports import files
+from assistant.table import shelves
+from rules.core.state import State
+from rules.core.story import RandomTable, Row, Shelf
 
 LINKED = ("new table Box: tin", "new table Loot: coins in a [Box]", "share the Loot table")
 
@@ -93,6 +96,12 @@ def test_names_that_differ_only_in_case(demo, tmp_path, force):
     table = demo()
     imported(table, tmp_path, "# jobs\n- cook\n- smith\n# Jobs\n- heist\n- escort", force)
     assert [one.rows[0].text for one in table.state.shelf.tables] == ["cook", "heist"]
+
+
+@pytest.mark.parametrize("view", ["table", "tables"])
+def test_a_source_is_shown_with_its_table(view):
+    table = RandomTable("Sky", "1d1", (Row(1, 1, "rain"),), source="The Almanac")
+    assert "The Almanac" in shelves.VIEWS[view](State(shelf=Shelf((table,))), "sky")[-1].text
 
 
 def test_hundreds_of_tables(demo, tmp_path):

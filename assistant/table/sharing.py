@@ -91,9 +91,14 @@ def following(ledger: Ledger) -> Iterator[None]:
     """Carries out the loans that a line makes, or reverses those that it takes back."""
     was = ledger.state.shelf
     yield
+    changes = _changes(was, ledger.state.shelf)
+    if unfit := next((one for _, new in changes for one in new if not _is_sound(one)), None):
+        raise campaigns.Failure(
+            f"{unfit.name} has control characters or odd dice. Import it again."
+        )
     written: list[tuple[Path, Bundle]] = []
     try:
-        for old, new in _changes(was, ledger.state.shelf):
+        for old, new in changes:
             path = _path((old or new)[0].name)
             if _read(path) == old:  # or else another campaign has had its say since
                 _write(path, new)

@@ -1,6 +1,8 @@
 """Sentences that list, show, make, change, share and roll on tables, or draw from a deck."""
 
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from math import prod
 
 from grammar.line import Found, Line
@@ -8,6 +10,7 @@ from grammar.notebook.sentences import retagged
 from grammar.orders import rows
 from grammar.parsing.earley import Node, Span, parser
 from grammar.parsing.tagged import Tagged
+from grammar.text.words import keys
 from rules.core.actions import Show
 from rules.core.refusal import Refusal
 from rules.core.story import Shelf
@@ -23,8 +26,10 @@ _OPENERS = (
     *("LIST_TABLES", "SHOW", "MAKE", "ADD", "EXTEND", "REMOVE", "DELETE", "TAKE", "SHARE"),
     *("UNSHARE", "ROLL", "DRAW", "SHUFFLE", "FRESH", "MOVE_JOKERS", "HOW_MANY", "CARDS"),
 )
+_GENERAL = ("FILLER", "JOINT", "NUMBER", "COUNT", "DICE", "REST")
 _IN_THE_FIRST_PERSON = ("rolled", "drawn", "shuffled")  # "I put the key on the map table" is story
 _NO_NAMES = ("the", "a", "this", "that", "my", "our")
+_NO_TITLES = ("rule", "talk")  # "new table rule: nobody dies"
 _FIRST_WORDS, _LONGEST_NAME = 7, 12
 _KNOWN_WORD = 25  # more than any phrase's word, so that a table can be called "No Repeats"
 
@@ -33,7 +38,7 @@ def read(line: Line) -> Found:
     known = list(_known(line.tagged, line.scope.state.shelf))
     if not (known or line.tagged.says(*_SIGNS)):
         return None
-    tagged = retagged(line, "shelf")
+    tagged = retagged(replace(line, tagged=_bare(line.tagged)), "shelf")
     if not any(span.start < _FIRST_WORDS for span in tagged.spans(*_OPENERS)):
         return None
     for span in known:
@@ -49,6 +54,13 @@ def read(line: Line) -> Found:
     if told and node.name not in _IN_THE_FIRST_PERSON:
         return None
     return _READERS[node.name](_Order(node, tagged, line, told=told))
+
+
+def _bare(tagged: Tagged) -> Tagged:
+    """Other grammars have tags of the same names as ours, for other words."""
+    bare = Tagged(tagged.line, tagged.words)
+    bare.cells = [{tag: cell[tag] for tag in _GENERAL if tag in cell} for cell in tagged.cells]
+    return bare
 
 
 def _known(tagged: Tagged, shelf: Shelf) -> Iterator[Span]:
@@ -78,10 +90,10 @@ class _Order:
         self.known = tables.called(self.shelf, self.name) if named else None
         labelled = self.table and self.table.span("TABLE_WORD")
         self.labelled = bool(labelled) and key(self.name) not in _NO_NAMES
-        places = range(named.start, named.end) if named else ()
+        places = range(named.start, named.end) if named else range(0)
         self.proper = bool(places) and tagged.capital(places[0])
         self.of_the_game = any(
-            tagged.has(at, "TABLE", "SORT", "SKILL", "MOVE", "NAME") for at in places
+            line.tagged.has(at, "TABLE", "SORT", "SKILL", "MOVE", "NAME") for at in places
         )
 
     def _text(self, node: Node | None) -> str:
@@ -122,13 +134,14 @@ class _Order:
     def made(self) -> Found:
         name, said = self._text(self.node.node("title")), rows.texts(self._rows())
         plainly = self.node.span("CALLED") or self.tagged.key(self.node.start) == "new"
-        if len(said) < 2 and not plainly:
+        itemised = self.node.span("COLON") and len(said) > 1
+        if name.lower() in _NO_TITLES or not (plainly or itemised):
             return None
         if not said:
             raise Refusal(
                 "Give its name and its rows, as in “new table Weather: rain, fog, clear”."
             )
-        if self.node.span("HOLDING") and len(said) > 1:
+        if self.node.span("HOLDING"):
             said[-1:] = said[-1].rsplit(" and ", 1)
         return MakeTable(name, *rows.table(said, self.node.value("DICE")))
 
@@ -140,7 +153,10 @@ class _Order:
         return AddRows(self.name, () if numbered else tuple(said), numbered)
 
     def removed(self) -> Found:
-        return self._means_a_table() and RemoveRow(self.name, rows.unquoted(self._rows()))
+        said = rows.unquoted(self._rows())
+        number = re.fullmatch(r"(\d+)(?: \d+)?", " ".join(keys(said)))  # "row one", "2-7"
+        row = number[1] if number and said[0].isalnum() else said
+        return self._means_a_table() and RemoveRow(self.name, row)
 
     def deleted(self) -> Found:
         if self.node.span("DELETE"):
