@@ -7,12 +7,14 @@ from rules.core.system import System
 
 DEFAULT = "qd"
 _SHARED = (
+    "notebook.counters",
+    "notebook.prep",
+    "solo.cards",
     "solo.director",
     "solo.inventing",
     "solo.oracle",
+    "solo.shelving",
     "solo.tables",
-    "notebook.counters",
-    "notebook.prep",
 )
 
 
@@ -23,7 +25,7 @@ def names() -> list[str]:
 
 def register_shared() -> None:
     """Importing these registers their actions and events, which any campaign may hold."""
-    for module in _SHARED:
+    for module in (*_SHARED, *_SHELF):
         import_module(f"rules.{module}")
 
 

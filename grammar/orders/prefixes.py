@@ -20,6 +20,8 @@ from rules.core.refusal import Refusal
 from rules.notebook.conditions import Afflict
 from rules.notebook.counters import Count
 from rules.notebook.world import Amend, Establish
+from rules.solo.cards import DrawCards
+from rules.solo.inventing import Invent
 from rules.solo.oracle import Inspire, Oracle
 from rules.solo.tables import RollOn
 from rules.solo.threads import ClockMove, ThreadMove
@@ -104,4 +106,4 @@ def _happens(action: Action) -> bool:
     if isinstance(action, Edit):
         return all(change.op in ("gain", "alias") for change in action.changes)
     kept = ThreadMove | ClockMove | Establish | Amend | Count | Afflict
-    return isinstance(action, BareDice | Create | Inspire | RollOn | kept)
+    return isinstance(action, BareDice | Create | DrawCards | Inspire | Invent | RollOn | kept)
