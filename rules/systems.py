@@ -25,7 +25,7 @@ def names() -> list[str]:
 
 def register_shared() -> None:
     """Importing these registers their actions and events, which any campaign may hold."""
-    for module in (*_SHARED, *_SHELF):
+    for module in _SHARED:
         import_module(f"rules.{module}")
 
 
