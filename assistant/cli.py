@@ -142,7 +142,7 @@ def export(campaign: str, output: Path | None, force: bool, **choices: object) -
 @click.argument("campaign")
 @_force
 def import_(file: Path, campaign: str, force: bool) -> None:
-    """Bring in a JSON export, a sheet file, a random table, or Markdown notes."""
+    """Bring in a JSON export, a sheet file, random tables, notes, or a folder of them."""
     from assistant import upkeep
 
     def agrees(found: str) -> bool:

@@ -1,8 +1,10 @@
 """Typed text made safe to keep and to show, and files read however they were saved."""
 
-import codecs
+import math
 import re
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from assistant.campaigns import Failure
 
@@ -13,13 +15,8 @@ _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]{0,20}[ -/]?[@-~]|\][^\x07\x1b]{0,500}(?
 _SPACES = re.compile(r"[\t-\r\x1c-\x1e\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]")
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _HALVES = re.compile(r"[\ud800-\udfff]")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# What editors and spreadsheets save. With more to choose from, short texts are often misread.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def harmless(text: str) -> str:
@@ -31,19 +28,17 @@ def shortened(text: str, most: int = LONGEST_ECHO) -> str:
     return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
-def encoding_of(start: bytes) -> str | None:
-    """What a byte-order mark, or the zeros of UTF-16 without one, gives away."""
-    marked = next((name for mark, name in _MARKS if start.startswith(mark)), None)
-    if not marked and len(start) > 1 and 0 in start[:2] and any(start[:2]):
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return marked
+def encoding_of(data: bytes) -> str:
+    """However untidy the text is: a table is mostly digits and punctuation."""
+    best = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    assert best is not None  # any bytes are Latin-1
+    return best.encoding
 
 
 def decoded(data: bytes) -> str:
-    try:
-        return data.decode(encoding_of(data[:4]) or "utf-8")
-    except UnicodeDecodeError:
-        return data.decode(encoding_of(data[:4]) or "cp1252", errors="replace")
+    return data.decode(encoding_of(data), errors="replace")
 
 
 def read_file(path: Path) -> str:
@@ -58,5 +53,5 @@ def read_file(path: Path) -> str:
         )
     text = decoded(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
     if "\0" in text:
-        raise Failure(f"{path} is not a text file. Save it as CSV, Markdown or TOML first.")
+        raise Failure(f"{path} is not a text file. Save it as CSV, Markdown or TOML, in UTF-8.")
     return text.replace("\ufeff", "")

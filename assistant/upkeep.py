@@ -8,7 +8,7 @@ from pathlib import Path
 from assistant import campaigns
 from assistant.audience.view import local_date
 from assistant.campaigns import Failure
-from assistant.imports import files, notes
+from assistant.imports import files, gathering
 from assistant.imports.games import is_a_game
 from assistant.table import Table, views
 from assistant.table.pending import Pending
@@ -29,20 +29,25 @@ def _prepare(system: str, question: Json | None) -> None:
     Pending.from_json(question)
 
 
+def _preview(file: Path) -> str:
+    """What there is to agree to, if anything."""
+    try:
+        found = gathering.gather(file, State())
+    except Refusal as refusal:
+        raise Failure(f"{file}: {refusal} Nothing was imported.") from refusal
+    return "\n".join(harmless(str(told)) for told in found.told()) if found.asks else ""
+
+
 def bring_in(
     file: Path, campaign: str, *, force: bool, agrees: Callable[[str], bool] = bool
 ) -> str:
     """`agrees` is shown what a folder of notes holds, before any of it comes in."""
-    if prep := notes.are_notes(file):
-        try:
-            found = notes.read(State(), file)[1]
-        except Refusal as refusal:
-            raise Failure(f"{file}: {refusal} Nothing was imported.") from refusal
-        if not (force or agrees("\n".join(harmless(str(told)) for told in found))):
-            return "Nothing was imported."
-    elif files.is_archive(file):
+    if files.is_archive(file):
         return files.restore(file, campaigns.path_of(campaign), _prepare)
-    content = "" if prep else read_file(file)
+    content = read_file(file) if files.is_toml(file) else ""
+    shown = "" if force or files.is_toml(file) else _preview(file)
+    if shown and not agrees(shown):
+        return "Nothing was imported."
     named = re.search(r"(?im)^\s*system\s*[=:]\s*\W?(\w+)", content)
     fresh = not campaigns.path_of(campaign).exists()
     if fresh and file.suffix.lower() == ".toml" and is_a_game(content):
@@ -50,11 +55,8 @@ def bring_in(
             return f"Started a campaign of {harmless(table.system.title)}: {table.path}."
     with Table(campaign, system=named[1].lower() if named and fresh else None) as table:
         try:
-            reply = table.bring_in(file, force=force or prep)
-            lines = [
-                harmless(str(told))
-                for told in reply.lines[len(found) if prep and not force else 0 :]
-            ]
+            reply = table.bring_in(file, force=force, agreed=bool(shown))
+            lines = [harmless(str(told)) for told in reply.lines]
             return "\n".join([f"Started a new campaign: {table.path}."] * fresh + lines)
         except Failure:
             if fresh:

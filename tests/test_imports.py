@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from assistant import upkeep
@@ -68,7 +70,7 @@ def test_a_bad_sheet_names_its_place_and_imports_nothing(demo, tmp_path):
     ],
 )
 def test_tables_in_every_form(text, dice, rows):
-    [table] = table_files.read(text, "weather")
+    [table] = table_files.read(text, Path("weather")).drafts
     assert (table.dice, [(row.low, row.high) for row in table.rows]) == (dice, rows)
 
 

@@ -1,14 +1,15 @@
 """Characters as TOML that people edit and carry between campaigns."""
 
-import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import tomli_w
+
 from assistant.audience.view import View
 from rules.core import casting
-from rules.core.characters import Character
+from rules.core.characters import Character, Trait
 from rules.core.refusal import Refusal
+from rules.core.system import System
 
 
 def _chosen(view: View, names: Sequence[str]) -> list[Character]:
@@ -22,52 +23,40 @@ def _chosen(view: View, names: Sequence[str]) -> list[Character]:
     return found or [one for one in state.cast.values() if not one.retired and (gm or one.pc)]
 
 
-def write(view: View, names: Sequence[str]) -> Iterator[str]:
-    system, chosen = view.system, _chosen(view, names)
-    yield f'system = "{system.name}"\n'
-    for one in chosen:
-        about = {
-            "pronoun": one.pronoun,
-            "ally": one.ally and not one.pc,
-            "hidden": one.hidden,
-            "aliases": one.aliases,
-        }
-        about |= {"belongings": one.belongings, "notes": one.notes}
-        yield "\n[[character]]\n" + _pairs(
-            {"name": one.name, "pc": one.pc} | {k: v for k, v in about.items() if v}
-        )
-        numbers = {name: n for name, n in one.numbers.items() if system.portable(name)}
-        tracks = {
+def _trait(trait: Trait) -> dict[str, Any]:
+    facts = {
+        "name": trait.name,
+        "value": trait.value,
+        "applies": trait.applies,
+        "dice": str(trait.dice),
+        "tags": trait.tags,
+    }
+    return {key: fact for key, fact in facts.items() if fact or fact == 0}
+
+
+def _sheet(system: System, one: Character) -> dict[str, Any]:
+    about = {
+        "pronoun": one.pronoun,
+        "ally": one.ally and not one.pc,
+        "hidden": one.hidden,
+        "aliases": one.aliases,
+        "belongings": one.belongings,
+        "notes": one.notes,
+        "numbers": {name: n for name, n in one.numbers.items() if system.portable(name)},
+        "tracks": {
             name: system.as_stated(name, track)
             for name, track in one.tracks.items()
             if track.left != track.most
-        }
-        for section, fields in (
-            ("numbers", numbers),
-            ("tracks", tracks),
-            ("counters", one.counters),
-        ):
-            yield f"\n[character.{section}]\n{_pairs(fields)}" * bool(fields)
-        for trait in one.traits:
-            facts = {
-                "value": trait.value,
-                "applies": trait.applies,
-                "dice": str(trait.dice),
-                "tags": trait.tags,
-            }
-            stated = {key: fact for key, fact in facts.items() if fact or fact == 0}
-            yield (
-                f"\n[[character.{trait.kind.replace(' ', '_')}]]\n"
-                f"{_pairs({'name': trait.name} | stated)}"
-            )
-
-
-def _value(plain: object) -> str:
-    return json.dumps(plain, ensure_ascii=False)
-
-
-def _pairs(fields: dict[str, Any]) -> str:
-    keys = {
-        name: name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name) for name in fields
+        },
+        "counters": dict(one.counters),
     }
-    return "".join(f"{keys[name]} = {_value(plain)}\n" for name, plain in fields.items())
+    sheet: dict[str, Any] = {"name": one.name, "pc": one.pc}
+    sheet |= {key: fact for key, fact in about.items() if fact}
+    for trait in one.traits:
+        sheet.setdefault(trait.kind.replace(" ", "_"), []).append(_trait(trait))
+    return sheet
+
+
+def write(view: View, names: Sequence[str]) -> Iterator[str]:
+    sheets = [_sheet(view.system, one) for one in _chosen(view, names)]
+    yield tomli_w.dumps({"system": view.system.name, "character": sheets})

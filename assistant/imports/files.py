@@ -6,17 +6,18 @@ from pathlib import Path
 
 from assistant import progress, text
 from assistant.campaigns import Failure
-from assistant.imports import games, sheets, tables, toml
+from assistant.imports import games, sheets, toml
 from rules.core.actions import Action
 from rules.core.records import Json
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.system import System
-from rules.solo.tables import Shelve
 from saves import archive
 from saves.trouble import StoreError
 
 _TOML = re.compile(r"(?im)^\s*\[\[?\s*(characters?|abilities[.\]]|flavou?rs)")
+_EXPORT = re.compile(r'"format"\s*:\s*"gmtalk|\A\s*\{\s*"(?:campaign|lines|state)"\s*:')
+_OPENING = 32  # bytes of an export, which are ASCII, so that no character is cut in two
 
 
 def _start(file: Path) -> bytes:
@@ -30,20 +31,27 @@ def _start(file: Path) -> bytes:
         raise Failure(f"{file} cannot be read: {error.strerror}.") from error
 
 
+def _encoding(file: Path) -> str:
+    """An export may be too large to read at once."""
+    return text.encoding_of(_start(file)[:_OPENING])
+
+
 def is_archive(file: Path) -> bool:
-    return file.suffix.lower() == ".json" or bool(
-        re.match(r'\s*\{\s*"', text.decoded(_start(file)).lstrip("\ufeff"))
-    )
+    """A campaign's JSON export, as against tables in JSON."""
+    if file.is_dir():
+        return False
+    start = _start(file).decode(_encoding(file), errors="replace").lstrip("\ufeff")
+    return start.lstrip().startswith("{") and bool(_EXPORT.search(start))
 
 
-def actions(system: System, state: State, file: Path, *, force: bool) -> list[Action]:
-    if is_archive(file):
-        raise Failure(
-            f"{file} is a whole campaign. Use “gmtalk import” with a new campaign's name."
-        )
+def is_toml(file: Path) -> bool:
+    if file.is_dir() or file.suffix.lower() in (".md", ".markdown", ".json"):
+        return False
+    return file.suffix.lower() == ".toml" or bool(_TOML.search(text.read_file(file)))
+
+
+def from_toml(system: System, state: State, file: Path, *, force: bool) -> list[Action]:
     content = text.read_file(file)
-    if file.suffix.lower() != ".toml" and not _TOML.search(content):
-        return [Shelve(tuple(tables.read(content, file.stem)), force)]
     data = toml.read(content)
     if any(key.lower() in ("character", "characters") for key in data):
         return sheets.read(system, state, data, force=force)
@@ -62,7 +70,7 @@ def restore(file: Path, path: Path, prepare: Callable[[str, Json | None], object
         )
     try:
         with (
-            file.open(encoding=text.encoding_of(_start(file)[:4]) or "utf-8") as opened,
+            file.open(encoding=_encoding(file)) as opened,
             progress.counting("Importing") as count,
         ):
             archive.read(opened, path, prepare, count)

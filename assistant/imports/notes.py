@@ -1,26 +1,25 @@
 """The GM's prep: Markdown notes, one or a folder of them, as Obsidian keeps them."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import pairwise
 from typing import Any
 
 import yaml
 
-from assistant.campaigns import Failure
-from assistant.text import harmless, read_file, shortened
+from assistant.text import harmless, shortened
 from grammar.text import english
 from rules.core.actions import Action
 from rules.core.edits import Change, Create
-from rules.core.refusal import LONGEST_NAME, Refusal
+from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.story import LoreKind
 from rules.core.telling import Told, counted
 from rules.notebook.prep import Prepare, Prepared, person
 
-MOST_NOTES, MOST_BYTES, LONGEST_FRONT_MATTER = 2000, 10_000_000, 20_000
+LONGEST_FRONT_MATTER, LONGEST_PREFACE = 20_000, 80
+Fields = dict[str, list[str]]
 KINDS: dict[LoreKind, str] = {
     "character": "character npc person people cast villain monster creature",
     "place": "place location region city town village settlement dungeon building site",
@@ -34,7 +33,6 @@ _LINK = re.compile(r"(!?)\[\[([^\[\]|#^\n]*)[^\[\]|\n]*(?:\|([^\[\]\n]*))?\]\]")
 _HEADING = re.compile(r"(#{1,6}) +(.*?)[ #]*$")
 _PRIVATE = re.compile(r"(?i)\b(?:secrets?|gm|dm|private|spoilers?)\b")
 _CALLOUT = re.compile(r"(?im)^> ?\[!(?:secret|gm|dm|private|spoiler)\][-+]?(.*(?:\n>.*)*)")
-_TABLE = re.compile(r"(?im)^\|? *(?:`?dice: *)?\d*d(?:\d+|%)`? *\|")
 _SPENT = (
     "type",
     "kind",
@@ -49,17 +47,45 @@ _SPENT = (
 )
 
 
-def are_notes(path: Path) -> bool:
-    """As against a random table, which may be Markdown too."""
-    if path.is_dir() or path.suffix.lower() not in (".md", ".markdown"):
-        return path.is_dir()
-    text = read_file(path).replace("\r\n", "\n")
-    rows = [row for row in _FRONT.sub("", text).splitlines() if row.strip()]
+def _prose(body: str) -> list[str]:
+    rows = (row for row in body.splitlines() if "|" not in _LINK.sub("", row))
+    return [row for row in rows if not re.match(r"\s*(?:[-*+] |#|\^|[\d–-]+[.):]? |$)", row)]
+
+
+def is_sorted(body: str) -> bool:
+    """Under headings such as "NPCs", with a heading for each."""
+    headings = [found for row in body.splitlines() if (found := _HEADING.match(row))]
+    return any(
+        re.fullmatch(r"(?i)(?:(?:the|key|main|major) )?(?:\w+s|people|cast)", above[2])
+        and _kind(above[2])
+        and len(below[1]) > len(above[1])
+        for above, below in pairwise(headings)
+    )
+
+
+def is_prep(fields: Fields, body: str) -> bool:
+    """As against a page of lists to roll on, which may have a few words before each."""
+    rows, prose = [row for row in body.splitlines() if row.strip()], _prose(body)
+    headings = {found[2].casefold() for row in rows if (found := _HEADING.match(row))}
     listed = sum(bool(re.match(r"\s*(?:[-*+|]|\d+[.)])", row)) for row in rows)
-    sorted_out = any(_kind(found[2]) for row in rows if (found := _HEADING.match(row)))
-    prose = any(row.rstrip().endswith(".") and len(row.split()) > 12 for row in rows) and not listed
-    marked = _FRONT.match(text) or _LINK.search(text) or (sorted_out and 2 * listed < len(rows))
-    return bool(marked or prose) and not _TABLE.search(text)
+    links = {_linked(link).casefold() for link in _LINK.finditer(re.sub("`.*?`", "", body))}
+    sentences = [len(row.split()) for row in prose if row.rstrip("*_ ").endswith(".")]
+    long = sum(words for words in sentences if words > 12)
+    return bool(
+        fields
+        or links - headings - {""}
+        or re.search(r"(?m)^\s*[-*] \[[ x]\]", body)
+        or (any(map(_kind, headings)) and 2 * listed < len(rows) and sentences)
+        or long > (LONGEST_PREFACE if listed else 0)
+    )
+
+
+def says_something(body: str, *, briefly: bool) -> bool:
+    """Whether what stands around a page's tables is worth a note."""
+    rows = [row for row in body.splitlines() if re.match(r"\s*[^#\s]", row) and row.strip("-*_ ")]
+    marked = briefly or is_sorted(body) or _LINK.search(body) or _parted(body, "")[1]
+    full = (len(row.split()) > 12 or row.rstrip().endswith(".") or row[0] in "-*|" for row in rows)
+    return bool(rows) and bool(marked or any(full))
 
 
 def _kind(label: str) -> LoreKind | None:
@@ -80,20 +106,25 @@ def _is_link(value: Any) -> bool:
     return isinstance(value, list) and len(value) == 1 and isinstance(value[0], list)
 
 
-def _front_matter(text: str) -> tuple[dict[str, list[str]], str]:
+def front_matter(text: str) -> tuple[Fields, str]:
     if not (found := _FRONT.match(text)):
         return {}, text
     if found.end() > LONGEST_FRONT_MATTER:
-        raise Refusal(f"its front matter is over {LONGEST_FRONT_MATTER:,} characters")
+        raise Refusal(f"Its front matter is over {LONGEST_FRONT_MATTER:,} characters.")
     try:
         data = yaml.load(found[1] or "", yaml.BaseLoader)  # every value stays text
     except (yaml.YAMLError, RecursionError) as error:
-        raise Refusal("its front matter is not YAML") from error
+        raise Refusal("Its front matter is not YAML.") from error
     fields = data.items() if isinstance(data, dict) else ()
     return {key.lower(): _strings(value) for key, value in fields}, text[found.end() :]
 
 
+def without_front_matter(text: str) -> str:
+    return _FRONT.sub("", text)
+
+
 def _plain(text: str) -> str:
+    text = re.sub(r"(?m)^```.*\n```$", "", text)  # where a plugin would draw something
     text = _LINK.sub(lambda link: "" if link[1] else link[3] or _linked(link), text)
     text = re.sub(
         r"(?m)^[> ]*(?:\[!\w+\][-+]? *)?|(?<!\\)(?:\*\*|__|==)|!\[[^\]\n]*\]\([^)\n]*\)", "", text
@@ -131,7 +162,7 @@ def _parted(body: str, name: str) -> tuple[str, list[str]]:
     return _plain("\n".join(shown)), list(notes)
 
 
-def _note(name: str, kind: LoreKind, fields: dict[str, list[str]], body: str) -> Prepared:
+def _note(name: str, kind: LoreKind, fields: Fields, body: str) -> Prepared:
     description, notes = _parted(body, name)
     stated = [*fields.get("ties", ()), *re.findall(r"(?m)^Tie: (.*)$", body)]
     notes = [one for one in notes if not one.startswith("Tie: ")]
@@ -160,13 +191,20 @@ def _note(name: str, kind: LoreKind, fields: dict[str, list[str]], body: str) ->
     )
 
 
-def _in_file(path: Path, folders: tuple[str, ...]) -> Iterator[Prepared]:
-    fields, body = _front_matter(read_file(path).replace("\r\n", "\n"))
-    labels = [
-        one for key in ("type", "kind", "category", "tags", "tag") for one in fields.get(key, ())
-    ]
-    kind = next(filter(None, map(_kind, (*labels, *reversed(folders)))), None)
-    name = harmless((fields.get("name") or fields.get("title") or [path.stem])[0]).strip()
+def labels(fields: Fields) -> list[str]:
+    keys = ("type", "kind", "category", "tags", "tag")
+    return [one for key in keys for one in fields.get(key, ())]
+
+
+def kind_of(fields: Fields, folders: tuple[str, ...]) -> LoreKind | None:
+    return next(filter(None, map(_kind, (*labels(fields), *reversed(folders)))), None)
+
+
+def name_of(fields: Fields) -> str:
+    return harmless((fields.get("name") or fields.get("title") or [""])[0]).strip()
+
+
+def in_page(name: str, kind: LoreKind | None, fields: Fields, body: str) -> Iterator[Prepared]:
     parts = [] if kind else list(_under_headings(body))
     yield from (_note(title, sort, {}, text) for sort, title, text in parts if sort)
     rest = "".join(text for sort, _, text in parts if not sort) if parts else body
@@ -191,58 +229,20 @@ def _under_headings(body: str) -> Iterator[tuple[LoreKind | None, str, str]]:
     yield kind if title else None, title, "".join(rows)
 
 
-def _files(path: Path) -> list[Path]:
-    found: list[Path] = []
-    for folder, inner, names in os.walk(path):
-        inner[:] = sorted(one for one in inner if one[0] != "." and "template" not in one.lower())
-        found += [
-            Path(folder, name)
-            for name in sorted(names)
-            if name.lower().endswith(".md") and name[0] != "."
-        ]
-        if len(found) > MOST_NOTES:
-            raise Refusal(f"It has more than {MOST_NOTES:,} notes. Import a folder inside it.")
-    if sum(one.stat().st_size for one in found if one.is_file()) > MOST_BYTES:
-        raise Refusal(f"Its notes are over {MOST_BYTES // 10**6} MB. Import a folder inside it.")
-    return found
-
-
-def read(state: State, path: Path) -> tuple[list[Action], list[Told]]:
-    """What brings the notes in, and what was found, in words."""
-    notes, left_out = dict[str, Prepared](), list[str]()
-    for file in _files(path) if path.is_dir() else [path]:
-        try:
-            for note in _in_file(
-                file, file.resolve().parts[-1 - len(file.relative_to(path).parts) : -1]
-            ):
-                if not 0 < len(note.name) <= LONGEST_NAME or note.name.casefold() in notes:
-                    left_out.append(
-                        f"“{shortened(note.name)}” in {file.name}: its name is too long, or taken"
-                    )
-                else:
-                    notes[note.name.casefold()] = note
-        except (Refusal, Failure) as trouble:
-            left_out.append(f"{file.name}: {trouble}")
-    if not notes:
-        raise Refusal(
-            f"It has no notes that can be read{''.join(f'; {one}' for one in left_out[:1])}."
-        )
+def actions(state: State, notes: list[Prepared]) -> list[Action]:
     away = Change("flag", "present", 0)
-    new = [one for one in notes.values() if one.kind == "character" and not person(state, one.name)]
+    new = [one for one in notes if one.kind == "character" and not person(state, one.name)]
     made = [
         Create(one.name, changes=(away, *(Change("alias", n) for n in one.aliases))) for one in new
     ]
-    return [*made, Prepare(tuple(notes.values()))], _found(list(notes.values()), left_out)
+    return [*made, Prepare(tuple(notes))]
 
 
-def _found(notes: list[Prepared], left_out: list[str]) -> list[Told]:
+def told(notes: list[Prepared]) -> list[Told]:
     names = defaultdict(list)
     for note in notes:
         names[note.kind].append(note.name)
     return [
-        *(
-            Told("text", f"{counted(len(some), kind)}: {shortened(', '.join(some), 300)}")
-            for kind, some in names.items()
-        ),
-        *(Told("problem", f"Left out: {harmless(one)}") for one in left_out),
+        Told("text", f"{counted(len(some), kind)}: {shortened(', '.join(some), 300)}")
+        for kind, some in names.items()
     ]

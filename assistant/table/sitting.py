@@ -149,21 +149,27 @@ class Sitting:
         others = ledger.log.typed_after(seen) if ledger.last_line != seen else []
         return [Told("remark", f"From another terminal: {shortened(t)}") for t in others]
 
-    def bring_in(self, file: Path, *, force: bool) -> Reply:
-        """Notes are only shown at first, unless `force` says that they have been."""
-        from assistant.imports import files, notes
+    def bring_in(self, file: Path, *, force: bool, agreed: bool = False) -> Reply:
+        """Notes are only shown at first, unless they have been `agreed` to or are forced."""
+        from assistant.imports import files, gathering
 
+        if files.is_archive(file):
+            raise Failure(
+                f"{file} is a whole campaign. Use “gmtalk import” with a new campaign's name."
+            )
         with self.store.reading() as ledger:
             state = ledger.state
         text = f"import {harmless(file.resolve().name)}"
         try:
-            if not notes.are_notes(file):
-                return self.perform(text, files.actions(self.system, state, file, force=force))
-            actions, found = notes.read(state, file)
-            reply = self.perform(text, actions) if force else self._offer(text, actions)
+            if files.is_toml(file):
+                return self.perform(text, files.from_toml(self.system, state, file, force=force))
+            found = gathering.gather(file, state)
+            bring = self._offer if found.asks and not (force or agreed) else self.perform
+            reply = bring(text, found.actions(state, force=force))
         except Refusal as refusal:
             raise Failure(f"{file}: {refusal} Nothing was imported.") from refusal
-        return replace(reply, lines=[*found, *reply.lines], secret=True)
+        lines = [*([] if agreed else found.told()), *found.besides(reply.lines)]
+        return replace(reply, lines=lines, secret=reply.secret or bool(found.notes))
 
     def _offer(self, text: str, actions: Sequence[Action]) -> Reply:
         def ask(ledger: Ledger) -> Reply:

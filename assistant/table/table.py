@@ -155,8 +155,8 @@ class Table:
         finally:
             hearing.model = model
 
-    def bring_in(self, file: Path, *, force: bool) -> Reply:
-        return self._sitting.bring_in(file, force=force)
+    def bring_in(self, file: Path, *, force: bool, agreed: bool = False) -> Reply:
+        return self._sitting.bring_in(file, force=force, agreed=agreed)
 
     def keep_up(self, idle: threading.Event) -> None:
         """For another thread: prepares a game's moves, and the log for questions, while idle."""

@@ -13,8 +13,8 @@ def _lines() -> Iterator[str]:
     """Each line is answered before the next is read, so that a program can hold a conversation."""
     raw = sys.stdin.buffer
     assert isinstance(raw, io.BufferedReader)
-    wide = encoding_of(raw.peek(4)[:4])
-    wide = None if wide == "utf-8-sig" else wide
+    encoding = encoding_of(raw.peek(4)[:4])
+    wide = encoding if encoding.startswith(("utf_16", "utf_32")) else None
     # Latin-1 keeps the bytes as they are, so that each line can be UTF-8 or Windows text.
     stream = io.TextIOWrapper(raw, wide or "latin-1", errors="replace", newline="\n")
     most = 4 * LONGEST_LINE + 8
