@@ -15,7 +15,7 @@ _ESCAPES = re.compile(r"\x1b(?:\[[0-9;?]{0,20}[ -/]?[@-~]|\][^\x07\x1b]{0,500}(?
 _SPACES = re.compile(r"[\t-\r\x1c-\x1e\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]")
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _HALVES = re.compile(r"[\ud800-\udfff]")
-# What editors and spreadsheets save. With more to choose from, short texts are often misread.
+# What editors and spreadsheets save, the surest first. Any bytes can be read as Latin-1.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
@@ -29,12 +29,9 @@ def shortened(text: str, most: int = LONGEST_ECHO) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    """However untidy the text is: a table is mostly digits and punctuation."""
-    best = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    ).best()
-    assert best is not None  # any bytes are Latin-1
-    return best.encoding
+    """Not by how tidy the text looks, which in a short table says little and misreads UTF-8."""
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    return min((fit.encoding for fit in fits), key=_ENCODINGS.index)
 
 
 def decoded(data: bytes) -> str:

@@ -33,6 +33,7 @@ _LINK = re.compile(r"(!?)\[\[([^\[\]|#^\n]*)[^\[\]|\n]*(?:\|([^\[\]\n]*))?\]\]")
 _HEADING = re.compile(r"(#{1,6}) +(.*?)[ #]*$")
 _PRIVATE = re.compile(r"(?i)\b(?:secrets?|gm|dm|private|spoilers?)\b")
 _CALLOUT = re.compile(r"(?im)^> ?\[!(?:secret|gm|dm|private|spoiler)\][-+]?(.*(?:\n>.*)*)")
+_OF_A_WEBSITE = {"title", "layout", "parent", "grand_parent", "nav_order", "permalink"}
 _SPENT = (
     "type",
     "kind",
@@ -72,7 +73,7 @@ def is_prep(fields: Fields, body: str) -> bool:
     sentences = [len(row.split()) for row in prose if row.rstrip("*_ ").endswith(".")]
     long = sum(words for words in sentences if words > 12)
     return bool(
-        fields
+        fields.keys() - _OF_A_WEBSITE
         or links - headings - {""}
         or re.search(r"(?m)^\s*[-*] \[[ x]\]", body)
         or (any(map(_kind, headings)) and 2 * listed < len(rows) and sentences)

@@ -73,7 +73,8 @@ def _one_roll(grid: Grid) -> Grid:
         rows = [[f"{row[0]} to {row[1] or row[0]}", *row[2:]] for row in grid.rows]
         return replace(grid, header=["roll", *rest[1:]], rows=rows)
     if all(sides := [re.search(r"(?i)\b1?d[2-9]\b", cell) for cell in grid.header[:2]]):
-        tens = accumulate((row[0] for row in grid.rows), lambda above, cell: cell or above)
+        firsts = [row[0] for row in grid.rows]
+        tens = accumulate(firsts, lambda above, cell: cell or above)
         rows = [[f"{ten};{row[1]}", *row[2:]] for ten, row in zip(tens, grid.rows, strict=True)]
         return replace(grid, header=[";".join(s[0] for s in sides if s), *rest[1:]], rows=rows)
     return grid
@@ -99,7 +100,10 @@ def _side_by_side(grid: Grid) -> list[Grid]:
     return [replace(part, shares_title=shares) for part in parts.values()]
 
 
-def _runs_on(cells: Cells) -> bool:
+def _runs_on(grid: Grid, at: int) -> bool:
+    cells = grid.column(at)
+    if grid.header[at] and all(map(str.isdigit, cells)):
+        return False  # prices may happen to
     ends = [[int(number) for number in re.findall(r"\d{1,6}", cell)] for cell in cells]
     return len(ends) > 1 and all(a and b and a[-1] + 1 == b[0] for a, b in pairwise(ends))
 
@@ -119,15 +123,15 @@ def _roll_column(grid: Grid) -> int | None:
     ]
     if not (diced or labelled) and _is_sheet(grid, numeric):
         raise Refusal(SHEET)
-    plain = [at for at in numeric if at == 0 or _runs_on(grid.column(at))]
+    plain = [at for at in numeric if at == 0 or _runs_on(grid, at)]
     return next(iter([*diced, *labelled, *weighed, *plain]), None)
 
 
 def _is_sheet(grid: Grid, numeric: list[int]) -> bool:
-    if len(numeric) < 2:
-        return bool(numeric) and numeric != [0] and headers.stats_among(grid.column(0)) > 1
-    named = grid.header[0].lower() in ("name", "character", "character name", "pc", "player")
-    return named or headers.stats_among([*grid.header, *grid.column(0)]) > 1
+    figures = [grid.header[at] for at in numeric if at]
+    if grid.header[0].lower() in ("name", "character", "character name", "pc", "player"):
+        return len(figures) > 1 or headers.stats_among(figures) > 0
+    return bool(figures) and headers.stats_among([*grid.header, *grid.column(0)]) > 1
 
 
 def _by_weight(rows: list[Cells], title: str, found: Found) -> Numbered:

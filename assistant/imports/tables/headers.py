@@ -25,6 +25,7 @@ _STATS = """
 """
 _STAT = "|".join(_STATS.split())
 _RATED = re.compile(rf"(?im)(?:^|[|,;])[-*_ \t]{{0,9}}({_STAT})[*_:=|,; \t]{{1,40}}[-+]?\d")
+_BLOCK = re.compile(rf"(?im)^\|(?:[ *]*(?:{_STAT})[ *]*\|){{3,}}")
 
 
 def is_roll(cell: str) -> bool:
@@ -49,4 +50,5 @@ def stats_among(cells: Iterable[str]) -> int:
 def is_sheet(text: str) -> bool:
     """A character's stats, each given once; a list of monsters repeats them."""
     stats = [stat.lower() for stat in _RATED.findall(text)]
-    return len(set(stats)) >= 3 and len(stats) < 2 * len(set(stats))
+    blocks = [stat.lower() for row in _BLOCK.findall(text) for stat in re.findall(r"\w+", row)]
+    return len({*stats, *blocks}) >= 3 and len([*stats, *blocks]) < 2 * len({*stats, *blocks})

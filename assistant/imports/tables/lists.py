@@ -60,7 +60,7 @@ def _is_header(line: _Line) -> bool:
 def _are_numbered(lines: list[_Line]) -> bool:
     """ "3 rats" and "2 goblins" have bare numbers that do not run on."""
     numbered = [line for line in lines if line.numbers]
-    steps = sum(a.high + 1 == b.low for a, b in pairwise(numbered))
+    steps = len({line.high + 1 for line in numbered} & {line.low for line in numbered})
     if 2 * len(numbered) > len(lines) and any(line.text for line in numbered):
         return 2 * steps >= len(numbered) - 1 or any(line.marked for line in numbered)
     starts = bool(numbered) and (numbered[0].low == 1 or any(map(_is_header, lines[:3])))

@@ -65,10 +65,16 @@ def _sections(lines: list[str], title: str) -> list[_Section]:
     return sections
 
 
+def _item(node: Node) -> str:
+    first, *inner = [markup.plain(one.content) for one in node.walk() if one.type == "inline"] or [
+        ""
+    ]
+    return f"{first.rstrip(':')}: {', '.join(inner)}" if inner else first
+
+
 def _items(node: Node) -> str:
     return "\n".join(
-        f"{f'{item.info}.' if item.info else '-'} {markup.plain(_words(item))}"
-        for item in node.children
+        f"{f'{item.info}.' if item.info else '-'} {_item(item)}" for item in node.children
     )
 
 
@@ -182,7 +188,9 @@ class Page:
         return "\n".join(line for at, line in enumerate(self._lines) if at not in dropped)
 
     def leave_out_the_rest(self) -> None:
-        if left := [node for section in self._sections for node in self._left(section)]:
+        left = [node for section in self._sections for node in self._left(section)]
+        names = {draft.names[0] for draft in self.found.drafts}
+        if left := [node for node in left if markup.plain(_words(node)).rstrip(":") not in names]:
             more = f", like {len(left) - 1} more after it" * (len(left) > 1)
             first = markup.bare(self._source(left[0]))
             self.found.skip(first, self._title, f"it is not part of a table{more}")
@@ -191,4 +199,5 @@ class Page:
 def _are_directions(node: Node) -> bool:
     words = _words(node)
     short = node.type == "paragraph" and len(words.split()) < 30
-    return short and bool(_DIRECTIONS.search(words) or not dice.without(words))
+    caption = re.fullmatch(r"\*\*[^*]+\*\*:?|[^.]{1,40}:", words) or not dice.without(words)
+    return short and bool(caption or _DIRECTIONS.search(words))

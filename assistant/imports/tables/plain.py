@@ -15,7 +15,9 @@ def is_prose(text: str) -> bool:
     runs_over = sum(len(line) > 50 and line[-1].isalpha() for line in lines[:-1])
     continued = sum(line[0].islower() for line in lines)
     wrapped = 3 * min(runs_over, continued) >= len(lines) > continued
-    return "." in text and (wrapped or (len(lines) < 3 and text.rstrip().endswith(".")))
+    paragraphs = sum(len(line) > 80 and ". " in line for line in lines)
+    spaced = 2 * paragraphs > len(lines) and text.count("\n\n") >= len(lines) - 1
+    return "." in text and (wrapped or spaced or (len(lines) < 3 and text.rstrip().endswith(".")))
 
 
 def read(text: str, title: str, *, spreadsheet: bool) -> Found:
@@ -27,7 +29,7 @@ def read(text: str, title: str, *, spreadsheet: bool) -> Found:
     if mark := delimited.delimiter(text, spreadsheet=spreadsheet):
         parts = list(delimited.grids(text, mark, title, found))
     elif is_prose(text) and len(text.split()) > 24:
-        raise Refusal("It is prose, not a table. Saved as .md, it can come in as a note.")
+        raise Refusal("It reads as prose. Number its entries, or save it as .md to make a note.")
     else:
         parts = lists.grids(text, title, found)
     for grid in parts:
