@@ -46,13 +46,33 @@ def read(path):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("t.md", "|||\n|-|-|\n|**d2**|**Fish**|\n|**1**|dab|\n|**2**|ling|", "1d2 1..1 dab / 2..2 ling"),
+        (
+            "t.md",
+            "|||\n|-|-|\n|**d2**|**Fish**|\n|**1**|dab|\n|**2**|ling|",
+            "1d2 1..1 dab / 2..2 ling",
+        ),
         ("t.md", "|1dF|x|\n|-|-|\n|−1|ill|\n|0 to +1|well|", "1dF -1..-1 ill / 0..1 well"),
-        ("t.md", "|d4+1|x|\n|-|-|\n|2, 4|a|\n|3 or 5|b|", "1d4+1 2..2 a / 4..4 a / 3..3 b / 5..5 b"),
+        (
+            "t.md",
+            "|d4+1|x|\n|-|-|\n|2, 4|a|\n|3 or 5|b|",
+            "1d4+1 2..2 a / 4..4 a / 3..3 b / 5..5 b",
+        ),
         ("t.md", "|dice: 1d4;1d6|x|\n|-|-|\n|1;1-2|a|\n|2-4;1-6|b|", "d46 11..12 a / 21..46 b"),
-        ("t.md", "|d2|d2|x|\n|-|-|-|\n|1|1|a|\n||2|b|\n|2|1-2|c|", "d22 11..11 a / 12..12 b / 21..22 c"),
-        ("t.md", "|d22|1|2|\n|-|-|-|\n|1|a|b|\n|2|c|d|", "d22 11..11 a / 12..12 b / 21..21 c / 22..22 d"),
-        ("t.md", "|d2|x|\n|-|-|\n|1|*a*<br>[[B|b]]|\n|2|d4*2 or d6*3|", "1d2 1..1 a b / 2..2 d4*2 or d6*3"),
+        (
+            "t.md",
+            "|d2|d2|x|\n|-|-|-|\n|1|1|a|\n||2|b|\n|2|1-2|c|",
+            "d22 11..11 a / 12..12 b / 21..22 c",
+        ),
+        (
+            "t.md",
+            "|d22|1|2|\n|-|-|-|\n|1|a|b|\n|2|c|d|",
+            "d22 11..11 a / 12..12 b / 21..21 c / 22..22 d",
+        ),
+        (
+            "t.md",
+            "|d2|x|\n|-|-|\n|1|*a*<br>[[B|b]]|\n|2|d4*2 or d6*3|",
+            "1d2 1..1 a b / 2..2 d4*2 or d6*3",
+        ),
         ("t.md", "|d1|x|\n|-|-|\n|1|a|b|\nThe end", "1d1 1..1 a, b"),
         ("t.md", "Pick one.\n\n- a\n- b", "1d2 1..1 a / 2..2 b"),
         ("t.md", "> [!tip]\n> |d1|x|\n> |-|-|\n> |1|a|", "1d1 1..1 a"),
@@ -63,14 +83,22 @@ def read(path):
         ("t.csv", "Bird;Weight\ngull;4\ntern;1", "1d5 1..4 gull / 5..5 tern"),
         ("t.csv", "Min,Max,Bird\n1,3,gull\n4,4,tern", "1d4 1..3 gull / 4..4 tern"),
         ("t.csv", "2031-01-03,gull\n2031-08-04,tern", "1d8 1..3 gull / 4..8 tern"),
-        ("t.txt", "1 A net with\n9 holes\n2 A bell\n3 A pot", "1d3 1..1 A net with 9 holes / 2..2 A bell / 3..3 A pot"),
-        ("t.txt", "1 A box of\n2 eels\n2 A bro-\nken oar", "1d2 1..1 A box of 2 eels / 2..2 A broken oar"),
+        (
+            "t.txt",
+            "1 A net with\n9 holes\n2 A bell\n3 A pot",
+            "1d3 1..1 A net with 9 holes / 2..2 A bell / 3..3 A pot",
+        ),
+        (
+            "t.txt",
+            "1 A box of\n2 eels\n2 A bro-\nken oar",
+            "1d2 1..1 A box of 2 eels / 2..2 A broken oar",
+        ),
         ("t.txt", "1 Al 3 Cy\n2 Bo 4 Di", "1d4 1..1 Al / 2..2 Bo / 3..3 Cy / 4..4 Di"),
         ("t.txt", "1,2 gull\n3,4 tern", "1d4 1..2 gull / 3..4 tern"),
         ("t.txt", "1\nGull\n2\nTern", "1d2 1..1 Gull / 2..2 Tern"),
         ("t.json", ROLL_TABLE, "1d4 1..3 1d4 oars & rope / 4..4 Chest: of pearls"),
     ],
-)  # fmt: skip
+)
 def test_a_table_is_read_as_it_was_meant(write, name, text, expected):
     assert list(read(write(name, text))[0].values()) == [expected]
 
@@ -81,6 +109,7 @@ def test_a_table_is_read_as_it_was_meant(write, name, text, expected):
         ("t.csv", "Name,Grit,Guile\nIsa,2,1\nJon,0,3", "character sheet"),
         ("t.txt", "Isa\nSTR 9\nDEX 14\nHP: 6", "character sheet"),
         ("t.json", {"name": "Isa", "type": "character", "system": {}}, "character sheet"),
+        ("t.csv", "Name,Class,Level\nIsa,Thief,3", "character sheet"),
         ("t.csv", "5-Mar,Fair\n9-Apr,Fast", "is a date"),
         ("t.csv", 'd2,x\n1,"a\n2,b', "never closed"),
         ("t.csv", "d6,x\n4-1,a", "runs backwards"),
@@ -99,7 +128,11 @@ def test_what_is_no_table_is_refused_with_its_cause(write, name, text, cause):
 
 @pytest.mark.parametrize(
     "text",
-    ["---\nedge: 1\niron: 2\nwits: 3\n---\n", "- STR: 9\n- DEX: 14\n- HP: 6\n# Gear\n- rope"],
+    [
+        "---\nedge: 1\niron: 2\nwits: 3\n---\n",
+        "|STR|DEX|CON|\n|-|-|-|\n|9|8|7|\n\n- rope",
+        "- STR: 9\n- DEX: 14\n- HP: 6\n# Gear\n- rope",
+    ],
 )
 def test_a_sheet_in_markdown_is_a_character(write, text):
     tables, said = read(write("Isa.md", text))

@@ -60,7 +60,11 @@ def _is_header(line: _Line) -> bool:
 def _are_numbered(lines: list[_Line]) -> bool:
     """ "3 rats" and "2 goblins" have bare numbers that do not run on."""
     numbered = [line for line in lines if line.numbers]
-    steps = len({line.high + 1 for line in numbered} & {line.low for line in numbered})
+    # The line between two entries may start with a number too.
+    steps = sum(
+        any(later.low == line.high + 1 for later in numbered[at + 1 : at + 3])
+        for at, line in enumerate(numbered)
+    )
     if 2 * len(numbered) > len(lines) and any(line.text for line in numbered):
         return 2 * steps >= len(numbered) - 1 or any(line.marked for line in numbered)
     starts = bool(numbered) and (numbered[0].low == 1 or any(map(_is_header, lines[:3])))
