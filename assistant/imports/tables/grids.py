@@ -74,7 +74,7 @@ def _one_roll(grid: Grid) -> Grid:
         return replace(grid, header=["roll", *rest[1:]], rows=rows)
     if all(sides := [re.search(r"(?i)\b1?d[2-9]\b", cell) for cell in grid.header[:2]]):
         firsts = [row[0] for row in grid.rows]
-        tens = accumulate(firsts, lambda above, cell: cell or above)
+        tens: Iterator[str] = accumulate(firsts, lambda above, cell: cell or above)
         rows = [[f"{ten};{row[1]}", *row[2:]] for ten, row in zip(tens, grid.rows, strict=True)]
         return replace(grid, header=[";".join(s[0] for s in sides if s), *rest[1:]], rows=rows)
     return grid
