@@ -32,10 +32,14 @@ _THINGS = re.compile(
 
 
 @lru_cache(maxsize=20_000)
-def key(name: str) -> str:
+def key_of(name: str) -> str:
     """What is left of a table's name without case, punctuation, "the" and "table"."""
     words = " ".join(re.findall(r"[^\W_]+", name.casefold()))
-    return words.removeprefix("the ").removesuffix(" table") or name
+    return words.removeprefix("the ").removesuffix(" table")
+
+
+def key(name: str) -> str:
+    return key_of(name) or name
 
 
 class Links:

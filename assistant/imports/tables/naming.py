@@ -9,19 +9,14 @@ from assistant.imports.tables.drafts import Draft, Found, check_count
 from assistant.text import harmless, shortened
 from rules.core.refusal import LONGEST_NAME
 from rules.core.story import RandomTable, Row
+from rules.solo.entries import key_of
 
 _LINK = re.compile(r"!?\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
 
 
-def _key(name: str) -> str:
-    """Names with one key are the same name to the shelf."""
-    words = " ".join(re.findall(r"[^\W_]+", name.casefold()))
-    return words.removeprefix("the ").removesuffix(" table")
-
-
 class _Names:
     def __init__(self, shelved: Iterable[str]) -> None:
-        self._taken, self._shelved = set[str](), {_key(name): name for name in shelved}
+        self._taken, self._shelved = set[str](), {key_of(name): name for name in shelved}
         self._by_file = dict[tuple[str, str], str]()
         self._anywhere = dict[str, str]()
         self.unfollowed = dict[str, None]()
@@ -29,23 +24,23 @@ class _Names:
     def give(self, wishes: list[str]) -> str:
         # Brackets in a name would end a link to it.
         names = [re.sub(r"[\[\]{}|]", "", harmless(wish)).strip() for wish in wishes]
-        names = [name[:LONGEST_NAME] for name in names if _key(name)] or ["Untitled"]
+        names = [name[:LONGEST_NAME] for name in names if key_of(name)] or ["Untitled"]
         numbered = (f"{names[0][: LONGEST_NAME - 5]} {number}" for number in count(2))
-        name = next(one for one in chain(names, numbered) if _key(one) not in self._taken)
-        self._taken.add(_key(name))
+        name = next(one for one in chain(names, numbered) if key_of(one) not in self._taken)
+        self._taken.add(key_of(name))
         return name
 
     def mark(self, file: str, anchors: Iterable[str], name: str) -> None:
-        for key in filter(None, map(_key, anchors)):
-            self._by_file.setdefault((_key(file), key), name)
+        for key in filter(None, map(key_of, anchors)):
+            self._by_file.setdefault((key_of(file), key), name)
             self._anywhere.setdefault(key, name)
 
     def _find(self, target: str, file: str) -> str | None:
         """A note may have been renamed since a link to it was written."""
         note, anchor = re.split(r"#\^?|\^|$", target, maxsplit=1)
-        whole, note = _key(note), _key(note.rpartition("/")[2].removesuffix(".md"))
-        keys = [_key(anchor)] if anchor else [whole, note]
-        places = [(one, key) for key in keys for one in (note, _key(file))]
+        whole, note = key_of(note), key_of(note.rpartition("/")[2].removesuffix(".md"))
+        keys = [key_of(anchor)] if anchor else [whole, note]
+        places = [(one, key) for key in keys for one in (note, key_of(file))]
         found = chain(
             map(self._by_file.get, places),
             map(self._anywhere.get, keys),
@@ -66,7 +61,7 @@ class _Names:
         if target.startswith("link:"):
             return self._follow_address(target.removeprefix("link:"), label or "", file)
         if name := None if target.startswith("tag:") else self._find(target, file):
-            return f"[[{self._anywhere.get(_key(f'{name} {column}'), name)}]]"
+            return f"[[{self._anywhere.get(key_of(f'{name} {column}'), name)}]]"
         if not re.fullmatch(r"\d*d\d.*", target) and (not label or target.startswith("tag:")):
             self.unfollowed[target.removeprefix("tag:")] = None
         return label or f"[[{re.split(r'[#^/]', target)[-1]}]]"
