@@ -7,7 +7,7 @@ from grammar import talk, unused
 from grammar.amounts import arithmetic, banking, rolls
 from grammar.cast.scope import Scope
 from grammar.deeds import odds
-from grammar.dialogue import narration, short_replies, strikes
+from grammar.dialogue import lead_ins, narration, short_replies, strikes
 from grammar.games import named, new_moves, picking, tracks
 from grammar.line import Found, Line
 from grammar.model import ranking
@@ -48,6 +48,7 @@ CLOSED: tuple[Stage, ...] = (
     closings.clock,
     stakes.hazard,
     stakes.helping,
+    lead_ins.read,
 )
 OPEN: tuple[Stage, ...] = (
     narration.spoken_by_an_npc,
@@ -109,8 +110,9 @@ def by_rules(line: Line) -> Reading:
 
 def _finished(line: Line, reading: Reading) -> Reading:
     tagged = line.tagged
+    corrects = any(span.value == "correct" for span in tagged.spans("MARK", "FILLER"))
     if reading.question or reading.refusal:
-        return reading
+        return replace(reading, corrects=corrects)
     if reading.actions:
         reading = stakes.added(line, reading)
         reading.ignored += [] if reading.sure else unused.in_line(tagged, reading.actions)
@@ -125,5 +127,5 @@ def _finished(line: Line, reading: Reading) -> Reading:
     return replace(
         reading,
         secret=reading.secret or reading.loosely_marked or (rolled and tagged.marked("secret")),
-        corrects=any(span.value == "correct" for span in tagged.spans("MARK", "FILLER")),
+        corrects=corrects,
     )

@@ -115,7 +115,7 @@ class Hearing:
 
     def reconsidered(self, ledger: Ledger, heard: Heard) -> Heard | None:
         """As in "no wait, she refuses", when the offer has just been answered the other way."""
-        if not (heard.reading.corrects and heard.only_noted):
+        if not (heard.reading.corrects and (heard.only_noted or heard.reading.refusal)):
             return None
         newest = next(ledger.log.newest(), None)
         if not (newest and newest.steps and isinstance(newest.steps[-1].action, Choose)):

@@ -8,6 +8,8 @@ from grammar.reading import Question, Unclear
 from rules.core.actions import Attempt
 from rules.core.characters import Who
 
+MOST_BESIDE = 5
+
 
 def fresh(attempt: Attempt, actor: Who) -> Attempt:
     """The same deed as a new roll, perhaps by someone else."""
@@ -34,6 +36,8 @@ def repeated(intent: Intent, earlier: Attempt | None) -> list[Attempt]:
             raise Unclear(Question("Nothing has been rolled yet. Who does what?", "nothing"))
         return []
     actors, targets = _cast(intent, last)
+    if actors == [last.actor] and not (targets or earlier) and _only_an_excuse(intent):
+        return []
     me = people.scope.me if people.scope.solo else None
     if me and not (actors or earlier) and _last_by(intent, me.who):
         actors = [me.who]  # the enemy's blows came between, but were not typed
@@ -44,6 +48,13 @@ def repeated(intent: Intent, earlier: Attempt | None) -> list[Attempt]:
         for target in targets or [model.actor if model.target == actor else model.target]:
             attempts.append(_anew(intent, replace(fresh(model, actor), target=target)))
     return attempts
+
+
+def _only_an_excuse(intent: Intent) -> bool:
+    """ "I'll try" takes up another's deed. After one's own it needs an "again", or nothing more."""
+    line, main = intent.frame.tagged, intent.main.clause
+    marked = line.marked("again", "same", "onward")
+    return not marked and len(line.words) - (main.end - main.start) > MOST_BESIDE
 
 
 def _last_by(intent: Intent, actor: Who) -> Attempt | None:

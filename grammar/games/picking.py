@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from grammar.deeds.pointed import Pointed
+from grammar.deeds.pointed import Pointed, Pointer
 from grammar.games.likeness import Likeness
 from grammar.line import Line
 from grammar.model import gists, phrasings, ranking
@@ -18,7 +19,7 @@ from rules.core.actions import Action, Attempt, Correct, Odds
 from rules.core.refusal import Refusal
 from rules.core.vocabulary import Cue, read_data
 
-SURE = {"bold": 0.35, "normal": 0.6, "careful": 0.85}
+SURE = {"bold": 0.35, "normal": 0.68, "careful": 0.85}
 SURE_OF_A_STAT = 0.45
 FEW_MOVES = 3  # so few leave many a deed with no move
 
@@ -65,21 +66,22 @@ class Picking:
         found = (self.chosen, *self.chosen.suggestions, self.ruled)
         if rolled := next((one for one in found if _rolls(one)), None):
             return replace(rolled, suggestions=[])
-        if not self.line.frame or self.line.asking.asked:
+        line, opinion = self.line, self.line.opinion
+        if not line.frame or (line.asking.asked and not (opinion and line.asking.opener != "open")):
             return None
-        talk = Talk.of(self.line, self.line.frame)
-        doing = [
-            part
+        talk = Talk.of(line, line.frame)
+        doers: list[Pointer] = [
+            part.doers[0]
             for part in talk.parts
-            if part.verb and part.doers and (part.live or self.line.opinion)
+            if part.verb and part.doers and (part.live or opinion)
         ]
-        for part in doing:
-            try:
-                reading = Pointed(talk, talk.parts, "body", part.doers[0], "nobody").reading()
-            except (Unclear, Refusal):
-                continue
-            if reading.actions:
-                return reading
+        if opinion:
+            likeliest = sorted(opinion.first.actors, key=lambda at: -opinion.first.actors[at])
+            doers[:0] = filter(None, (opinion.tokens[at].person for at in likeliest))
+        for doer in doers:
+            with suppress(Unclear, Refusal):
+                if (reading := Pointed(talk, talk.parts, "body", doer, "nobody").reading()).actions:
+                    return reading
         return None
 
     def as_(self, cue: Cue, reading: Reading) -> Reading:

@@ -153,36 +153,35 @@ class Contest:
                 continue
             if self._is_a_stranger(doer, other, reading):
                 reading = self.ruled.reading
-            elif own := self._as_ruled(meaning, reading):
+            elif own := self._as_ruled(meaning, doer, reading):
                 reading = replace(self.ruled.reading, actions=own)
             yield Contender(gists.gist(reading), reading, chance)
 
-    def _as_ruled(self, meaning: str, reading: Reading) -> list[Action]:
-        """The rules' roll, where the model means the same deed and only lacks a detail of it."""
-        use, theirs = self.line.scope.wording.use(meaning), reading.actions[:1]
+    def _as_ruled(self, meaning: str, doer: Pointer, reading: Reading) -> list[Action]:
+        """The rules' rolls, where the model means the same deed and sees less of its details."""
+        use = self.line.scope.wording.use(meaning)
+        other = next((one for one in reading.actions if isinstance(one, Attempt)), None)
         rolls = [one for one in self.ruled.reading.actions if isinstance(one, Attempt)]
+        by_name = isinstance(doer, Span) and doer.tag == "NAME"
 
         def same(roll: Attempt) -> bool:
-            named = meaning == NAMED and "called" in roll.manners
-            if not (theirs and isinstance(other := theirs[0], Attempt)):
+            if not other:
                 meant = use and use.skill == roll.skill and use.move in (None, roll.move)
-                return bool(reading.question and (named or meant))
-            alike = (roll.skill or roll.move) == (other.skill or other.move)
-            aimed = roll.target == other.target or not (roll.target and other.target)
-            return (
-                roll.actor == other.actor
-                and aimed
-                and (
-                    named
-                    or (
-                        alike
-                        and roll.kind == other.kind
-                        and bool(roll.target) >= bool(other.target)
-                    )
-                )
-            )
+                return bool(reading.question and (meaning == NAMED or meant))
+            alike = meaning == NAMED or (roll.skill or roll.move) == (other.skill or other.move)
+            if not by_name and len(rolls) == 1 and self._names_nobody(roll):
+                return alike  # only the rules see who has just done what
+            aimed = other.target in (None, roll.target) or (meaning == NAMED and not roll.target)
+            kinds = meaning == NAMED or roll.kind == other.kind
+            return alike and aimed and kinds and roll.actor == other.actor
 
-        return list(rolls) if rolls and len(reading.actions) <= 1 and all(map(same, rolls)) else []
+        return (
+            [one for one in rolls if same(one)] if len(reading.actions) <= 1 or not by_name else []
+        )
+
+    def _names_nobody(self, roll: Attempt) -> bool:
+        named = self.talk.people.known(self.line.tagged.spans("NAME"), "anyone")
+        return not (self.line.tagged.says("i") or {*named} & {*roll.people()})
 
     def _is_a_stranger(self, doer: Pointer, other: Pointer, reading: Reading) -> bool:
         """The model cannot point at someone outside the cast, so the rules' question stands."""

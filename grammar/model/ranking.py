@@ -14,8 +14,8 @@ from grammar.talk import Talk
 from rules.core.vocabulary import read_data
 
 # The confidence that it takes to change anything, by the setting "reading".
-SURE = {"bold": 0.5, "normal": 0.7, "careful": 0.93}
-SURE_TO_ANSWER, SURE_TO_REFUSE = 0.5, 0.7
+SURE = {"bold": 0.6, "normal": 0.78, "careful": 0.93}
+SURE_TO_ANSWER, SURE_TO_REFUSE, LIKELY_MEANT = 0.5, 0.7, 0.4
 WORTH_SUGGESTING, WORTH_SUGGESTING_BY_RULES, MOST_SUGGESTED = 0.08, 0.01, 2
 
 
@@ -58,11 +58,16 @@ def choose(line: Line, ruled: Reading) -> Reading:
 
 
 def verdict(found: list[Contender], sure: float) -> Reading:
-    best = found[0]
+    asked = (
+        one for one in found if one.by_rules and one.sort == "asked" and one.chance >= LIKELY_MEANT
+    )
+    best = next(asked, found[0])
     harmless = best.sort in ("question", "asked", "refused")
     needed = SURE_TO_ANSWER if harmless else sure
     if best.reading.refusal and not best.by_rules:
         needed = SURE_TO_REFUSE
+    if best.by_rules and not harmless and best.chance >= max(one.chance for one in found):
+        needed -= 1 - sure  # each judge puts it first, so twice the doubt is borne
     if best.by_rules and best.sort == "asked":
         needed = 0
     if best.gist != NOTHING and best.confidence >= needed:

@@ -5,7 +5,7 @@ table, so it is not asked about a line that rests on those.
 """
 
 from grammar.line import Line
-from grammar.model.labels import DEEDS, TALK
+from grammar.model.labels import ASIDE, DEEDS, TALK
 from grammar.parsing.tagged import Tagged
 from grammar.reading import Question, Reading
 from rules.core.actions import (
@@ -21,10 +21,10 @@ from rules.core.actions import (
     Turn,
     Undo,
 )
-from rules.core.edits import Create
+from rules.core.edits import Create, Edit
 from rules.solo.oracle import Oracle
 
-FEW_WORDS, LONGEST_PLAIN_ORDER, SURELY_STORY = 5, 10, 0.95
+FEW_WORDS, LONGEST_PLAIN_ORDER, SURELY_STORY, SURELY_AN_EXCUSE = 5, 10, 0.95, 0.6
 _JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn, Undo)
 _TERMS = ("SKILL", "MOVE", "UNIT", "SORT", "OPTION", "DC", "DICE", "RATED")
 
@@ -32,21 +32,34 @@ _TERMS = ("SKILL", "MOVE", "UNIT", "SORT", "OPTION", "DC", "DICE", "RATED")
 def _is_precise(line: Tagged, asked: Question) -> bool:
     """It knows what kind of line this is, and lacks one detail."""
     counted = any(line.has(span.start - 1, "NUMBER") for span in line.spans("UNIT"))
-    called = asked.wants == "skill" and not asked.unknown and line.spans("CALL")
-    return asked.wants == "nothing" or counted or bool(called)
+    if asked.wants == "skill":
+        return not asked.unknown and bool(line.spans("CALL"))
+    rolled = asked.wants == "person" and asked.unknown and line.spans("SKILL", "MOVE")
+    return asked.wants == "nothing" or counted or bool(rolled and line.spans("STRANGER"))
 
 
 def _is_exact(line: Line, action: Action) -> bool:
     stage, tagged = line.scope.state.stage, line.tagged
     match action:
         case Attempt():
-            return bool(action.figures or action.thrown) or action.total is not None
-        case Choose() | Compel():
-            return bool(stage.offers) and (isinstance(action, Choose) or bool(action.replaces))
+            taught = any(line.scope.learned(word.key) for word in tagged.words)
+            return bool(action.figures or action.thrown or taught) or action.total is not None
+        case Choose():
+            return bool(stage.offers)
+        case Compel():
+            return bool(stage.offers or action.by)
         case Create():
             return any(change.op in ("number", "gain") for change in action.changes)
+        case Edit():
+            titled = any(s.value.whole and tagged.capital(s.start) for s in tagged.spans("TRAIT"))
+            spelt_out = any(s.value == "lose" and s.end > s.start + 1 for s in tagged.spans("EDIT"))
+            retired = any(change.name == "retired" for change in action.changes)
+            gained = any(change.op == "gain" for change in action.changes)
+            return (titled and gained) or spelt_out or retired
         case Correct():
-            return not action.told_as and bool(tagged.spans(*_TERMS, "TRAIT"))
+            marked = tagged.has(0, "FILLER") and tagged.cells[0]["FILLER"].value == "correct"
+            figured = tagged.spans(*_TERMS, "TRAIT", "SIGN")
+            return not action.told_as and bool(marked or figured)
     return False
 
 
@@ -62,14 +75,19 @@ def stands(line: Line, ruled: Reading) -> bool:
         return True
     words, actions = len(line.tagged.words), ruled.actions
     if ruled.question:
-        return words <= FEW_WORDS or _is_precise(line.tagged, ruled.question)
+        if words <= FEW_WORDS or line.asking.asked or not _is_precise(line.tagged, ruled.question):
+            return words <= FEW_WORDS
+        # "I'll roll tonight" calls for nothing.
+        return not line.opinion or line.opinion.first.labels[ASIDE] < SURELY_AN_EXCUSE
     if actions and (_is_all_terms(line.tagged) or any(_is_exact(line, one) for one in actions)):
+        return True
+    if actions[1:] and isinstance(actions[0], Undo):  # it puts something in the last line's place
         return True
     if all(isinstance(one, _JUDGED) for one in actions):
         # So few words tell the model nothing that the rules lack, unless they are a deed.
         return words <= FEW_WORDS and not all(isinstance(one, Attempt) for one in actions)
     # A sheet line or a correction has fitted a narrow grammar, and is doubted only in long prose.
     opinion = line.opinion if words > LONGEST_PLAIN_ORDER else None
-    rated = any(word.text.isdigit() for word in line.tagged.words) and line.tagged.spans(*_TERMS)
+    rated = line.tagged.spans("NUMBER") and line.tagged.spans(*_TERMS)
     story = TALK if rated else (*TALK, *DEEDS)  # a skill's name alone makes it think of a roll
     return not opinion or opinion.first.of(story) < SURELY_STORY

@@ -92,7 +92,9 @@ def _said(line: Line, whom: Span | None) -> dict[str, str]:
         "dice": set() if figures else {span.value for span in tagged.spans("DICE")},
     }
     said = {name: values.pop() for name, values in found.items() if len(values) == 1}
-    return said | _amounts(line, said.get("number") or said.get("dice"), bare=not figures)
+    return said | _amounts(
+        line, said.get("number") or said.get("dice"), bare=not (figures or tagged.says("no", "not"))
+    )
 
 
 def _amounts(line: Line, count: str | None, *, bare: bool) -> dict[str, str]:

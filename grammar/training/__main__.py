@@ -43,6 +43,7 @@ def train(context: click.Context, work: Path, onward: bool) -> None:
     trained = learning.train(
         Loader("").folder(), taught, games, work, seed=SEED, epochs=epochs, start=start
     )
+    learning.polish(Loader("").folder(), trained, pinned, lines, seed=SEED)
     shutil.copyfile(trained, ADAPTER)
     context.invoke(calibrate)
 

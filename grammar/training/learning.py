@@ -10,6 +10,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from grammar.model.encoder import Encoder
 from grammar.model.labels import LABELS, SLOTS
 from grammar.model.masking import STAND_INS, Mark, Token
 from grammar.model.opinion import MATCH, USUAL_MATCH
@@ -18,6 +19,7 @@ from grammar.training.lessons import Lesson, Matching
 from grammar.training.network import Network
 
 BATCH, RATE, WARM_UP, SMOOTHING, GAME_PASSES = 32, 1.5e-3, 0.05, 0.03, 4
+SURE, REPEATS = 0.8, 8
 MISTYPED, BLOTTED, UNCASED, UNPUNCTUATED, UNHINTED = 0.02, 0.02, 0.3, 0.3, 0.2
 _NAMES = {
     "john": ["john", "erik", "omar", "victor", "leo"],
@@ -55,10 +57,10 @@ def varied(tokens: Sequence[Token], chance: random.Random) -> list[Token]:
 
 
 def _batches(
-    lessons: Sequence[Lesson], cutter: Cutter, chance: random.Random
+    lessons: Sequence[Lesson], cutter: Cutter, chance: random.Random, *, vary: bool = True
 ) -> Iterator[tuple[Tensor, ...]]:
     """Lines of like length go together, so that little is spent on padding."""
-    cut = [(cutter.cut(varied(one.tokens, chance)), one) for one in lessons]
+    cut = [(cutter.cut(varied(one.tokens, chance) if vary else one.tokens), one) for one in lessons]
     cut.sort(key=lambda pair: len(pair[0].ids) + 3 * chance.random())
     groups = [cut[at : at + BATCH] for at in range(0, len(cut), BATCH)]
     for group in chance.sample(groups, len(groups)):
@@ -112,6 +114,17 @@ def _missed(scores: Tensor, right: Tensor) -> Tensor:
     return -(any_right * right.any(-1)).sum() / len(scores)
 
 
+def _step(network: Network, optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
+    optimiser.zero_grad()
+    torch.autograd.backward(loss)
+    torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+    optimiser.step()
+
+
+def _save(network: Network, adapter: Path) -> None:
+    save_file(network.adapter(), adapter, {"labels": " ".join(LABELS)})
+
+
 def train(
     encoder: Path,
     lessons: Sequence[Lesson],
@@ -147,12 +160,37 @@ def train(
                 loss = _matched(network, task, cutter, chance)
             else:
                 loss = _labelled(network, task)
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-            optimiser.step()
+            _step(network, optimiser, loss)
             total += loss.item()
         save_file({name: value.detach() for name, value in network.own.items()}, checkpoint)
         print(f"epoch {epoch + 1}: loss {total / steps:.3f}", flush=True)
-    save_file(network.adapter(), work / "adapter.safetensors", {"labels": " ".join(LABELS)})
+    _save(network, work / "adapter.safetensors")
     return work / "adapter.safetensors"
+
+
+def _is_doubted(model: Encoder, lesson: Lesson) -> bool:
+    opinion = model.opinion(lesson.tokens)
+    return any(
+        said.of(wanted.labels) < SURE
+        or (wanted.actors and sum(said.actors.get(at, 0) for at in wanted.actors) < SURE)
+        for said, wanted in zip((opinion.first, opinion.second), lesson.slots, strict=True)
+    )
+
+
+def polish(
+    encoder: Path, adapter: Path, pinned: Sequence[Lesson], others: Sequence[Lesson], *, seed: int
+) -> None:
+    """Repeats the pinned lines that it still doubts, among enough others to forget nothing."""
+    torch.manual_seed(seed)
+    network, cutter, chance = Network(encoder), Cutter(encoder), random.Random(seed)
+    network.start_from(adapter)
+    model = Encoder(encoder, adapter)
+    doubted = [one for one in pinned if _is_doubted(model, one)]
+    print(f"{len(doubted)} pinned lines are doubted", flush=True)
+    rest = chance.sample([*pinned, *others], 2 * REPEATS * len(doubted))
+    batches = list(_batches(REPEATS * doubted + rest, cutter, chance, vary=False))
+    optimiser = torch.optim.AdamW(network.parameters(), fused=True)
+    for step, batch in enumerate(batches):
+        optimiser.param_groups[0]["lr"] = RATE / 6 * min((step + 1) / 20, 1 - step / len(batches))
+        _step(network, optimiser, _labelled(network, batch))
+    _save(network, adapter)

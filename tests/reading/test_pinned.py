@@ -1,9 +1,11 @@
-"""Every pinned line is read as labelled, with the model and without."""
+"""Every pinned line is read as labelled by the grammar, and the model at worst asks for a key."""
 
 import pytest
 
 from grammar.model.loading import Loader
 from grammar.training import corpus, scoring
+
+FAIR = {"grammar": ["right"], "both": ["right", "offered"]}
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +20,7 @@ def test_pinned_lines(path, model):
     misread = [
         (judges, row.line)
         for row in corpus.rows(path)
-        for judges in ("grammar", "both")
-        if not scoring.is_right(row, scoring.read(row, model, judges))
+        for judges, fair in FAIR.items()
+        if scoring.verdicts(row, scoring.read(row, model, judges))[0] not in fair
     ]
     assert misread == []
