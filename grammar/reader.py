@@ -25,11 +25,13 @@ Stage = Callable[[Line], Found]
 # The first stage to find anything has read the line. Closed sentences need no second opinion.
 CLOSED: tuple[Stage, ...] = (
     new_moves.read,
+    named.percentages,
     named.new_stats,
     named.title,
     lambda line: not line.tagged.long and tracks.read(line),
     lambda line: documented.read(line.tagged, line.people),
     lambda line: None if line.tagged.has(0, "PREFIX") else rolls.read(line.tagged, line.people),
+    lambda line: not (line.tagged.long or line.tagged.has(0, "PREFIX")) and adventure.read(line),
     lambda line: not line.tagged.has(0, "PREFIX") and recalling.plainly(line),
     lambda line: not line.tagged.long and sentences.read(line),
     prefixes.order,
@@ -41,7 +43,6 @@ CLOSED: tuple[Stage, ...] = (
     short_replies.named,
     strikes.read,
     shelf.read,
-    adventure.read,
     lambda line: solo.read(line.tagged, line.people),
     lambda line: fragments.read(line.tagged, line.people),
     closings.scene,
@@ -111,6 +112,8 @@ def by_rules(line: Line) -> Reading:
 def _finished(line: Line, reading: Reading) -> Reading:
     tagged = line.tagged
     corrects = any(span.value == "correct" for span in tagged.spans("MARK", "FILLER"))
+    if reading.refusal:
+        arithmetic.refuse_odd_figures(tagged)
     if reading.question or reading.refusal:
         return replace(reading, corrects=corrects)
     if reading.actions:

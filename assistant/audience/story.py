@@ -16,7 +16,7 @@ from rules.solo.shelving import Upkeep
 from rules.solo.tables import Shelve
 
 _WORDED = Attempt | Adjust | Afflict | Choose | Compel | Correct | Count | Cure
-_HOUSEKEEPING = Adopt | HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer | Retain
+_HOUSEKEEPING = Adopt | HouseRule | Shelve | Establish | Amend | Prepare | Prefer | Unoffer
 _HANDLING = Upkeep | Shuffle
 
 
@@ -52,7 +52,7 @@ def is_backstage(step: Step, state: State) -> bool:
                 if one.pc
                 else not (moves and one.played and not one.retired)
             )
-        case Invent():
+        case Invent() | Retain():
             return state.house.settings.get("solo") != "on"
         case Turn(what="next"):
             return _only_passes(step)

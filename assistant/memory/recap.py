@@ -15,6 +15,7 @@ from rules.core.events import Event
 from rules.core.keeping import Kept
 from rules.core.sheet_events import Damaged, Described
 from rules.core.state import State
+from rules.core.story import FOE
 from rules.core.telling import Told, listed
 from rules.notebook.counters import Counted
 from rules.solo.npcs import Conjure
@@ -60,7 +61,7 @@ def _of_event(event: Event, state: State) -> Iterator[tuple[float, str, str]]:
         case Counted(sets=False) if event.amount > 0 and (not who or (one and one.pc)):
             name = _plain(one.name) if one else "the party"
             yield TELLING - 1, f"{name} gained {{}}", f"{event.amount} {event.name}"
-        case ThreadMoved() if event.what != "advance":
+        case ThreadMoved() if event.what != "advance" and event.thread.kind != FOE:
             opened = event.thread.open
             yield NEWS + 2, "still to do: {}" if opened else "settled: {}", event.thread.name
         case ClockMoved() if event.full:

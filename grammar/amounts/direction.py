@@ -91,6 +91,7 @@ class Count:
         if part.verb_is("have") and self.clause.subject and "unreal" not in self.clause.moods:
             return None
         given = self._can_be("take", "deal") and (not self.bare or self.spare < 2)
+        given |= part.verb_is("find", "loot", "collect", "salvage") and not self.bare
         handed = self.next in ("to", "for") and self.named and not self.spare
         stated = not part.verb and (handed or not self.bare)
         return "award" if sign > 0 or self._can_be("gain", "heal") or given or stated else None

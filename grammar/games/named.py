@@ -1,5 +1,6 @@
-"""Lines that a written game's own names would otherwise lose: new stats, and a move's title."""
+"""Lines that a written game's own names would otherwise lose: new stats, titles and percentages."""
 
+import re
 from dataclasses import replace
 
 from grammar.cast.scope import Wording
@@ -34,10 +35,24 @@ def new_stats(line: Line) -> Found:
 
 
 def title(line: Line) -> Found:
-    """ "End the Fight", with the game's own capitals, is the move and not the order."""
+    """With the game's own capitals, "End the Fight" is the move and not the order."""
     scope, tagged = line.scope, line.tagged
-    move = next((s for s in tagged.spans("MOVE") if tagged.line.rstrip(".!") == s.value), None)
-    if not (move and " " in move.value and scope.wording.vocabulary.cues):
+    titled = (s for s in tagged.spans("MOVE") if tagged.text(s.start, s.end) == s.value)
+    move = next((s for s in titled if " " in s.value and tagged.has(s.start, "ORDER")), None)
+    if not (move and scope.wording.vocabulary.cues) or line.asking.asked:
         return None
-    roll = Attempt("move", line.people.implied_doer(), move=move.value, manners=("called",))
+    names = tagged.spans("NAME")
+    before = line.people.known([one for one in names if one.end <= move.start], "doer")
+    after = line.people.known([one for one in names if one.start >= move.end], "other")
+    actor = before[0] if before else line.people.implied_doer(after)
+    roll = Attempt("move", actor, next(iter(after), None), move=move.value, manners=("called",))
     return scope.system.complete(scope.state, roll, ())
+
+
+def percentages(line: Line) -> Found:
+    """As in "Dodge 40%", on a sheet."""
+    plain = re.sub(r"(?<=\d)%", "", line.tagged.line)
+    if plain == line.tagged.line or not isinstance(line.scope.system, Written):
+        return None
+    reading = line.read(plain, line.scope, line.hints)
+    return all(isinstance(one, Create | Edit) for one in reading.actions) and reading

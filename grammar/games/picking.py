@@ -14,6 +14,7 @@ from grammar.model.contenders import Contender
 from grammar.model.labels import DEEDS, TALK
 from grammar.reading import Question, Reading, Unclear
 from grammar.talk import Talk
+from grammar.text.lexicon import lexicon
 from grammar.text.words import keys
 from rules.core.actions import Action, Attempt, Correct, Odds
 from rules.core.refusal import Refusal
@@ -99,7 +100,9 @@ class Picking:
             (one.actor, one.target) if isinstance(one, Attempt) else id(one): one
             for one in found.actions
         }
-        return replace(found, actions=list(once.values()))
+        aimed = {one.actor for one in _rolls(found) if one.target}
+        spare = [(who, None) for who in aimed]
+        return replace(found, actions=[one for key, one in once.items() if key not in spare])
 
     def _stat(self, cue: Cue) -> str | None:
         """By how the deed is done, if that is plain. Otherwise the system takes their best."""
@@ -179,9 +182,11 @@ def _apart(line: Line, deed: Reading) -> Reading | None:
 
 
 def _about_a_thread(line: Line, roll: Attempt) -> Attempt:
-    said = {word.key for word in line.tagged.words if len(word.key) > 3} - set(
-        keys(roll.move or "")
-    )
+    said = {
+        word.key
+        for word in line.tagged.words
+        if len(word.key) > 3 and not lexicon().is_a(word, "small", "preposition")
+    } - set(keys(roll.move or ""))
     shared = {
         one.name: len(said & set(keys(one.name)))
         for one in line.scope.state.story.threads

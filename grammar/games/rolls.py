@@ -11,10 +11,11 @@ from grammar.games.sections import Entry, nearest
 from rules.core import spreads
 from rules.core.notation import Piece
 from rules.core.refusal import MOST_NUMBER, Refusal
+from rules.core.story import FOE
 from rules.core.telling import Tone
 from rules.games import formulas as f
 from rules.games.formulas import Band, Formula
-from rules.games.game import FOE, Boost, Game, Move, Outcome, Results, Roll, Special
+from rules.games.game import Boost, Game, Move, Outcome, Results, Roll, Special
 
 MOST_CHALLENGE_DICE, MOST_BOOSTS = 4, 10
 _BEFORE = (f.STAT, f.SKILL, f.PROGRESS, f.RANK, f.UNARMED)

@@ -5,7 +5,7 @@ table, so it is not asked about a line that rests on those.
 """
 
 from grammar.line import Line
-from grammar.model.labels import ASIDE, DEEDS, TALK
+from grammar.model.labels import DEEDS, TALK
 from grammar.parsing.tagged import Tagged
 from grammar.reading import Question, Reading
 from rules.core.actions import (
@@ -78,7 +78,7 @@ def stands(line: Line, ruled: Reading) -> bool:
         if words <= FEW_WORDS or line.asking.asked or not _is_precise(line.tagged, ruled.question):
             return words <= FEW_WORDS
         # "I'll roll tonight" calls for nothing.
-        return not line.opinion or line.opinion.first.labels[ASIDE] < SURELY_AN_EXCUSE
+        return not line.opinion or line.opinion.first.of(TALK) < SURELY_AN_EXCUSE
     if actions and (_is_all_terms(line.tagged) or any(_is_exact(line, one) for one in actions)):
         return True
     if actions[1:] and isinstance(actions[0], Undo):  # it puts something in the last line's place

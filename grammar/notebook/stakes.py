@@ -87,7 +87,10 @@ def helping(line: Line) -> Found:
         return None
     rest = tagged.rest(helped.end + (tagged.key(helped.end) == "to"))
     deed = f"{tagged.text(helped.start, helped.end)} is going to {rest}"
-    reading = line.read(deed, line.scope, line.hints, model=line.model)
+    # That it takes two shows an effort, so the model is asked only if the rules find none.
+    reading = line.read(deed, line.scope, line.hints)
+    if not _rolls(reading):
+        reading = line.read(deed, line.scope, line.hints, model=line.model)
     helpers = tuple(dict.fromkeys(people.known(spans, "doer")))
 
     def helped_in(found: Reading) -> Reading:

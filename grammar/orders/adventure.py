@@ -39,7 +39,7 @@ def read(line: Line) -> Found:
             return _invention(node, tagged)
         case "wonder" if solo or not tagged.says("i", "we"):
             return Invent(node.value("WONDERS"))
-        case "keep" if story.invented:
+        case "keep" if story.invented or (solo and tagged.line == "k"):
             rest = node.span("REST")
             return Retain(tagged.rest(rest.start).strip('."“” ') if rest else "")
         case "genre" if solo or story.invented or tagged.says("genre") or node.span("STORY"):
@@ -65,6 +65,8 @@ def _invention(node: Node, tagged: Tagged) -> Found:
         and not (sort or node.span("RANDOM"))
     ):
         return None
+    if node.node("tail", "flavour") and tagged.says("i", "we") and not node.span("RANDOM"):
+        return None  # "I need a quiet place in town" is said in character
     if what == "opening":
         return Prompt("opening")
     said = tagged.text(sort.start, sort.end).lower() if sort else ""

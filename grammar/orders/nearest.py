@@ -105,10 +105,9 @@ def _amounts(line: Line, count: str | None, *, bare: bool) -> dict[str, str]:
     tracks = [name for name, unit in typed.items() if not unit.points]
     if not (count := count or ("1" if bare and (points or tagged.says("point", "box")) else None)):
         return {}
-    return {
-        "amount": f"{count} {next(iter(tracks), 'damage')}",
-        "points": f"{count} {next(iter(points), _purse(line))}",
-    }
+    found = {"points": f"{count} {next(iter(points), _purse(line))}"}
+    damage = {"amount": f"{count} {next(iter(tracks), 'damage')}"}
+    return found if points and not tracks else found | damage
 
 
 def _purse(line: Line) -> str:

@@ -191,7 +191,7 @@ class _Plot:
         if self.verb.value == "finale":
             whole = any(said == len(_telling(split(one.name))) for one in fitting)
             return whole or verb[0].key != "try"
-        return verb[0].among(*_JARGON) or any(word.key == "progress" for word in verb)
+        return verb[0].among(*_JARGON) or (verb[0].key == "mark" and self.tagged.says("progress"))
 
     def _meant(self) -> Thread | Clock | None:
         said = _telling([self.tagged.words[node.start] for node in self.node.nodes("said")])

@@ -144,7 +144,8 @@ class Play:
         """What a stated count comes to, once any dice in it are thrown."""
         amount = order.amount
         if order.dice:
-            amount, written = Hand(self.dice).roll(order.dice)
+            earlier = sum(isinstance(event, Rolled) for event in self.events)
+            amount, written = Hand(self.dice, f"amount {earlier}").roll(order.dice)
             thrown = "+".join(f"{one.count}d{one.sides}" for one in order.dice if one.op == "d")
             self.emit(Rolled(order.target, amount, written=written, stated=((order.kind, thrown),)))
             amount = max(amount, 0)

@@ -6,6 +6,7 @@ from typing import Literal
 from rules.core.characters import Trait, Who
 
 EVEN_TENSION = 3
+FOE = "target"  # the kind of thread that tracks a fight against someone, and is no part of the plot
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Rolling a sum of bare dice, and writing it out with every face."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -32,8 +33,10 @@ class Die:
 class Hand:
     """Rolls one line's sums, within one limit for them all."""
 
-    def __init__(self, dice: Dice) -> None:
+    def __init__(self, dice: Dice, kept_as: str = "") -> None:
+        """With `kept_as`, a revision meets the same faces."""
         self._dice, self._thrown, self._first = dice, 0, dice.position
+        self._kept_as, self._places = kept_as, Counter[int]()
 
     def roll(self, pieces: Sequence[Piece]) -> tuple[int, str]:
         """The total, and the sum written out; dice that do not count stand in ()."""
@@ -81,7 +84,10 @@ class Hand:
         return Die(face, str(face))
 
     def _face(self, sides: int) -> int:
-        return self._dice.face(sides)
+        if not self._kept_as:
+            return self._dice.face(sides)
+        self._places[sides] += 1
+        return self._dice.kept_face(self._kept_as, sides, self._places[sides] - 1)
 
     def _settled(self, piece: Piece, dice: list[Die]) -> Value:
         if piece.op == "group":

@@ -9,11 +9,12 @@ from rules.core.events import Rolled
 from rules.core.notation import Piece
 from rules.core.play import Play
 from rules.core.sheet_events import TrackMoved
+from rules.core.story import FOE
 from rules.core.system import System
 from rules.core.telling import signed
 from rules.games import harm, setup, throwing
 from rules.games.formulas import NAME, WEAPON, Formula, Values
-from rules.games.game import FOE, TEMPLATE, Game, Outcome, Result, Results
+from rules.games.game import TEMPLATE, Game, Outcome, Result, Results
 from rules.games.throwing import Named
 from rules.notebook.conditions import Afflict, Cure
 from rules.solo.threads import ThreadMoved

@@ -11,7 +11,6 @@ from rules.games.formulas import CONDITIONS, Band, Formula
 Does = Literal[
     "damage", "heal", "gain", "spend", "set", "condition", "cure", "forward", "progress", "close"
 ]
-FOE = "target"  # as a move's thread: the track of whoever it is against
 TEMPLATE = "type"  # the kind of trait that names a character's template
 
 

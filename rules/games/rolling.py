@@ -27,8 +27,9 @@ def reading(game: Game, state: State, attempt: Attempt) -> str:
     about = attempt.target or (thread and thread.name)
     what = f"{attempt.actor}: {move.name}" if move.name else f"{attempt.actor} rolls"
     swayed = [one for one in (setup.ADVANTAGE, setup.DISADVANTAGE) if one in attempt.manners]
+    stat = "" if "(" in (attempt.attribute or "") else attempt.attribute  # a formula is shown below
     using = [
-        " + ".join(filter(None, [attempt.attribute, attempt.skill])),
+        " + ".join(filter(None, [stat, attempt.skill])),
         *(one.trait.name for one in attempt.traits),
         *swayed,
     ]
@@ -162,6 +163,8 @@ class _Rolling:
             if lacking := self._lacking(side.who, boost):
                 forbid(f"{side.who} has too few {lacking[0]}.", anyway=self.attempt.anyway)
             before, side.total = side.total, self._boosted(side, boost, side.total)
+            if boost.total and side.total == before:
+                forbid(f"“{boost.name}” would change nothing.", anyway=self.attempt.anyway)
             change = f"{minus(before)}, {boost.name}" if boost.total else ""
             side.written += f" = {change}" if change else f" ({boost.name})"
             self.effects.carry_out(boost.effects, by=side.who)

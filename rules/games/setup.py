@@ -8,10 +8,10 @@ from rules.core.events import Flat
 from rules.core.notation import Operator, Piece
 from rules.core.refusal import MOST_NUMBER, Refusal
 from rules.core.state import State
-from rules.core.story import Thread
+from rules.core.story import FOE, Thread
 from rules.games import formulas
 from rules.games.formulas import PROGRESS, RANK, SKILL, STAT, UNARMED, Formula, Sum
-from rules.games.game import FOE, Game, Move, Roll
+from rules.games.game import Game, Move, Roll
 
 FORWARD = "forward"  # the kind of effect that waits for a roll
 ADVANTAGE, DISADVANTAGE = "advantage", "disadvantage"
@@ -28,7 +28,8 @@ class Setup:
 
 def thread_of(state: State, move: Move, attempt: Attempt) -> Thread | None:
     """The one that was named, or the foe's, or else the newest of the move's kind."""
-    named = attempt.target.name if move.thread == FOE and attempt.target else attempt.thread
+    foe = attempt.target.name if attempt.target else ""
+    named = foe if move.thread == FOE else attempt.thread
     fitting = (
         one
         for one in reversed(state.story.threads)

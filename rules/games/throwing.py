@@ -73,17 +73,14 @@ class Named(Hand):
     def __init__(self, dice: Dice, name: str) -> None:
         super().__init__(dice)
         self.throws: list[Throw] = []
-        self._name, self._places, self._shown = name, Counter[int](), list[int]()
-
-    @property
-    def _now(self) -> str:
-        return _called(self._name, len(self.throws))
+        self._name, self._shown = name, list[int]()
 
     def _pool(self, piece: Piece) -> Value:
-        name, dice = self._now, self._dice
-        self._places, self._shown = Counter(), []
+        name, dice = _called(self._name, len(self.throws)), self._dice
+        self._kept_as, self._places, self._shown = name, Counter(), []
         if name in dice.given:
-            _check(name, piece, total := dice.given.pop(name))
+            total = dice.given.pop(name) or 100 * (piece.name == "1d100")  # it shows "00"
+            _check(name, piece, total)
             dice.kept[name] = Kept(totals={piece.name: total})
         kept = dice.kept.get(name, Kept())
         if (stated := kept.totals.get(piece.name)) is None:
@@ -102,7 +99,3 @@ class Named(Hand):
         die = super()._throw(piece)
         self._shown.append(die.value)
         return die
-
-    def _face(self, sides: int) -> int:
-        self._places[sides] += 1
-        return self._dice.kept_face(self._now, sides, self._places[sides] - 1)

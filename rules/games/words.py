@@ -3,11 +3,12 @@
 import re
 
 from rules.core import tracks
+from rules.core.story import FOE
 from rules.core.vocabulary import Cue, Option, Unit, Use, Vocabulary
 from rules.games import setup
 from rules.games.effects import THEIRS, key_of
 from rules.games.formulas import SKILL, STAT
-from rules.games.game import FOE, TEMPLATE, Game, Move
+from rules.games.game import TEMPLATE, Game, Move
 
 MOVE = "move"
 STRENGTHS = ("weak", "moderate", "boss")  # stand for a game's first, middle and last template

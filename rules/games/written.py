@@ -17,15 +17,16 @@ from rules.core.refusal import Refusal, forbid
 from rules.core.roles import Demo, GuideStep, Topic
 from rules.core.sheet_events import TrackMoved, TrackSized
 from rules.core.state import House, Offer, Rulebook, State
+from rules.core.story import FOE
 from rules.core.system import System
 from rules.core.telling import Told, minus, signed
 from rules.core.vocabulary import Vocabulary
 from rules.games import adopting, harm, judging, manual, rolling, setup, throwing, words
 from rules.games.formulas import SKILL, STAT
-from rules.games.game import FOE, TEMPLATE, Game, Move
+from rules.games.game import TEMPLATE, Game, Move
 from rules.notebook.conditions import Afflict
 from rules.solo.tables import Shelve
-from rules.solo.threads import ThreadMove
+from rules.solo.threads import ThreadMove, ThreadMoved
 
 NAME, MOST_STAT = "game", 1000
 
@@ -86,11 +87,13 @@ class Written(System):
         stat = next((one for one in said if one and one not in game.skills), None)
         # A stat that came with another move does not follow a correction to this one.
         if move.name and not named and f"stat {stat}" not in attempt.manners:
-            stat = stat if stat in move.stats else self._best(state[attempt.actor], move, skill)
+            stat = stat if stat in move.stats else self._best(state[attempt.actor], move)
         target = attempt.target or self._only_foe(state, attempt.actor, move)
         beaten = move.roll and (move.roll.difficulty or move.roll.opposed)
+        level = attempt.difficulty in game.difficulties.values() and not beaten
         return replace(
             attempt,
+            modifier=attempt.modifier + (attempt.difficulty or 0) * level,
             kind="attack" if move.hurts and target and game.npcs_roll else words.MOVE,
             target=target,
             attribute=stat,
@@ -100,10 +103,10 @@ class Written(System):
             choices=rolling.counted(game, attempt),
         )
 
-    def _best(self, actor: Character, move: Move, skill: str | None) -> str | None:
+    def _best(self, actor: Character, move: Move) -> str | None:
         """Where a move leaves the choice of stat to its player."""
         numbers, needed = self.game.numbers(actor), setup.needs(move)
-        if STAT not in needed or (skill and SKILL not in needed and not move.stats):
+        if not needed & {STAT, SKILL}:
             return None
         return max(move.stats, key=lambda name: move.stats[name][0].worth(numbers), default=None)
 
@@ -154,6 +157,9 @@ class Written(System):
         super().resolve(play, action)
         if isinstance(action, Scene) and action.what in ("start", "end"):
             self._refill(play, "scene")
+        if isinstance(action, Scene) and action.what in ("start", "end", "end_fight"):
+            for foe in (one for one in play.state.story.threads if one.open and one.kind == FOE):
+                play.emit(ThreadMoved("close", foe))
         for who in action.people():  # a size can follow conditions and tracks
             self.derive(play, who)
         return None

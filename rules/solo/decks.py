@@ -12,7 +12,7 @@ from rules.core.events import Event
 from rules.core.house import GENRES
 from rules.core.play import Play
 from rules.core.state import State
-from rules.core.story import Lore
+from rules.core.story import FOE, Lore
 from rules.core.vocabulary import read_data
 from rules.notebook import world
 
@@ -91,7 +91,8 @@ def _choices(state: State, involved: Sequence[Who]) -> dict[str, list[str]]:
     npcs = [one.name for one in cast if not (one.pc or one.out or one.retired or one.hidden)]
     named = [name for name in npcs if not name[-1].isdigit()]
     secret = {one.name for one in state.secrets.kept if one.kind == "thread"}
-    threads = [one.name for one in state.story.threads if one.open and one.name not in secret]
+    plots = (one for one in state.story.threads if one.open and one.kind != FOE)
+    threads = [one.name for one in plots if one.name not in secret]
     places, groups = (
         [_the(one.name) for one in in_play(state, kind)] for kind in ("place", "faction")
     )

@@ -23,7 +23,7 @@ class Believing:
             Slot(dict.fromkeys(LABELS, 0) | chances, {doer: 1}, {0: 1})
             for chances in (self.chances, {"note": 1})
         )
-        return Opinion(tokens, first, second)
+        return Opinion(tokens, first, second, gist=None, no_move=0)
 
 
 @pytest.fixture
