@@ -23,6 +23,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("GMTALK_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)  # where a bare /export writes
 
 
 class Seat(Table):

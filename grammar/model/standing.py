@@ -25,7 +25,7 @@ from rules.core.edits import Create, Edit
 from rules.solo.oracle import Oracle
 
 FEW_WORDS, LONGEST_PLAIN_ORDER, SURELY_STORY, SURELY_AN_EXCUSE = 5, 10, 0.95, 0.6
-_JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn, Undo)
+_JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn)
 _TERMS = ("SKILL", "MOVE", "UNIT", "SORT", "OPTION", "DC", "DICE", "RATED")
 
 
@@ -36,6 +36,10 @@ def _is_precise(line: Tagged, asked: Question) -> bool:
         return not asked.unknown and bool(line.spans("CALL"))
     rolled = asked.wants == "person" and asked.unknown and line.spans("SKILL", "MOVE")
     return asked.wants == "nothing" or counted or bool(rolled and line.spans("STRANGER"))
+
+
+def _has_a_title(line: Tagged) -> bool:
+    return any(span.value.whole and line.capital(span.start) for span in line.spans("TRAIT"))
 
 
 def _is_exact(line: Line, action: Action) -> bool:
@@ -51,11 +55,10 @@ def _is_exact(line: Line, action: Action) -> bool:
         case Create():
             return any(change.op in ("number", "gain") for change in action.changes)
         case Edit():
-            titled = any(s.value.whole and tagged.capital(s.start) for s in tagged.spans("TRAIT"))
             spelt_out = any(s.value == "lose" and s.end > s.start + 1 for s in tagged.spans("EDIT"))
             retired = any(change.name == "retired" for change in action.changes)
             gained = any(change.op == "gain" for change in action.changes)
-            return (titled and gained) or spelt_out or retired
+            return (gained and _has_a_title(tagged)) or spelt_out or retired
         case Correct():
             marked = tagged.has(0, "FILLER") and tagged.cells[0]["FILLER"].value == "correct"
             figured = tagged.spans(*_TERMS, "TRAIT", "SIGN")
@@ -67,7 +70,8 @@ def _is_all_terms(line: Tagged) -> bool:
     """Less its small words, and one verb."""
     known = {at for s in line.spans("NAME", "TRAIT", *_TERMS) for at in range(s.start, s.end)}
     own = [at for at in range(len(line.words)) if at not in known and line.has(at, "FREE")]
-    return bool(line.spans("CALL", "UNIT") and line.spans(*_TERMS)) and len(own) <= 1
+    termed = line.spans("CALL", "UNIT") and line.spans(*_TERMS)
+    return bool(termed or _has_a_title(line)) and len(own) <= 1
 
 
 def stands(line: Line, ruled: Reading) -> bool:
@@ -78,7 +82,8 @@ def stands(line: Line, ruled: Reading) -> bool:
         if words <= FEW_WORDS or line.asking.asked or not _is_precise(line.tagged, ruled.question):
             return words <= FEW_WORDS
         # "I'll roll tonight" calls for nothing.
-        return not line.opinion or line.opinion.first.of(TALK) < SURELY_AN_EXCUSE
+        opinion = line.opinion if line.tagged.says("i") else None
+        return not opinion or opinion.first.of(TALK) < SURELY_AN_EXCUSE
     if actions and (_is_all_terms(line.tagged) or any(_is_exact(line, one) for one in actions)):
         return True
     if actions[1:] and isinstance(actions[0], Undo):  # it puts something in the last line's place

@@ -35,7 +35,7 @@ def read(line: Line) -> Found:
     match node and node.name:
         case _ if not node:
             return None
-        case "invent":
+        case "invent" if tagged.key(0) != "roll" or node.span("RANDOM"):  # or it is a table's name
             return _invention(node, tagged)
         case "wonder" if solo or not tagged.says("i", "we"):
             return Invent(node.value("WONDERS"))
@@ -65,6 +65,8 @@ def _invention(node: Node, tagged: Tagged) -> Found:
         and not (sort or node.span("RANDOM"))
     ):
         return None
+    if kind.start == 1 and not node.span("RANDOM", "SOME"):
+        return None  # "show Loot" is of a table
     if node.node("tail", "flavour") and tagged.says("i", "we") and not node.span("RANDOM"):
         return None  # "I need a quiet place in town" is said in character
     if what == "opening":

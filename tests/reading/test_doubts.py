@@ -112,7 +112,7 @@ def test_what_was_learned_since_outlives_a_line_that_is_scratched(torn):
 
 
 def test_a_secret_roll_stays_secret(torn):
-    assert torn.say(f"{VAGUE}, secret roll", "a").secret
+    assert torn.say(f"{VAGUE}, behind the screen", "a").secret
 
 
 def test_real_dice_are_thrown_for_the_reading_that_was_taken(torn):
