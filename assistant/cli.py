@@ -5,6 +5,8 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +18,10 @@ from assistant.exports.options import options
 
 if TYPE_CHECKING:
     from assistant.table import Table
+    from assistant.terminal.desk import Desk
     from rules.core.telling import Told
+
+    Opened = tuple[Table, list[Told] | None]  # with what to say first, if not the usual greeting
 
 _system = click.option(
     "--system",
@@ -36,6 +41,7 @@ _plain = click.option(
     envvar="GMTALK_PLAIN",
     help="No colour or status line, for screen readers.",
 )
+_screen = click.option("--screen", is_flag=True, help="Serve the players' screen from the start.")
 _force = click.option("--force", is_flag=True, help="Replace what is there already.")
 
 
@@ -43,31 +49,30 @@ def _interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _sit(
-    table: "Table",
-    *,
-    as_json: bool = False,
-    plain: bool = False,
-    opening: "list[Told] | None" = None,
-) -> None:
-    with table:
-        if as_json or not _interactive():
-            from assistant.terminal import piping
-            from assistant.text import harmless
+def _sit(opener: "Callable[[], Opened]", *, as_json: bool, plain: bool, screen: bool) -> None:
+    plain = plain or os.environ.get("TERM") == "dumb"
 
-            for told in table.news:
-                print(harmless(str(told)), file=sys.stderr)
-            if opening and not as_json:
-                print("\n".join(map(str, opening)), flush=True)
-            piping.serve(table, as_json=as_json)
-            return
-        from assistant.terminal import prompt
+    def opened() -> "Opened":
+        table, opening = opener()
+        table.news += table.hear("/screen").lines if screen else []
+        return table, opening
 
-        campaigns.remember(table.path)
-        lines = (opening or table.greeting()) + table.news
-        if table.system.setting(table.state, "solo") == "on" and not table.state.cast:
-            lines = lines[:1] + table.hear("new pc").lines
-        prompt.converse(table, lines, plain=plain or os.environ.get("TERM") == "dumb")
+    def desk() -> "Desk":
+        from assistant.terminal.desk import Desk
+
+        return Desk(*opened(), plain=plain)
+
+    if as_json or not _interactive():
+        from assistant.terminal import piping
+
+        piping.serve(*opened(), as_json=as_json)
+    elif plain:
+        with closing(desk()) as plainly:
+            plainly.converse_plainly()
+    else:
+        from assistant.terminal.prompt import Prompt
+
+        Prompt(desk).converse()
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -98,33 +103,37 @@ def gmtalk(context: click.Context, plain: bool) -> None:
 @_system
 @_seed
 @_solo
+@_screen
 @_json
 @_plain
-def play(
-    campaign: str, system: str | None, seed: int | None, solo: bool, as_json: bool, plain: bool
-) -> None:
+def play(campaign: str, system: str | None, seed: int | None, solo: bool, **manner: bool) -> None:
     """Open a campaign, or start it if it is new."""
-    from assistant.table import Table
 
-    _sit(Table(campaign, system=system, seed=seed, solo=solo), as_json=as_json, plain=plain)
+    def opener() -> "Opened":
+        from assistant.table import Table
+
+        return Table(campaign, system=system, seed=seed, solo=solo), None
+
+    _sit(opener, **manner)
 
 
 @gmtalk.command()
 @_system
 @_seed
 @_solo
+@_screen
 @_json
 @_plain
 @click.option("--fresh", is_flag=True, help="Start another demo, and keep the old one.")
-def demo(
-    system: str | None, seed: int | None, solo: bool, as_json: bool, plain: bool, fresh: bool
-) -> None:
+def demo(system: str | None, seed: int | None, solo: bool, fresh: bool, **manner: bool) -> None:
     """Play a ready cast in an opening scene."""
-    from assistant.terminal import demos
 
-    table, opening = demos.open_demo(system, seed, solo=solo, fresh=fresh)
-    campaigns.remember(table.path)
-    _sit(table, as_json=as_json, plain=plain, opening=opening)
+    def opener() -> "Opened":
+        from assistant.terminal import demos
+
+        return demos.open_demo(system, seed, solo=solo, fresh=fresh)
+
+    _sit(opener, **manner)
 
 
 @gmtalk.command()
@@ -201,6 +210,8 @@ def main() -> None:
     # Starting up makes many objects that live to the end. Collecting less often spares looking
     # through them again and again.
     gc.set_threshold(50_000, 20, 100)
+    # A keystroke waits this long for a thread that is loading or previewing.
+    sys.setswitchinterval(0.001)
     # The model's matrices are too small to gain from threads, which only fight for a busy machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Python acts on a signal between its own steps, so a write that has begun is finished first.

@@ -174,6 +174,15 @@ class Log:
         )
         return [_step(data) for (data,) in self._rows(query, line, LIVE)]
 
+    def earliest_changed(self, since: int) -> int | None:
+        """The first line that any later than `since` has revised, undone or redone."""
+        query = (  # undoing a line also takes back what that had revised
+            "SELECT min(coalesce(old.revises, old.id)) FROM line AS new "
+            "JOIN line AS old ON old.id = new.revises WHERE new.id > ?"
+        )
+        line: int | None = self._rows(query, since)[0][0]
+        return line
+
     def typed_after(self, line: int, most: int = 3) -> list[str]:
         query = "SELECT text FROM line WHERE id > ? ORDER BY id DESC LIMIT ?"
         return [text for (text,) in reversed(self._rows(query, line, most))]

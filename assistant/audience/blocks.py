@@ -48,5 +48,11 @@ class Deed:
     retcon: bool = False
     people: tuple[Character, ...] = ()  # those whom it changed, as it left them
 
+    @property
+    def speaker(self) -> str | None:
+        """Whoever it concerns, if the words open with their name and a colon."""
+        names = (who.name for who in self.step.mentions())
+        return next((name for name in names if self.text.startswith(f"{name}: ")), None)
+
 
 Block = Heading | Prose | Deed

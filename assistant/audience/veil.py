@@ -27,7 +27,7 @@ def _names(people: Iterable[Character]) -> list[str]:
     return [name for one in people for name in (one.name, *one.aliases, *one.former)]
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     return [key for key in _WORD.findall(fold(name)) if key not in _IDLE]
 
 
@@ -42,10 +42,10 @@ class _Giveaways:
     """The ways of calling a hidden character that reach nobody else."""
 
     def __init__(self, hidden: list[str], known: list[str]) -> None:
-        self._shared = {word for name in known for word in _words(name)}
+        self._shared = {word for name in known for word in name_words(name)}
         self._whole = [_phrase(name) for name in hidden]
-        self._parts = {word for name in hidden for word in _words(name)} - self._shared
-        self._lasts = {word for name in hidden for word in _words(name)[-1:]} - self._shared
+        self._parts = {word for name in hidden for word in name_words(name)} - self._shared
+        self._lasts = {word for name in hidden for word in name_words(name)[-1:]} - self._shared
         self._reaches = cache(self._reaches_one)
 
     def _reaches_one(self, word: str) -> bool:
@@ -107,11 +107,13 @@ class Veil:
         }
         things = [one for one in things if one.name.casefold() not in public]
         # A coined word gives it away alone: "Vexmoor", of the thread "find Vexmoor".
-        known = {word for name in (*public, *_names(state.cast.values())) for word in _words(name)}
+        known = {
+            word for name in (*public, *_names(state.cast.values())) for word in name_words(name)
+        }
         coined = [
             (one.since, word)
             for one in things
-            for word in _words(one.name)
+            for word in name_words(one.name)
             if len(word) >= SHORTEST_MISSPELT and not (word in known or english.is_english(word))
         ]
         return [(since, _phrase(n)) for since, n in [(t.since, t.name) for t in things] + coined]

@@ -1,12 +1,12 @@
 """The campaign as the GM or the players may see it. Nothing else decides what is shown."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 
-from assistant.audience import story, world
+from assistant.audience import meeting, story, world
 from assistant.audience.blocks import Block, Deed, Heading, Prose
 from assistant.audience.sheets import sheet_lines
 from assistant.audience.veil import Veil
@@ -30,7 +30,7 @@ from rules.core.refusal import Refusal
 from rules.core.revision import replay
 from rules.core.scenes import SceneEnded, SceneStarted, SessionStarted, Titled
 from rules.core.sheet_events import Described, EffectGained, EffectUsed, Joined, Veiled
-from rules.core.state import Offer, State
+from rules.core.state import Offer, State, Turns
 from rules.core.story import Lore
 from rules.core.system import System
 from rules.core.telling import Told
@@ -57,6 +57,13 @@ def local_date(time: str) -> str:
     return datetime.fromisoformat(time).astimezone().date().isoformat()
 
 
+def _seen_order(turns: Turns, cast: Container[str]) -> Turns | None:
+    """While someone unseen is up, the turn seems to stay with the last who was seen."""
+    order, extra = (tuple(w for w in some if w.id in cast) for some in (turns.order, turns.extra))
+    up = sum(who.id in cast for who in turns.order[: turns.up + 1]) - 1
+    return Turns(order, max(up, 0), turns.round, extra=extra) if order else None
+
+
 class View:
     def __init__(
         self,
@@ -76,7 +83,7 @@ class View:
                 f"There is no session {session}; the last is {self._final.stage.session}."
             )
         self._span = ledger.log.span(session) or (1, 0)
-        self._veil = Veil.over(ledger, gm=options.gm)
+        self.veil = Veil.over(ledger, gm=options.gm)
         steps = (step for entry in ledger.log.concealed() for step in entry.steps)
         renamed = (step.action.title for step in steps if isinstance(step.action, Scene))
         self._secret_titles = set() if options.gm else set(renamed)
@@ -84,23 +91,29 @@ class View:
         self.charts: dict[str, dict[str, Points]] = {}
         self.lines = 0
 
-    def now(self) -> State:
-        """The present, without whoever and whatever is hidden."""
-        state, veil = self._final, self._veil
-        cast = {one.id: veil.character(one) for one in state.cast.values() if not veil.hides(one)}
-        turns = state.stage.turns
+    def now(self, among: Iterable[Character] | None = None) -> State:
+        """The present, without whoever and whatever is hidden. `among` narrows the cast."""
+        state, veil = self._final, self.veil
+        people = state.cast.values() if among is None else among
+        cast = {one.id: veil.character(one) for one in people if not veil.hides(one)}
         stage = replace(
             state.stage,
             title=state.stage.title and self._title(state.stage.scene, state.stage.title),
-            turns=turns if turns and turns.whose.id in cast else None,
+            turns=state.stage.turns and _seen_order(state.stage.turns, cast),
             offers=tuple(map(self._offer, state.stage.offers)),
         )
         return State(cast, stage, state.house, story=veil.story(state.story))
 
+    def of_session(self, session: int) -> "View":
+        return View(self.system, self._ledger, replace(self.options, session=session))
+
+    def shows(self, line: int) -> bool:
+        entry = self._ledger.log.entry(line)
+        return entry is not None and not self.veil.covers(entry)
+
     def _offer(self, offer: Offer) -> Offer:
         """One that is withheld keeps its place, since offers go by number."""
-        entry = self._ledger.log.entry(line_of(offer.step))
-        shown = entry and not (self._veil.covers(entry) or self._veil.names(offer.label))
+        shown = self.shows(line_of(offer.step)) and not self.veil.names(offer.label)
         return offer if shown else replace(offer, step="", label="", choice=Choice(""))
 
     def _title(self, scene: int, title: str) -> str:
@@ -111,7 +124,7 @@ class View:
     def newest(self, among: int) -> Iterator[Entry]:
         """Those of the last few lines that may be seen."""
         found = self._ledger.log.entries(*self._span, backwards=True, batch=min(among, 200))
-        return (entry for entry in islice(found, among) if not self._veil.covers(entry))
+        return (entry for entry in islice(found, among) if not self.veil.covers(entry))
 
     def scenes(self, session: int) -> tuple[int, int]:
         return self._ledger.log.scenes(session)
@@ -121,7 +134,7 @@ class View:
         if entry.retold.words and title:
             title = re.sub(r"(?i)^new (?:scene|session)\W*", "", entry.retold.words)
         title = self._final.titles.given.get(given, title)
-        withheld = self._veil.names(title, entry.id) or title in self._secret_titles
+        withheld = self.veil.names(title, entry.id) or title in self._secret_titles
         withheld |= entry.secret and not self.options.gm
         return Heading(part, number, "" if withheld else harmless(title), local_date(entry.time))
 
@@ -143,12 +156,12 @@ class View:
             if entry := self._ledger.log.entry(line):
                 yield from self._headings(entry, first=line == self._span[0])
 
-    def blocks(self, *, retcons: bool = False) -> Iterator[Block]:
+    def blocks(self, *, retcons: bool = False, since: int = 0) -> Iterator[Block]:
         """With `retcons`, a revised line stands as it first was, and its revision follows."""
         first, last = self._span
-        self._state, start = (
-            self._ledger.rewound(first) if first > 1 and self.options.session else (State(), 1)
-        )
+        midway = since or (first > 1 and self.options.session)
+        first = max(first, since)
+        self._state, start = self._ledger.rewound(first) if midway else (State(), 1)
         for entry in self._ledger.log.entries(start, last):
             before, after = self._state, replay(self._state, entry.steps)
             self._state = after
@@ -156,17 +169,17 @@ class View:
                 self.lines += 1
                 self._progress(self.lines)
                 self._chart(entry)
-                yield from self._headings(entry, first=entry.id == first)
+                yield from self._headings(entry, first=entry.id == self._span[0])
                 if self._tells(entry):
                     self._state = before
                     yield from self._entry(entry, after, retcons=retcons)
                 for text in entry.retold.inserted:
-                    if self.options.gm or not (entry.secret or self._veil.names(text)):
+                    if self.options.gm or not (entry.secret or self.veil.names(text)):
                         yield Prose(harmless(text), "narration", None, entry.secret)
 
     def _tells(self, entry: Entry) -> bool:
         left_out = entry.retold.struck or (entry.aside and not self.options.gm)
-        return not (left_out or self._veil.covers(entry))
+        return not (left_out or self.veil.covers(entry))
 
     def _entry(self, entry: Entry, after: State, *, retcons: bool) -> Iterator[Block]:
         text = harmless(entry.words)
@@ -194,7 +207,7 @@ class View:
         return Prose(
             harmless(entry.retold.words or note.text),
             "aside" if entry.aside else in_character,
-            harmless(self._veil.character(speaker).name) if speaker else None,
+            harmless(self.veil.character(speaker).name) if speaker else None,
             entry.secret,
             bool(speaker and speaker.pc),
         )
@@ -206,7 +219,7 @@ class View:
             None,
         )
         earlier = self._ledger.log.entry(about.line) if about and about.events else None
-        if about and earlier and not isinstance(action, Undo) and not self._veil.covers(earlier):
+        if about and earlier and not isinstance(action, Undo) and not self.veil.covers(earlier):
             deed = self._whole(harmless(entry.text), self._told(about), entry.secret, about)
             yield replace(deed, retcon=True)
 
@@ -215,7 +228,7 @@ class View:
         touched = [who for event in changes for who in event.concerns()]
         touched += [event.character.who for event in changes if isinstance(event, Joined)]
         people = [self._state[who] for who in dict.fromkeys(touched)]
-        seen = tuple(self._veil.character(one) for one in people if not self._veil.hides(one))
+        seen = tuple(self.veil.character(one) for one in people if not self.veil.hides(one))
         shown = {told.text for told in lines}
         events = [e for e in step.events if all(t.text in shown for t in islice(e.tell(), 1))]
         return Deed(text, lines, secret, replace(step, events=tuple(events)), people=seen)
@@ -247,7 +260,7 @@ class View:
             isinstance(event, Joined) and not event.character.pc for event in step.events
         )
         lines = [told for event in step.events for told in self._event(event, newcomer=newcomer)]
-        lines = [told for told in lines if not self._veil.names(str(told), step.line)]
+        lines = [told for told in lines if not self.veil.names(str(told), step.line)]
         return [
             replace(told, text=harmless(told.text), verdict=harmless(told.verdict))
             for told in lines
@@ -290,8 +303,8 @@ class View:
     def sheets(self) -> Iterator[tuple[Character, list[Told]]]:
         """Ask once the blocks have been read."""
         for one in self._state.cast.values() if self.options.mechanics else ():
-            if not one.retired and (self.options.gm or (one.pc and not self._veil.hides(one))):
-                seen = self._veil.character(one)
+            if not one.retired and (self.options.gm or (one.pc and not self.veil.hides(one))):
+                seen = self.veil.character(one)
                 lines = sheet_lines(self.system, self._state, seen)
                 yield (
                     replace(seen, name=harmless(seen.name)),
@@ -299,7 +312,7 @@ class View:
                 )
 
     def story(self) -> list[str]:
-        plot = self._veil.story(self._state.story)
+        plot = self.veil.story(self._state.story)
         kinds = (("Thread", plot.threads), ("Clock", plot.clocks))
         purse = [f"The party has {count} {name}" for name, count in plot.purse.items()]
         return [
@@ -308,9 +321,7 @@ class View:
 
     def world(self) -> list[Lore]:
         gm = self.options.gm
-        found = (
-            world.for_the_gm(self._ledger) if gm else world.for_players(self._ledger, self._veil)
-        )
+        found = world.for_the_gm(self._ledger) if gm else world.for_players(self._ledger, self.veil)
         return sorted(found, key=lambda one: (one.kind, one.name))
 
     def places(self) -> list[str]:
@@ -322,11 +333,14 @@ class View:
         return name_of(self._final, key)
 
     def withholds(self, text: str) -> bool:
-        return self._veil.names(text)
+        return self.veil.names(text)
 
     def names_the_world(self, text: str) -> bool:
         names = (one.name.casefold().removeprefix("the ") for one in self._final.world.values())
         return any(name and name in text.casefold() for name in names)
+
+    def brings_on(self, entry: Entry, one: Character) -> bool:
+        return meeting.brings_on(entry, one, self._final, self.veil)
 
     def first_meets(self, who: Who, entry: Entry) -> bool:
         """Whether no line of an earlier game session has played them."""
@@ -334,5 +348,5 @@ class View:
         played = (
             one for one in lines if any(isinstance(s.action, Attempt | Note) for s in one.steps)
         )
-        seen = next((one for one in played if not self._veil.covers(one)), entry)
+        seen = next((one for one in played if self.brings_on(one, self._final[who])), entry)
         return seen.session == entry.session

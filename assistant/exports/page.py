@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 
-from jinja2 import Environment
+from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from assistant.audience.blocks import Deed, Heading
 from assistant.audience.view import View
@@ -46,13 +45,18 @@ def _chart(view: View, one: Character) -> Iterator[Line]:
         )
 
 
-def write(view: View) -> Iterator[str]:
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+def templates(*packages: str) -> Environment:
+    """Those of the export, whose look the players' screen shares, and of other packages."""
+    loader = ChoiceLoader([PackageLoader(name, "") for name in (*packages, "assistant.exports")])
+    environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.globals["faces"] = _faces
     environment.tests |= {
         "heading": lambda block: isinstance(block, Heading),
         "deed": lambda block: isinstance(block, Deed),
     }
-    template = environment.from_string(
-        files("assistant.exports").joinpath("page.html").read_text("utf-8")
-    )
-    return template.generate(view=view, faces=_faces, chart=_chart, width=WIDTH, height=HEIGHT)
+    return environment
+
+
+def write(view: View) -> Iterator[str]:
+    template = templates().get_template("page.html")
+    return template.generate(view=view, chart=_chart, width=WIDTH, height=HEIGHT)

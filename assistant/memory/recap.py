@@ -108,6 +108,7 @@ def _moments(view: View) -> list[_Moment]:
     for entry in reversed(entries):
         played = (step for step in entry.steps if isinstance(step.action, Attempt | Note))
         people = {who for step in played for who in step.mentions() if who.id in state.cast} - met
+        people = {who for who in people if view.brings_on(entry, state[who])}
         met |= people
         new = [state[who] for who in sorted(people, key=str) if view.first_meets(who, entry)]
         news: list[tuple[float, str, str]] = [

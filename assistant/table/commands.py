@@ -19,7 +19,7 @@ from grammar.notebook import recalling
 from grammar.parsing.tagging import tag
 from grammar.reading import Unclear
 from rules.core import casting
-from rules.core.actions import Recall
+from rules.core.actions import Project, Recall
 from rules.core.refusal import Refusal
 from rules.core.system import System
 from rules.core.telling import Told, columns, listed
@@ -321,6 +321,22 @@ def _import(sitting: Sitting, rest: str) -> Reply:
     if not names:
         raise Refusal("Name the file, as in “/import weather.csv”.")
     return sitting.bring_in(campaigns.expanded(" ".join(names)), force="--force" in rest.split())
+
+
+@command("/screen [ORDER]", "The players' page; share, pause, resume, approve, remove, key, off")
+def _screen(sitting: Sitting, rest: str) -> Reply:
+    what, _, words = rest.partition(" ")
+    return sitting.project(Project(what.lower() or "show", words.strip()))
+
+
+@command("/accept [N]", "Allow the oldest request from a player, or the one numbered N")
+def _accept(sitting: Sitting, rest: str) -> Reply:
+    return sitting.project(Project("accept", rest))
+
+
+@command("/drop [N]", "Turn it down")
+def _drop(sitting: Sitting, rest: str) -> Reply:
+    return sitting.project(Project("drop", rest))
 
 
 @command("/quit", "Leave; everything is saved already")

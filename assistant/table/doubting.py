@@ -21,22 +21,33 @@ from rules.notebook.prep import Prepare
 from saves.ledger import Ledger
 
 
+def glossed(system: System, state: State, actions: Sequence[Action]) -> str:
+    return "; ".join(queries.gloss(system, state, a, system.fields(state, a)) for a in actions)
+
+
 def suggest(system: System, state: State, reading: Reading, reply: Reply) -> Reply:
     shown = []
     for key, one in zip(answers.keys_for_suggestions(state), reading.suggestions, strict=False):
-        reply.suggestions.append(fields := telling.fields(system, state, one.actions))
-        glosses = (
-            queries.gloss(system, state, *pair) for pair in zip(one.actions, fields, strict=True)
-        )
-        shown.append(f"({key}) {'; '.join(glosses)}")
+        reply.suggestions.append(telling.fields(system, state, one.actions))
+        shown.append(f"({key}) {glossed(system, state, one.actions)}")
     if shown:
         reply.lines.append(Told("offer", f"Did you mean: {' · '.join(shown)}"))
     return reply
 
 
-def pending(text: str, reading: Reading, *, noted: bool) -> Pending:
+def pending(about: Pending, reading: Reading, logged: int = 0) -> Pending:
     suggested = tuple(tuple(a.to_json() for a in one.actions) for one in reading.suggestions)
-    return Pending("doubt", text, suggested=suggested, noted=noted)
+    return Pending(
+        "doubt", about.line, suggested=suggested, noted=bool(logged), logged=logged, by=about.by
+    )
+
+
+def unnote(ledger: Ledger, doubt: Pending) -> bool:
+    """Undoes the doubted line's narration, unless someone else has spoken since."""
+    newest = next(ledger.log.newest(), None)
+    if last := bool(doubt.noted and newest and doubt.logged in (0, newest.id)):
+        ledger.undo()
+    return last
 
 
 def taken(doubt: Pending, line: str, scope: Scope) -> Reading | None:

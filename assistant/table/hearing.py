@@ -9,7 +9,7 @@ from assistant.table.pending import Pending
 from assistant.table.playing import Playing
 from assistant.table.reply import Reply
 from grammar import reader
-from grammar.cast.scope import Scopes
+from grammar.cast.scope import Scope, Scopes
 from grammar.dialogue import answers
 from grammar.dialogue.narration import narrated
 from grammar.model import loading
@@ -49,6 +49,7 @@ class Heard:
     about: Pending
     state: State  # with anyone that an answer has made
     answers: bool = False
+    replaces: int = 0  # an earlier line, which was only this one noted
 
     @property
     def query(self) -> Query | None:
@@ -78,16 +79,20 @@ def _is_play(action: Action) -> bool:
 
 
 class Hearing:
-    def __init__(self, rules: Callable[[], System], seed: int) -> None:
-        self._rules, self.seed = rules, seed
+    def __init__(self, rules: Callable[[], System], seed: int, *, shares: bool = True) -> None:
+        """`shares` is whether lines may name the tables that all campaigns share."""
+        self._rules, self.seed, self._shares = rules, seed, shares
         self.scopes, self.model = Scopes(rules()), loading.wanted()
 
     @property
     def system(self) -> System:
         return self._rules()
 
+    def _scope(self, state: State) -> Scope:
+        return self.scopes.of(sharing.seen_from(state) if self._shares else state)
+
     def understand(self, state: State, pending: Pending | None, line: str) -> Heard:
-        scope = self.scopes.of(sharing.seen_from(state))
+        scope = self._scope(state)
         if pending and pending.kind == "guide":
             if heard := guiding.understand(self.system, scope, pending, line):
                 return Heard(*heard, state, answers=True)
@@ -134,10 +139,12 @@ class Hearing:
 
     def _again(self, state: State, pending: Pending) -> Heard:
         state = self._after(state, pending)
+        if pending.by:
+            state = replace(state, house=replace(state.house, me=pending.by.id))
         if pending.suggested:
             reading = doubting.chosen(pending, 0, self.scopes.of(state))
         else:
-            scope = self.scopes.of(sharing.seen_from(state))
+            scope = self._scope(state)
             reading = reader.read(pending.line, scope, pending.hints, model=self.model)
         if pending.total is not None:
             first = next((one for one in reading.actions if isinstance(one, Attempt)), None)
@@ -172,17 +179,15 @@ class Hearing:
         waiting = Pending.from_json(ledger.question)
         if heard.reading.refusal:
             if heard.reading.suggestions and not (waiting and waiting.kind != "doubt"):
-                doubt = doubting.pending(heard.about.line, heard.reading, noted=False)
-                ledger.question = doubt.to_json()
+                ledger.question = doubting.pending(heard.about, heard.reading).to_json()
                 return self.preview(heard)
             raise Refusal(heard.reading.refusal)
         ledger.question = None
         if heard.about.kind == "doubt":
-            if heard.about.noted:
-                ledger.undo()
+            heard.replaces = 0 if doubting.unnote(ledger, heard.about) else heard.about.logged
             # Should real dice be asked for, the line comes back as it was taken.
             chosen = (tuple(one.to_json() for one in heard.reading.actions),)
-            heard.about = Pending("question", heard.about.line, suggested=chosen)
+            heard.about = Pending("question", heard.about.line, suggested=chosen, by=heard.about.by)
         elif waiting and waiting.kind in ("question", "throw") and not heard.answers:
             if heard.reading.actions == [Undo()]:
                 return Reply(
@@ -223,7 +228,7 @@ class Hearing:
         if reading.chosen_for and not reading.actions:
             reply.lines.append(Told("remark", "Nothing was done."))
         if reading.suggestions:
-            ledger.question = doubting.pending(heard.about.line, reading, noted=True).to_json()
+            ledger.question = doubting.pending(heard.about, reading, ledger.last_line).to_json()
             doubting.suggest(self.system, heard.state, reading, reply)
         return guiding.ask(self.system, ledger, guided, reply) if guided else reply
 
@@ -249,9 +254,9 @@ class Hearing:
         """A line whose question was ignored stays in the log as narration."""
         playing = Playing(self.system, ledger, Dice(self.seed, ledger.state.talk.dice_position))
         scope = self.scopes.of(ledger.state)
-        playing.play([replace(narrated(waiting.line, scope), about=())])
+        playing.play([waiting.signed(replace(narrated(waiting.line, scope), about=()))])
         secret = Veil(ledger.state).names(waiting.line) or prefixes.is_private(waiting.line, scope)
-        playing.commit(waiting.line, "noted", secret=secret)
+        playing.commit(waiting.typed, "noted", secret=secret)
 
     def _play(self, ledger: Ledger, heard: Heard, given: dict[str, int]) -> Reply:
         reading, about, before = heard.reading, heard.about, ledger.state
@@ -264,15 +269,20 @@ class Hearing:
             Note(about.line, table_talk=True) if isinstance(a, Oracle) and not a.likelihood else a
             for a in reading.actions
         ]
-        lessons = doubting.lessons(ledger, self.scopes.of(before), reading) if self.model else ()
+        actions = list(map(about.signed, actions))
+        learns = self.model and not about.by
+        lessons = doubting.lessons(ledger, self.scopes.of(before), reading) if learns else ()
         playing.play([*map(Action.from_json, about.preludes), *sharing.handed(actions)])
         playing.learn(lessons)
         why_secret = secrets.settle(ledger, reading, about.line, playing)
+        playing.withdraw(heard.replaces)
+        if about.by:  # "he" and "she" stay whom the GM last spoke of
+            playing.recall(before.talk.mentioned)
         state = playing.state
         noted = heard.only_noted and not about.preludes
         text = next((a.text for a in actions if isinstance(a, Note) and a.style == "narration"), "")
         playing.commit(
-            about.line,
+            about.typed,
             "noted" if noted else "done",
             secret=reading.secret,
             narration=text if noted and not reading.secret else "",

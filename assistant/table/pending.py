@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from grammar.reading import Question
+from rules.core.actions import Action, Note
+from rules.core.characters import Who
 from rules.core.records import Json, dump, load
 from rules.core.refusal import Refusal
 from rules.core.telling import counted
@@ -31,6 +33,19 @@ class Pending:
     step: int = 0
     suggested: tuple[tuple[Json, ...], ...] = ()  # the actions of each reading of a doubted line
     noted: bool = False  # whether that line is in the log, as narration
+    logged: int = 0  # and its number there
+    by: Who | None = None  # the character whose player typed it
+
+    @property
+    def typed(self) -> str:
+        """As the log has it."""
+        return f"{self.by}: {self.line}" if self.by else self.line
+
+    def signed(self, action: Action) -> Action:
+        """A player's narration is their character's, whatever it claims."""
+        if self.by and isinstance(action, Note):
+            return replace(action, text=f"{self.by}: {action.text}", speaker=self.by)
+        return action
 
     def to_json(self) -> Json:
         return dump(self)

@@ -1,6 +1,6 @@
 """Carrying out one line's actions inside its transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -22,6 +22,7 @@ from rules.core.actions import (
     Undo,
     Unroll,
 )
+from rules.core.characters import Who
 from rules.core.dice import Dice
 from rules.core.minding import KEPT_IN_MIND, kept_in_mind
 from rules.core.phrasings import Learn
@@ -75,6 +76,16 @@ class Playing:
         veil = Veil(self.state)
         if changing := [one for one in records if not (secret and veil.hides(one))]:
             self._do(Hide(tuple(changing), secret))
+
+    def withdraw(self, line: int) -> None:
+        """Takes a line of narration out of the story."""
+        entry = self.ledger.log.entry(line) if line else None
+        for step in entry.steps if entry and entry.note else ():
+            self._written[step.id] = Step(step.id, None)
+
+    def recall(self, people: Iterable[Who]) -> None:
+        mentioned = tuple(who for who in people if who.id in self.state.cast)
+        self.state = replace(self.state, talk=replace(self.state.talk, mentioned=mentioned))
 
     def commit(self, text: str, status: str, *, secret: bool, narration: str = "") -> None:
         talk = replace(self.state.talk, dice_position=self.dice.position, narration=narration)

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.table import commands, views
-from assistant.table.sitting import Sitting
+from assistant.table.hearing import Heard, Hearing
+from assistant.table.pending import Pending
 from assistant.text import LONGEST_LINE, harmless
+from grammar.cast.scope import Scope
 from grammar.parsing.tagging import tag
 from grammar.text.lexicon import lexicon
 from grammar.text.words import fold
@@ -27,19 +29,17 @@ class Preview:
     marks: tuple[tuple[int, int, str], ...] = ()  # start, end and style of what was recognised
 
 
-def preview(sitting: Sitting, line: str) -> Preview:
+def preview(hearing: Hearing, state: State, asked: Pending | None, line: str) -> Preview:
     if not line.strip() or commands.is_command(line) or "\n" in line or len(line) > LONGEST_LINE:
         return Preview(line)
     try:
-        heard = sitting.hearing.understand(
-            sitting.store.state, sitting.asked, harmless(line).strip()
-        )
-        reply, tagged = (
-            sitting.hearing.preview(heard),
-            tag(line, sitting.hearing.scopes.of(sitting.store.state)),
-        )
+        return of_heard(hearing, hearing.understand(state, asked, harmless(line).strip()), line)
     except Refusal as refusal:
         return Preview(line, str(refusal))
+
+
+def of_heard(hearing: Hearing, heard: Heard, line: str) -> Preview:
+    reply, tagged = hearing.preview(heard), tag(line, hearing.scopes.of(heard.state))
     sure = [span for span in tagged.spans(*_STYLES) if span.weight >= 18]
     marks = tuple(
         (tagged.words[s.start].start, tagged.words[s.end - 1].end, _STYLES[s.tag]) for s in sure
@@ -54,8 +54,8 @@ def preview(sitting: Sitting, line: str) -> Preview:
         and not attempt.figures
     ):
         try:
-            rolled = as_rolled(sitting.system, heard.state, attempt)
-            text = f"{percent(sitting.system.odds(heard.state, rolled)[0].success)} · {text}"
+            rolled = as_rolled(hearing.system, heard.state, attempt)
+            text = f"{percent(hearing.system.odds(heard.state, rolled)[0].success)} · {text}"
         except Refusal as refusal:
             text = str(refusal)
     return Preview(line, text, marks)
@@ -80,13 +80,12 @@ def _short(name: str) -> str:
     )
 
 
-def completions(sitting: Sitting, before: str) -> Iterator[tuple[str, int]]:
+def completions(scope: Scope, before: str) -> Iterator[tuple[str, int]]:
     """Each completion of the text before the cursor, and how many characters it replaces."""
     if before.startswith("/") and " " not in before:
         yield from ((name, len(before)) for name in commands.COMMANDS if name.startswith(before))
         return
-    state = sitting.store.state
-    words = sitting.hearing.scopes.of(state).wording.vocabulary
+    state, words = scope.state, scope.wording.vocabulary
     cast = sorted(
         (one for one in state.cast.values() if not one.retired), key=lambda one: not one.present
     )

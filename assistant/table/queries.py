@@ -1,12 +1,14 @@
 """Answers that change nothing: sheets, odds and rules."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 
 from assistant.table import views
 from assistant.table.memory import Memory
 from assistant.table.reply import Reply
+from assistant.text import shortened
 from grammar.text import english
 from grammar.text.lexicon import lexicon
 from grammar.text.words import keys
@@ -15,6 +17,7 @@ from rules.core.actions import (
     Action,
     Attempt,
     BareDice,
+    Choose,
     Correct,
     DiceOdds,
     Note,
@@ -24,17 +27,27 @@ from rules.core.actions import (
     Rule,
     Show,
 )
+from rules.core.dice import Dice
+from rules.core.edits import Edit, Keep
+from rules.core.events import Rolled
 from rules.core.odds import percent
+from rules.core.play import Play
 from rules.core.records import Json
 from rules.core.refusal import Refusal
 from rules.core.roles import Topic
-from rules.core.state import State
+from rules.core.secrets import Hide
+from rules.core.state import Offer, State
 from rules.core.system import System
 from rules.core.telling import Told, columns
+from rules.notebook.conditions import Afflict, Cure
+from rules.notebook.counters import Count
 from rules.notebook.resolving import as_rolled
+from rules.notebook.world import Establish
+from rules.solo.threads import ClockMove, ThreadMove
 from saves.ledger import Ledger
 
-MOST_ROWS = 20
+MOST_ROWS, LONGEST_GLOSS = 20, 90
+_RECORDED = Edit | Keep | Count | Afflict | Cure | Establish | Hide | ThreadMove | ClockMove
 _LOOKED_UP = {Recall: "Look it up in the record", Rule: "Look up the rule"}
 
 
@@ -47,12 +60,17 @@ def answer(memory: Memory, ledger: Ledger, query: Query) -> Reply:
             return views.view(system, state, query.view)
         case Show(target=who) if who:
             return views.sheet(system, state, state[who])
+        case Recall():
+            return memory.recall(ledger, query)
+    return of_the_rules(system, state, query)
+
+
+def of_the_rules(system: System, state: State, query: Query) -> Reply:
+    match query:
         case Odds():
             return _odds(system, state, [as_rolled(system, state, one) for one in query.attempts])
         case DiceOdds():
             return _dice_odds(query.rolls)
-        case Recall():
-            return memory.recall(ledger, query)
     assert isinstance(query, Rule)
     return rule(system, state, query.question)
 
@@ -71,12 +89,32 @@ def gloss(system: System, state: State, action: Action, fields: Json) -> str:
         return "Narration" if not action.speaker else f"{action.speaker} speaks"
     if looked_up := _LOOKED_UP.get(type(action)):
         return looked_up
+    if isinstance(action, Choose) and (offer := _offer(system, state, action)):
+        return f"{action.actor}: {offer.label}"
+    if isinstance(action, _RECORDED) and (changes := _changes(system, state, action)):
+        return shortened(", ".join(changes), LONGEST_GLOSS)
     details = [
         str(value)
         for name, value in fields.items()
         if name != "kind" and not isinstance(value, bool) and (name, value) != ("count", 1)
     ]
     return str(fields["kind"]).capitalize() + (f": {', '.join(details)}" if details else "")
+
+
+def _offer(system: System, state: State, choose: Choose) -> Offer | None:
+    with suppress(Refusal):
+        return system.offer_for(state, choose)
+    return None
+
+
+def _changes(system: System, state: State, action: Action) -> list[str]:
+    """What it would say of itself, unless that would give away a roll."""
+    play = Play(state, Dice(0), "0.0")
+    with suppress(Refusal):
+        system.resolve(play, action)
+    step = play.finish(action)
+    rolled = any(isinstance(event, Rolled) for event in step.events)
+    return [] if rolled else [told.text for told in step.tell() if told.role != "remark"][:2]
 
 
 def _odds(system: System, state: State, attempts: Sequence[Attempt]) -> Reply:

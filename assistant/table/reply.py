@@ -21,6 +21,7 @@ class Reply:
     odds: dict[str, str] | None = None
     oracle: Json | None = None
     turn: str | None = None
+    url: str | None = None
     secret: bool = False
     suggestions: list[list[Json]] = field(default_factory=list)
 
@@ -42,6 +43,7 @@ class Reply:
             "odds": self.odds,
             "oracle": self.oracle,
             "turn": self.turn,
+            "url": self.url,
         }
         fields |= {"secret": self.secret or None, "suggestions": self.suggestions or None}
         always = {

@@ -1,6 +1,7 @@
 """One terminal's use of a campaign: what it has seen, and each line's transactions."""
 
 import re
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,14 +9,14 @@ from itertools import islice
 from pathlib import Path
 
 from assistant.campaigns import Failure
-from assistant.table import queries, telling
+from assistant.table import doubting, queries, telling
 from assistant.table.hearing import Heard, Hearing
 from assistant.table.memory import Memory, recapped
 from assistant.table.pending import Pending
 from assistant.table.reply import Reply
 from assistant.text import harmless, shortened
 from grammar.reading import Reading
-from rules.core.actions import Action, Scene
+from rules.core.actions import Action, Project, Scene
 from rules.core.refusal import Refusal
 from rules.core.system import System
 from rules.core.telling import Told
@@ -30,14 +31,14 @@ _ANYWAY = re.compile(r"(?i)(?:do it |allow it )?anyway[.!]?")
 def _unnote(doubt: Pending, answer: Reply, ledger: Ledger) -> Reply:
     """The line was a question after all, and questions are not logged."""
     ledger.question = None
-    if doubt.noted:
-        ledger.undo()
+    doubting.unnote(ledger, doubt)
     return answer
 
 
 class Sitting:
-    def __init__(self, store: Store, system: System) -> None:
-        self.store, self._system = store, system
+    def __init__(self, store: Store, system: System, project: Callable[[Project], Reply]) -> None:
+        self.store, self._system, self.project = store, system, project
+        self.floor = threading.RLock()  # held by whoever is speaking: the GM, or a player
         self.given: dict[str, int] = {}
         self._refused = ""
         with store.reading() as ledger:
@@ -70,11 +71,13 @@ class Sitting:
     def _talk(self, line: str) -> Reply:
         with self.store.reading() as ledger:
             heard, read_at = self.understand(ledger, line), (ledger.place, ledger.question)
-            if query := heard.query:
+            if (query := heard.query) and not isinstance(query, Project):
                 reply = queries.answer(self.memory, ledger, query)
                 reply.secret |= heard.reading.secret
                 reply.lines += telling.doubts(heard.reading)
                 reply.actions = telling.fields(self.system, ledger.state, [query])
+        if isinstance(query, Project):
+            reply = self.project(query)
         if query:
             taken = heard.about.kind == "doubt"
             return (

@@ -4,9 +4,9 @@ import logging
 import os
 import secrets
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from assistant import campaigns
 from assistant.audience.veil import Veil
@@ -21,6 +21,7 @@ from assistant.text import LONGEST_LINE, harmless
 from grammar.games import catalogue, likeness
 from grammar.orders import secrecy
 from rules import systems
+from rules.core.actions import Project
 from rules.core.edits import HouseRule
 from rules.core.refusal import Refusal
 from rules.core.state import State
@@ -30,6 +31,9 @@ from rules.games.written import Written
 from saves import backups
 from saves.store import Store
 from saves.trouble import StoreError
+
+if TYPE_CHECKING:
+    from assistant.table.players.hosting import Host
 
 _log = logging.getLogger("gmtalk")
 _log.addHandler(logging.NullHandler())
@@ -47,6 +51,8 @@ class Table:
         solo: bool = False,
     ) -> None:
         self.path = path = campaigns.path_of(campaign)
+        self.overhear: Callable[[list[Told]], None] = lambda lines: None  # what players do
+        self._host: Host | None = None
         try:
             wanted = games.find(system) if system else None
             # An empty file is a new campaign's, unless backups show that it once held one.
@@ -64,7 +70,7 @@ class Table:
         except (Refusal, StoreError, OSError) as error:
             raise Failure(str(error)) from error
         try:
-            self._sitting = Sitting(self._store, catalogue.find(self._store.system))
+            self._sitting = Sitting(self._store, catalogue.find(self._store.system), self._project)
             self.news: list[Told] = []  # what opening it has changed
             if wanted:
                 self._take_up(wanted, str(system))
@@ -99,7 +105,20 @@ class Table:
         self.close()
 
     def close(self) -> None:
+        if self._host:
+            self._host.close()
         self._store.close()
+
+    def _project(self, order: Project) -> Reply:
+        from assistant.table.players.hosting import Host
+
+        self._host = self._host or Host(self._sitting, lambda lines: self.overhear(lines))
+        return self._host.obey(order)
+
+    @property
+    def requests(self) -> list[str]:
+        """What players are waiting for the GM to accept or drop, the oldest first."""
+        return [one.text for one in self._host.requests] if self._host else []
 
     @property
     def state(self) -> State:
@@ -119,6 +138,13 @@ class Table:
 
     def hear(self, line: str) -> Reply:
         """Reads, resolves and stores one line. It never raises: trouble is a refused reply."""
+        with self._sitting.floor:
+            reply = self._hear(line)
+        if self._host:
+            self._host.stir()
+        return reply
+
+    def _hear(self, line: str) -> Reply:
         try:
             if len(line) > LONGEST_LINE:
                 raise Refusal(
@@ -175,10 +201,10 @@ class Table:
             return [harmless(text) for text in ledger.log.typed_after(0, most)]
 
     def preview(self, line: str) -> Preview:
-        return previewing.preview(self._sitting, line)
+        return previewing.preview(self._sitting.hearing, self.state, self._sitting.asked, line)
 
     def completions(self, before: str) -> list[tuple[str, int]]:
-        return list(previewing.completions(self._sitting, before))
+        return list(previewing.completions(self._sitting.hearing.scopes.of(self.state), before))
 
     def standing(self) -> tuple[str, str]:
         return previewing.standing(self.system, self.state)

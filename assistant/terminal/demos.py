@@ -22,6 +22,7 @@ def open_demo(
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     name = next(name for name in names if not (fresh and campaigns.path_of(name).exists()))
     table = Table(name, system=system, seed=seed, solo=solo)
+    campaigns.remember(table.path)
     lines = [Told("heading", f"{name} · {rules.credit}")]
     if not table.state.cast:
         try:

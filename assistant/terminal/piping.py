@@ -3,10 +3,11 @@
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from assistant.table import Table
 from assistant.text import LONGEST_LINE, decoded, encoding_of, harmless
+from rules.core.telling import Told
 
 
 def _lines() -> Iterator[str]:
@@ -29,10 +30,22 @@ def _lines() -> Iterator[str]:
         yield from [text] if line.endswith("\n") else text.split("\r")
 
 
-def serve(table: Table, *, as_json: bool) -> None:
-    for line in _lines():
-        reply = table.hear(line)
-        if as_json:
-            print(json.dumps(reply.to_json(), ensure_ascii=False), flush=True)
-        elif reply.lines:
-            print("\n".join(harmless(str(told)) for told in reply.lines), flush=True)
+def _aside(lines: Iterable[object]) -> None:
+    """What answers no line stays out of the replies."""
+    for told in lines:
+        print(harmless(str(told)), file=sys.stderr, flush=True)
+
+
+def serve(table: Table, opening: list[Told] | None, *, as_json: bool) -> None:
+    with table:
+        table.overhear = _aside
+        _aside(table.news)
+        if opening and not as_json:
+            print("\n".join(map(str, opening)), flush=True)
+        for line in _lines():
+            reply = table.hear(line)
+            if as_json:
+                print(json.dumps(reply.to_json(), ensure_ascii=False), flush=True)
+            elif reply.lines:
+                print("\n".join(harmless(str(told)) for told in reply.lines), flush=True)
+        _aside(f"Left unanswered: {text}" for text in table.requests)

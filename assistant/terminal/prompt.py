@@ -1,13 +1,14 @@
-"""The interactive prompt."""
+"""The interactive prompt. It imports nothing of the game, and so is there before the game is."""
 
 import asyncio
 import logging
 import os
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import run_in_terminal
@@ -16,20 +17,15 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from assistant.table import Table, commands
-from assistant.table.previewing import Preview
-from assistant.terminal.fetching import Fetching
-from assistant.terminal.screen import Screen
-from assistant.text import harmless, shortened
-from rules.core.telling import Told
+if TYPE_CHECKING:
+    from assistant.table.previewing import Preview
+    from assistant.terminal.desk import Desk
 
-REMEMBERED_LINES = 200
 PAUSE_SECONDS = 0.05
 _STYLE = Style.from_dict(
     {
@@ -38,27 +34,35 @@ _STYLE = Style.from_dict(
         "skill": "ansigreen",
         "bottom-toolbar": "noreverse",
         "preview": "italic",
+        "request": "bold ansiyellow",
         "standing": "reverse",
     }
 )
+_log = logging.getLogger("gmtalk")
 
 
-class _Typing(Lexer, Completer):
-    """Reads the line in another thread, once typing pauses, so that no keystroke waits for it."""
+class Prompt(Lexer, Completer):
+    """The campaign is opened, and lines previewed, in another thread: no keystroke waits."""
 
-    def __init__(self, table: Table, screen: Screen, fetching: Fetching) -> None:
-        self.table, self.screen, self.fetching, self.preview = table, screen, fetching, Preview()
-        self.worker, self._learner = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+    def __init__(self, open_desk: Callable[[], "Desk"]) -> None:
+        self._open_desk = open_desk
+        self._opening: Future[Desk] | None = None
+        self._desk: Desk | None = None
+        self._early: list[str] = []  # typed before the campaign was open
+        self._preview: Preview | None = None
+        self._worker, self._learner = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._idling = threading.Event()
         self._task: asyncio.Task[None] | None = None
         keys = KeyBindings()
+        requested = Condition(lambda: bool(self._desk and self._desk.table.requests))
         keys.add("tab")(self._tab)
         keys.add("tab", filter=self._suggests(1))(partial(self._take, "a"))
         keys.add("s-tab", filter=self._suggests(2))(partial(self._take, "b"))
-        self.session: PromptSession[str] = PromptSession(
+        keys.add("c-y", filter=requested)(partial(self._settle, "/accept"))
+        keys.add("c-n", filter=requested)(partial(self._settle, "/drop"))
+        self._session: PromptSession[str] = PromptSession(
             "> ",
             key_bindings=keys,
-            history=InMemoryHistory(table.history(REMEMBERED_LINES)),
             lexer=self,
             completer=self,
             complete_in_thread=True,
@@ -67,16 +71,95 @@ class _Typing(Lexer, Completer):
             style=_STYLE,
             color_depth=ColorDepth.DEPTH_1_BIT if os.environ.get("NO_COLOR") else None,
         )
-        self.session.default_buffer.on_text_changed += self._changed
+        self._session.default_buffer.on_text_changed += self._changed
+
+    def converse(self) -> None:
+        try:
+            with suppress(EOFError):
+                while self._turn():
+                    self._preview = None
+            if self._early and not self._desk:
+                self._sit_down()
+        finally:
+            if self._opening and not self._opening.exception():
+                self._opening.result().close()
+
+    def _turn(self) -> bool:
+        with suppress(KeyboardInterrupt):
+            typed = self._session.prompt(pre_run=self._begin)
+            if self._desk:
+                return self._desk.play(typed)
+            self._early += [typed] * bool(typed.strip())
+        return True
+
+    def _begin(self) -> None:
+        self._session.app.create_background_task(self._watch())
+
+    def _opened(self) -> "Future[Desk]":
+        self._opening = self._opening or self._worker.submit(self._open_desk)
+        return self._opening
+
+    def _sit_down(self) -> bool:
+        """Whether to go on, once the lines typed early have been played."""
+        desk = self._desk = self._opened().result()
+        desk.greet(guiding=not self._early)
+        for line in [*desk.history, *self._early]:
+            self._session.history.append_string(line)
+        buffer = self._session.default_buffer
+        buffer.reset(buffer.document)  # which reads the history again
+        return all(desk.play(line, echo=True) for line in self._early)
+
+    async def _watch(self) -> None:
+        """Shows what happens between the GM's lines above the prompt, and leaves that as it is."""
+        app = self._session.app
+        await asyncio.sleep(PAUSE_SECONDS / 5)  # so that the prompt is drawn first
+        while not self._opened().done():
+            await asyncio.sleep(PAUSE_SECONDS / 5)
+        if trouble := self._opened().exception():
+            app.exit(exception=trouble)
+            return
+        if not self._desk and await run_in_terminal(self._sit_down) is False:
+            app.exit(exception=EOFError())
+            return
+        desk, learning, status = self._opened().result(), False, None
+        self._changed(self._session.default_buffer)
+        while True:
+            if news := desk.news():
+                await run_in_terminal(partial(desk.printer.show, news))
+            if status != (status := (desk.fetching.bar(), desk.table.requests)):
+                app.invalidate()
+            if not (learning or desk.fetching.busy):
+                learning = True
+                app.create_background_task(self._keep_up(desk))
+            await asyncio.sleep(PAUSE_SECONDS)
+
+    async def _keep_up(self, desk: "Desk") -> None:
+        """Learning the log stops at the first key, and goes on at the next empty prompt."""
+        if self._session.default_buffer.text:
+            return
+        self._idling.set()
+        try:
+            await asyncio.wrap_future(self._learner.submit(desk.table.keep_up, self._idling))
+        except Exception:
+            _log.exception("learning the log")  # a question tries again
+        finally:
+            self._idling.clear()
 
     def _suggests(self, number: int) -> Condition:
         return Condition(
-            lambda: self.table.suggested >= number and not self.session.default_buffer.text
+            lambda: (
+                bool(self._desk and self._desk.table.suggested >= number)
+                and not self._session.default_buffer.text
+            )
         )
 
     def _take(self, key: str, event: KeyPressEvent) -> None:
         event.current_buffer.text = key
         event.current_buffer.validate_and_handle()
+
+    def _settle(self, order: str, event: KeyPressEvent) -> None:
+        assert self._desk
+        run_in_terminal(partial(self._desk.play, order))
 
     def _tab(self, event: KeyPressEvent) -> None:
         """A quick typist reaches Tab before the menu has been worked out."""
@@ -95,73 +178,42 @@ class _Typing(Lexer, Completer):
         self._idling.clear()
         if self._task:
             self._task.cancel()
-        if self.session.app.is_running:
-            self._task = self.session.app.create_background_task(self._look(buffer.text))
+        if self._desk and buffer.text and self._session.app.is_running:
+            look = self._look(self._desk, buffer.text)
+            self._task = self._session.app.create_background_task(look)
 
-    async def _look(self, line: str) -> None:
+    async def _look(self, desk: "Desk", line: str) -> None:
         await asyncio.sleep(PAUSE_SECONDS)
         try:
-            self.preview = await asyncio.wrap_future(self.worker.submit(self.table.preview, line))
+            self._preview = await asyncio.wrap_future(self._worker.submit(desk.table.preview, line))
         except Exception:
             # Enter reports the trouble properly; a preview has nowhere to.
-            logging.getLogger("gmtalk").exception("previewing %r", line)
-            self.preview = Preview(line)
-        self.session.app.invalidate()
-
-    def _idle(self) -> str:
-        keys = ["Tab takes the first suggestion", "Shift-Tab the second"][: self.table.suggested]
-        return ", ".join(keys) or self.fetching.bar()
-
-    async def _watch_the_model(self) -> None:
-        await asyncio.sleep(PAUSE_SECONDS)  # so that the first prompt is drawn first
-        self.fetching.start()
-        busy = True
-        while busy:
-            busy = self.fetching.busy
-            if news := self.fetching.news():
-                await run_in_terminal(partial(self.screen.show, news))
-            self.session.app.invalidate()
-            await asyncio.sleep(4 * PAUSE_SECONDS)
-        await self._keep_up()
-
-    async def _keep_up(self) -> None:
-        """Learning the log stops at the first key, and goes on at the next empty prompt."""
-        if self.session.default_buffer.text:
-            return
-        self._idling.set()
-        try:
-            await asyncio.wrap_future(self._learner.submit(self.table.keep_up, self._idling))
-        except Exception:
-            logging.getLogger("gmtalk").exception("learning the log")  # a question tries again
-        finally:
-            self._idling.clear()
+            _log.exception("previewing %r", line)
+            self._preview = None
+        self._session.app.invalidate()
 
     def _toolbar(self) -> StyleAndTextTuples:
-        width = self.session.app.output.get_size().columns - 1
-        reading = self.preview.reading if self.session.default_buffer.text else self._idle()
-        scene, party = self.table.standing()
-        rows = (
-            [f"{scene} | {party}"]
-            if len(scene) + len(party) + 3 <= width and party
-            else [scene, party]
-        )
-        bar = "\n".join(shortened(harmless(row), width).ljust(width) for row in rows if row)
+        if not self._desk:
+            return [("class:preview", "Opening the campaign. You can type already.")]
+        reading = self._preview.reading if self._preview else ""
+        reading = reading if self._session.default_buffer.text else self._desk.hint()
+        rows = self._desk.status(reading, self._session.app.output.get_size().columns - 1)
+        ends = ["\n"] * (len(rows) - 1) + [""]
         return [
-            ("class:preview", shortened(harmless(reading), width) + "\n"),
-            ("class:standing", bar),
+            (f"class:{style}", text + end) for (style, text), end in zip(rows, ends, strict=True)
         ]
 
-    def invalidation_hash(self) -> Preview:
-        return self.preview
+    def invalidation_hash(self) -> "Preview | None":
+        return self._preview
 
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
-        known = self.preview
+        known = self._preview
 
         def styled(number: int) -> StyleAndTextTuples:
             line = document.lines[number]
             styles = [""] * len(line)
-            for start, end, style in known.marks if number == 0 else ():
-                if line[:end] == known.line[:end]:
+            for start, end, style in known.marks if known and number == 0 else ():
+                if known and line[:end] == known.line[:end]:
                     styles[start:end] = [f"class:{style}"] * (end - start)
             return list(zip(styles, line, strict=True))
 
@@ -170,48 +222,8 @@ class _Typing(Lexer, Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterable[Completion]:
-        for text, replaced in self.table.completions(document.text_before_cursor):
+        found = self._desk.table.completions(document.text_before_cursor) if self._desk else ()
+        for text, replaced in found:
             # Unasked, a menu for every short word would hide the preview.
             if complete_event.completion_requested or replaced > 2:
                 yield Completion(text, -replaced)
-
-    def ask(self) -> str:
-        self.preview = Preview()
-        return self.session.prompt(pre_run=self._begin)
-
-    def _begin(self) -> None:
-        self.session.app.create_background_task(self._watch_the_model())
-
-
-def _plain_prompt(table: Table) -> Callable[[], str]:
-    """Readline edits without redrawing the screen, and lifts the terminal's limit on a line."""
-    # Windows has no readline, and its console edits lines by itself.
-    with suppress(ImportError):
-        import readline
-
-        for line in table.history(REMEMBERED_LINES):
-            readline.add_history(line)
-    return partial(input, "> ")
-
-
-def converse(table: Table, opening: list[Told], *, plain: bool) -> None:
-    screen = Screen(plain=plain)
-    screen.show(opening)
-    fetching = Fetching()
-    ask = _plain_prompt(table) if plain else _Typing(table, screen, fetching).ask
-    if plain:
-        fetching.start()
-    with suppress(EOFError):
-        while True:
-            try:
-                pasted = ask().splitlines()
-                fetching.start()
-                screen.show(fetching.news())
-                for line in [line for line in pasted if line.strip()] or [""]:
-                    if line.strip().lower() in commands.LEAVING and not table.pending:
-                        return
-                    screen.show([Told("remark", f"> {shortened(line)}")] * (len(pasted) > 1))
-                    screen.show(table.hear(line).lines)
-            except KeyboardInterrupt:
-                if plain:
-                    print()

@@ -6,5 +6,6 @@ _GROUPS = read_data(dict[str, dict[str, str]], "grammar.model", "labels.toml")
 LABELS = tuple(label for group in _GROUPS.values() for label in group)
 DEEDS, ORDERS, QUESTIONS = (tuple(_GROUPS[name]) for name in ("deeds", "orders", "questions"))
 NOTE, ASIDE, NAMED, AGAIN = "note", "aside", "roll", "again"
-TALK = (NOTE, ASIDE)
+UPKEEP = tuple(_GROUPS["upkeep"])
+TALK = (NOTE, ASIDE, *UPKEEP)
 SLOTS = 2  # things that it finds in one line

@@ -15,6 +15,7 @@ from rules.core.actions import (
     Conceal,
     Correct,
     Mend,
+    Project,
     Recall,
     Scene,
     Turn,
@@ -191,6 +192,15 @@ class Orders:
 
     def _conceal(self, node: Node) -> Action | None:
         return Conceal(node.value("CONCEAL", "STANDING") == "secret", node.value("NUMBER"))
+
+    def _screen(self, node: Node) -> Action | None:
+        if name := node.span("NAME"):
+            return Project("remove", self._who(name).name)
+        said = [one for one in (node.value("SCREEN_VERB"), node.value("SCREEN_HOW")) if one]
+        what = next((one for one in said if one != "show"), "show")
+        # In the fiction, too, a screen is opened and put up.
+        of_play = node.value("SCREEN") == "players" or what not in ("show", "off")
+        return Project(what) if of_play or self.tagged.key(0) in ("show", "screen") else None
 
     def _history(self, node: Node) -> Action | None:
         return Recall("history", about=(self._who(node.span("NAME")),))

@@ -35,7 +35,8 @@ def train(context: click.Context, work: Path, onward: bool) -> None:
         [one for path in corpus.files(folder) for one in lessons.of_file(path)]
         for folder in ("lines", "pinned")
     )
-    taught = lines + 2 * pinned  # each of those must come out right
+    # Each pinned line must come out right, and few lines tell upkeep from other talk.
+    taught = lines + 2 * pinned + 2 * [one for one in lines if one.upkeep]
     written = (game for path in corpus.files("games/lines") for game in corpus.games(path))
     scope = corpus.anyone()
     games = [lessons.of_game(game, scope) for game in written]

@@ -27,6 +27,7 @@ class Row:
     expect: list[Json]  # empty where the right reply is a question
     register: str
     scope: Scope
+    upkeep: bool = False  # whether its file tells upkeep from other talk
 
 
 def files(*folders: str) -> list[Path]:
@@ -67,7 +68,7 @@ def rows(path: Path) -> Iterator[Row]:
     for row in labelled:
         scope = scopes.of(played(scopes, start, row.get("after", [])))
         expect = [] if row["expect"] == "ask" else row["expect"]
-        yield Row(row["line"], expect, row.get("tag", ""), scope)
+        yield Row(row["line"], expect, row.get("tag", ""), scope, head.get("upkeep", False))
 
 
 def games(path: Path) -> list[Json]:

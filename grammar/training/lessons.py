@@ -7,7 +7,7 @@ from pathlib import Path
 from grammar.cast.people import People
 from grammar.cast.scope import Scope
 from grammar.games.likeness import sentence
-from grammar.model.labels import AGAIN, ASIDE, DEEDS, LABELS, NAMED, NOTE, SLOTS
+from grammar.model.labels import AGAIN, ASIDE, DEEDS, LABELS, NAMED, NOTE, SLOTS, UPKEEP
 from grammar.model.masking import Token, masked
 from grammar.parsing.tagged import Tagged
 from grammar.parsing.tagging import tag
@@ -35,6 +35,7 @@ class Slot:
 class Lesson:
     tokens: list[Token]
     slots: list[Slot]
+    upkeep: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def of_file(path: Path) -> list[Lesson]:
         slots = [_slot(row, line, tokens, label) for label in _settled(row)[:SLOTS]]
         if slots and slots[0].labels and not line.long:
             slots += [Slot([NOTE], [], [])] * (SLOTS - len(slots))
-            lessons.append(Lesson(tokens, slots))
+            lessons.append(Lesson(tokens, slots, row.upkeep))
     return lessons
 
 
@@ -94,6 +95,8 @@ def _slot(row: Row, line: Tagged, tokens: list[Token], label: Json) -> Slot:
     )
     if NOTE in labels and row.register not in _STORY:
         labels = [ASIDE] if row.register == "ooc" and labels == [NOTE] else [*labels, ASIDE]
+    if NOTE in labels and not row.upkeep:
+        labels = [*labels, *UPKEEP]
     return Slot(labels, actors, targets)
 
 

@@ -357,6 +357,17 @@ class Rule(Query, tag="rule"):
 
 
 @dataclass(frozen=True)
+class Project(Query, tag="screen"):
+    """An order about the players' screen."""
+
+    what: str = "show"
+    words: str = ""
+
+    def reading(self) -> Json:
+        return {"kind": "screen", "what": self.what}
+
+
+@dataclass(frozen=True)
 class Recall(Query, tag="recall"):
     """A question for the log."""
 

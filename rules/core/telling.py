@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 Role = Literal[
-    "reading", "roll", "change", "remark", "offer", "heading", "text", "row", "question", "problem"
-]
+    "reading", "roll", "change", "remark", "offer", "heading", "text", "row", "question", "problem",
+    "picture",
+]  # fmt: skip
 Tone = Literal["plain", "good", "mixed", "bad"]
 
 

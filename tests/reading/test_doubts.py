@@ -3,40 +3,7 @@
 import pytest
 
 from assistant import upkeep
-from grammar.model import loading
-from grammar.model.labels import LABELS
-from grammar.model.opinion import Opinion, Slot
-from tests.conftest import Seat
-
-VAGUE = "Ines does her thing with the porthole"
-
-
-class Believing:
-    """It has one opinion of every line, and takes the first person named for the doer."""
-
-    def __init__(self):
-        self.chances = {"note": 1}
-
-    def opinion(self, tokens):
-        doer = next((at for at, token in enumerate(tokens) if token.person), len(tokens) - 1)
-        first, second = (
-            Slot(dict.fromkeys(LABELS, 0) | chances, {doer: 1}, {0: 1})
-            for chances in (self.chances, {"note": 1})
-        )
-        return Opinion(tokens, first, second, gist=None, no_move=0)
-
-
-@pytest.fixture
-def torn(demo, monkeypatch):
-    """The demo, with a model that is torn between two deeds."""
-    model = Believing()
-    monkeypatch.setenv("GMTALK_MODEL", "off")
-    path = demo().path
-    monkeypatch.setattr(loading, "wanted", lambda: model)
-    model.chances = {"steal.lock": 0.5, "body.break": 0.45, "note": 0.05}
-    with Seat(path) as table:
-        table.model = model
-        yield table
+from tests.conftest import VAGUE, Seat
 
 
 def skills(reply):

@@ -21,12 +21,13 @@ _LOOKS = {
     "problem": (0, "! ", "red"),
     "text": (2, "", ""),
     "row": (2, "", ""),
+    "picture": (2, "", "bright_white on black"),
 }
 _TONES = {"good": "bold green", "mixed": "bold yellow", "bad": "bold red", "plain": "bold"}
 _SPOKEN = str.maketrans({"→": "to", "·": ";", "−": "-", "“": '"', "”": '"', "×": "x", "÷": "/"})
 
 
-class Screen:
+class Printer:
     def __init__(self, *, plain: bool = False) -> None:
         """`plain` suits screen readers: no colour, no indents, and words for symbols."""
         self.plain = plain
@@ -34,6 +35,8 @@ class Screen:
 
     def show(self, lines: Iterable[Told]) -> None:
         for told in lines:
+            if self.plain and told.role == "picture":
+                continue
             if self.plain:
                 print(harmless(str(told)).replace(" · ", "; ").translate(_SPOKEN), flush=True)
                 continue

@@ -1,0 +1,1 @@
+"""The players' screen: a live page, served from the running game."""
