@@ -1,102 +1,39 @@
-"""Speed and memory, mostly as ratios to a yardstick from the same run: python benchmarks/run.py"""
+"""Speed and memory, mostly as ratios to a yardstick from the same run.
 
+OPENBLAS_NUM_THREADS=1 python benchmarks/run.py [prompt release line screen odds size]
+"""
+
+import gc
 import itertools
 import json
 import os
 import shutil
-import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
-from functools import partial
 from pathlib import Path
 from subprocess import PIPE, Popen
 
+import players
+import prompt
+import release
 from icepool import Die
 from sqlmodel import Session
+from timing import GMTALK, LINE, campaign, grown, hearing, medians, report, timed
 
 from assistant.table import Table
 from grammar import reader
 from grammar.cast.scope import Scopes
-from rules import systems
 from saves import engines
 from saves.schema import RecordRow
 
-GMTALK = [sys.executable, "-c", "from assistant.cli import main; main()"]
-LINE = (
-    "Billingsley hauls off and punches the wall golem right in the jaw "
-    "with Brash Man of Action, +2 for surprise"
-)
 PEAK = """
 import json, resource, subprocess, sys
 subprocess.run(json.loads(sys.argv[1]), stdout=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
 """
-LINES, CHARACTERS = 100_000, 1000
-
-
-def timed(work, *arguments):
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
-
-
-def hearing(table, line):
-    return partial(timed, table.hear, line)
-
-
-def medians(count, *jobs):
-    """Each job returns its time. They take turns, so that a busy moment falls on all alike."""
-    times = [[job() for job in jobs] for _ in range(count)]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
-
-
-def report(what, value, yardstick):
-    print(
-        f"{what}: {value * 1000:.1f} ms / {yardstick * 1000:.1f} ms = {value / yardstick:.2f}",
-        flush=True,
-    )
-
-
-def campaign(path):
-    with Table(path, seed=1) as table:
-        for line in [
-            *systems.find("qd").demo.lines,
-            "new npc Wall Golem with 900000 stress",
-            *["The astrolabe gleams."] * 20,
-        ]:
-            table.hear(line)
-    return path
-
-
-def grown(small, path):
-    """Characters are made by talk; the lines are copies of played ones."""
-    shutil.copy(small, path)
-    with Table(path) as table:
-        for letter in "ABCDEFGHIJKLMNOPQRST"[: CHARACTERS // 50]:
-            table.hear(f"add 50 Extra{letter.lower()}ites with Melee 1")
-            table.hear(f"the Extra{letter.lower()}ites leave the scene")
-        for line in (LINE, "The astrolabe gleams."):
-            table.hear(line)
-        assert len(table.state.cast) > CHARACTERS
-    with closing(sqlite3.connect(path)) as db, db:
-        last = db.execute("SELECT max(id) FROM line").fetchone()[0]
-        copies = [(number, last - number % 2) for number in range(last + 1, LINES + 1)]
-        columns = "text, status, standing, session, scene, time, secret, revises, '{}', '{}'"
-        db.executemany(f"INSERT INTO line SELECT ?, {columns} FROM line WHERE id = ?", copies)
-        db.executemany(
-            "INSERT INTO step SELECT ?1, 0, ?1, json_set(data, '$.id', ?1 || '.0') FROM step "
-            "WHERE line = ?2",
-            copies,
-        )
-        db.executemany(
-            "INSERT INTO said (rowid, words, who) SELECT ?, words, who FROM said WHERE rowid = ?",
-            copies,
-        )
-    return path
 
 
 def launch(path):
@@ -188,14 +125,17 @@ def peak(*arguments, **options):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000, 20, 100)  # as the command line does
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GMTALK_HOME"] = folder
         new = campaign(Path(folder, "new.db"))
-        imports = [sys.executable, "-c", "import lark, prompt_toolkit, sqlmodel"]
-        report(
-            "launch to first reply / the imports",
-            *medians(7, lambda: launch(new), lambda: timed(subprocess.check_call, imports)),
-        )
-        lines(campaign(Path(folder, "lines.db")))
-        odds(campaign(Path(folder, "odds.db")))
-        at_size(new, grown(new, Path(folder, "large.db")))
+        parts = {
+            "prompt": lambda: prompt.measure(new),
+            "release": lambda: release.measure(Path(folder)),
+            "line": lambda: lines(campaign(Path(folder, "lines.db"))),
+            "screen": lambda: players.measure(Path(folder)),
+            "odds": lambda: odds(campaign(Path(folder, "odds.db"))),
+            "size": lambda: at_size(new, grown(new, Path(folder, "large.db"))),
+        }
+        for name in sys.argv[1:] or parts:
+            parts[name]()

@@ -12,7 +12,7 @@ from grammar.games import named, new_moves, picking, tracks
 from grammar.line import Found, Line
 from grammar.model import ranking
 from grammar.model.opinion import Model
-from grammar.notebook import recalling, sentences, stakes
+from grammar.notebook import recalling, sentences, stakes, upkeep
 from grammar.orders import adventure, closings, denials, fragments, prefixes, secrecy, shelf, solo
 from grammar.parsing.tagging import tag
 from grammar.reading import Hints, Reading, Unclear
@@ -78,7 +78,7 @@ def read(
         return _finished(line, reading)
     ruled = by_rules(line)
     chosen = picking.settled(line, ruled, ranking.choose(line, ruled))
-    return _finished(line, adventure.fled(line, chosen))
+    return _finished(line, upkeep.noticed(line, adventure.fled(line, chosen)))
 
 
 def closed(line: Line) -> Reading | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -27,8 +27,9 @@ def _names(people: Iterable[Character]) -> list[str]:
     return [name for one in people for name in (one.name, *one.aliases, *one.former)]
 
 
-def name_words(name: str) -> list[str]:
-    return [key for key in _WORD.findall(fold(name)) if key not in _IDLE]
+@lru_cache(10_000)
+def name_words(name: str) -> tuple[str, ...]:
+    return tuple(key for key in _WORD.findall(fold(name)) if key not in _IDLE)
 
 
 def _phrase(name: str) -> re.Pattern[str]:
@@ -97,12 +98,14 @@ class Veil:
     def _phrases(self, state: State) -> list[tuple[int, re.Pattern[str]]]:
         """The name of each secret thing that no public one shares, with the line that made it."""
         things = [one for one in self._records.values() if one.kind not in ("character", "name")]
+        if not things:
+            return []
         # A record of the world is as secret under a new name, or another.
         kept = [(one, state.world[one.owner]) for one in things if one.owner in state.world]
         things += [replace(one, name=n) for one, lore in kept for n in (lore.name, *lore.aliases)]
         public = {
             one.name.casefold()
-            for one in (records_of(state) if things else ())
+            for one in records_of(state)
             if not (self.hides(one) or one.owner in self._ids)
         }
         things = [one for one in things if one.name.casefold() not in public]

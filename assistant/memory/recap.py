@@ -51,7 +51,7 @@ def _of_event(event: Event, state: State) -> Iterator[tuple[float, str, str]]:
             minor = not one.pc and one.name[-1].isdigit()
             yield NEWS if minor else TURNING_POINT, "{} fell", one.name
         case Described(flags={"out": True}) if one and not one.retired:
-            yield TURNING_POINT, "{} fell", one.name
+            yield TURNING_POINT, "the fight was over for {}", one.name
         case Described(flags={"present": False}) if (
             one and one.played and not (one.ally or one.out or one.retired)
         ):
@@ -63,6 +63,8 @@ def _of_event(event: Event, state: State) -> Iterator[tuple[float, str, str]]:
             yield TELLING - 1, f"{name} gained {{}}", f"{event.amount} {event.name}"
         case ThreadMoved() if event.what != "advance" and event.thread.kind != FOE:
             opened = event.thread.open
+            if opened and event.thread.name not in [t.name for t in state.story.threads if t.open]:
+                return
             yield NEWS + 2, "still to do: {}" if opened else "settled: {}", event.thread.name
         case ClockMoved() if event.full:
             yield TURNING_POINT, "time ran out on {}", event.clock.name

@@ -4,18 +4,22 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from assistant.audience.meeting import brings_on
 from assistant.audience.veil import Veil
 from assistant.audience.world import is_played
 from assistant.memory import answering
 from assistant.memory.gists import gist
 from assistant.text import shortened
-from rules.core.actions import Attempt, Note, Recall
+from grammar.orders import secrecy
+from rules.core.actions import Attempt, Note, Recall, Undo
 from rules.core.characters import Who
 from rules.core.edits import Keep
 from rules.core.events import Event
+from rules.core.phrasings import Learn
 from rules.core.scenes import SceneEnded, SceneStarted
 from rules.core.sheet_events import Damaged, Joined, NumberSet, TrackMoved, TrackSized
 from rules.core.telling import Told, listed
+from rules.notebook.prep import Prepare
 from rules.notebook.world import is_revealed
 from saves.ledger import Ledger
 from saves.log import Entry
@@ -83,7 +87,9 @@ def _met(ledger: Ledger, cited: _Citing, *, here: bool) -> list[Told]:
     }
     for one in (one for one in state.cast.values() if not one.pc and not cited.veil.hides(one)):
         seen = islice(ledger.log.search((), [one.who], oldest_first=not here), MOST_SEARCHED)
-        played = (entry for entry in seen if _meets(entry) and not cited.veil.covers(entry))
+        played = (
+            entry for entry in seen if _meets(entry) and brings_on(entry, one, state, cited.veil)
+        )
         if entry := next((entry for entry in played if not here or entry.scene in scenes), None):
             lines.append(cited(entry, one.name))
     return lines or [Told("remark", f"The party has met nobody{' here' * here} yet.")]
@@ -130,9 +136,21 @@ def _found(ledger: Ledger, query: Recall, cited: _Citing) -> list[Told]:
     return lines + [cited(entry, gist(entry)) for entry in reversed(entries[:most])]
 
 
+def kept_secret(ledger: Ledger) -> list[Entry]:
+    """The newest first, and what was marked before what is merely prep or names a secret."""
+    live = (one for one in ledger.log.secrets(MOST_SEARCHED // 4) if not one.struck)
+    told = (one for one in live if not (one.retold.struck or _is_housekeeping(one)))
+    return sorted(told, key=lambda one: (not secrecy.marked(one.text), not one.note))
+
+
+def _is_housekeeping(entry: Entry) -> bool:
+    return all(isinstance(step.action, Prepare | Undo | Learn) for step in entry.steps)
+
+
 def _secrets(ledger: Ledger, cited: _Citing) -> list[Told]:
-    entries = [entry for entry in ledger.log.secrets(2 * SHOWN) if not entry.struck]
-    lines = [cited(entry, gist(entry)) for entry in reversed(entries)]
+    entries = kept_secret(ledger)
+    lines = [cited(entry, gist(entry)) for entry in reversed(entries[: 2 * SHOWN])]
+    lines += [Told("remark", "Older ones are in /log.")] * (len(entries) > 2 * SHOWN)
     return (
         [Told("heading", "Secrets"), *lines] if lines else [Told("remark", "There are no secrets.")]
     )

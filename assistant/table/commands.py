@@ -9,7 +9,7 @@ from difflib import get_close_matches
 import click
 
 from assistant import campaigns
-from assistant.table import editing, hearing, queries, sharing, views
+from assistant.table import editing, hearing, helping, queries, sharing, views
 from assistant.table.reply import Reply
 from assistant.table.sitting import Sitting
 from grammar import reader
@@ -23,7 +23,6 @@ from rules.core.actions import Project, Recall
 from rules.core.refusal import Refusal
 from rules.core.system import System
 from rules.core.telling import Told, columns, listed
-from rules.solo.decks import examples
 from saves.ledger import Ledger
 from saves.trouble import StoreError
 
@@ -57,7 +56,7 @@ def is_command(line: str) -> bool:
         asked is not None
         and (
             not asked[1]
-            or asked[1].lower() in _SUBJECTS
+            or asked[1].lower() in helping.SUBJECTS
             or (asked[1].endswith("s") and asked[1].islower() and asked[1] != "us")
         )
     )
@@ -81,54 +80,11 @@ def obey(sitting: Sitting, line: str) -> Reply:
     return COMMANDS[name].run(sitting, rest.strip())
 
 
-_SUBJECTS = (
-    "rolls",
-    "dice",
-    "corrections",
-    "points",
-    "characters",
-    "fights",
-    "questions",
-    "house",
-    "memory",
-    "world",
-    "gear",
-    "conditions",
-    "story",
-    "solo",
-    "tables",
-    "commands",
-)
-
-
 @command("/help [SUBJECT]", "Examples of what to type")
 def _help(sitting: Sitting, subject: str) -> Reply:
-    subjects, subject = {**examples(), **sitting.system.examples}, subject.lower()
-    if subject == "commands":
+    if subject.lower() == "commands":
         return Reply(lines=columns((one.usage, one.about) for one in COMMANDS.values()))
-    if subject in subjects:
-        return Reply(
-            lines=[
-                Told("heading", f"Examples: {subject}"),
-                *(Told("row", line) for line in subjects[subject]),
-            ]
-        )
-    named = [name for name in _SUBJECTS if name in subjects or name == "commands"]
-    return Reply(
-        lines=[
-            Told("heading", sitting.system.credit),
-            Told(
-                "text",
-                "Type what happens, in your own words. What is not an action is kept as narration.",
-            ),
-            *(Told("row", subjects[name][0]) for name in named if name in sitting.system.examples),
-            Told("text", f"For more, “help” and one of: {', '.join(named)}."),
-            Told(
-                "text",
-                "“scratch that” takes a line back. Ctrl-D leaves; everything is saved already.",
-            ),
-        ]
-    )
+    return helping.on(sitting.system, subject)
 
 
 @command("/sheet NAME", "Show a character's sheet")

@@ -1,11 +1,12 @@
 """A line that may have been meant otherwise: suggesting how, taking one, and learning from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from assistant.table import queries, telling
 from assistant.table.pending import Pending
 from assistant.table.reply import Reply
-from grammar import unused
+from grammar import reader, unused
 from grammar.cast.scope import Scope
 from grammar.dialogue import answers
 from grammar.dialogue.narration import narrated
@@ -14,7 +15,7 @@ from grammar.parsing.tagging import tag
 from grammar.reading import Reading
 from rules.core.actions import Action, Attempt, Correct, Unroll
 from rules.core.play import line_of
-from rules.core.state import State
+from rules.core.state import Deed, State
 from rules.core.system import System
 from rules.core.telling import Told
 from rules.notebook.prep import Prepare
@@ -48,6 +49,21 @@ def unnote(ledger: Ledger, doubt: Pending) -> bool:
     if last := bool(doubt.noted and newest and doubt.logged in (0, newest.id)):
         ledger.undo()
     return last
+
+
+def unless_misplaced(reading: Reading, doubt: Pending | None, line: str, scope: Scope) -> Reading:
+    """After a deed that was only noted, "that was at Bo" must not rewrite the roll before it."""
+    order = next(iter(reading.actions), None)
+    if not (doubt and doubt.noted and isinstance(order, Correct) and not order.told_as):
+        return reading
+    doubted = [Action.from_json(one) for actions in doubt.suggested for one in actions[:1]]
+    if not (deed := next((one for one in doubted if isinstance(one, Attempt)), None)):
+        return reading
+    talk = replace(scope.state.talk, deeds=(Deed("", deed),), just_done=True)
+    mended = reader.read(line, replace(scope, state=replace(scope.state, talk=talk))).actions
+    meant = [Reading([one.action]) for one in mended[:1] if isinstance(one, Correct)]
+    why = "Your last line was not rolled, so nothing has been changed."
+    return Reading(refusal=why, suggestions=[*meant, reading])
 
 
 def taken(doubt: Pending, line: str, scope: Scope) -> Reading | None:

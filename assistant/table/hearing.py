@@ -116,6 +116,7 @@ class Hearing:
                 hints = {**pending.hints, asked.about: answer.value}
                 return self._again(state, replace(pending, hints=hints))
         reading = reader.read(line, scope, model=self.model) if line else Reading()
+        reading = doubting.unless_misplaced(reading, pending, line, scope)
         return Heard(reading, Pending("question", line), state)
 
     def reconsidered(self, ledger: Ledger, heard: Heard) -> Heard | None:

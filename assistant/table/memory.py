@@ -148,7 +148,7 @@ def recapped(system: System, ledger: Ledger, session: int | None) -> list[Told]:
 def briefing(system: System, ledger: Ledger) -> list[Told]:
     """The recap, and what only the GM knows."""
     state, veil = ledger.state, Veil.over(ledger)
-    secrets = [one for one in ledger.log.secrets(SHOWN) if one.note and not one.retold.struck]
+    secrets = [one for one in searching.kept_secret(ledger) if one.note][:SHOWN]
     unfound = (one for one in state.world.values() if one.kind == "clue")
     loose = [f"{one.name} (hidden)" for one in state.cast.values() if one.hidden]
     loose += [f"{one.name} (not found)" for one in unfound if not is_played(ledger, veil, one)]

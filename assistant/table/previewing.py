@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assistant.table import commands, views
 from assistant.table.hearing import Heard, Hearing
-from assistant.table.pending import Pending
+from assistant.table.sitting import Sitting
 from assistant.text import LONGEST_LINE, harmless
 from grammar.cast.scope import Scope
 from grammar.parsing.tagging import tag
@@ -29,11 +29,11 @@ class Preview:
     marks: tuple[tuple[int, int, str], ...] = ()  # start, end and style of what was recognised
 
 
-def preview(hearing: Hearing, state: State, asked: Pending | None, line: str) -> Preview:
+def preview(sitting: Sitting, line: str) -> Preview:
     if not line.strip() or commands.is_command(line) or "\n" in line or len(line) > LONGEST_LINE:
         return Preview(line)
     try:
-        return of_heard(hearing, hearing.understand(state, asked, harmless(line).strip()), line)
+        return of_heard(sitting.hearing, sitting.foresee(harmless(line).strip()), line)
     except Refusal as refusal:
         return Preview(line, str(refusal))
 

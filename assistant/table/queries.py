@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 
-from assistant.table import views
+from assistant.table import helping, views
 from assistant.table.memory import Memory
 from assistant.table.reply import Reply
 from assistant.text import shortened
@@ -20,6 +20,7 @@ from rules.core.actions import (
     Choose,
     Correct,
     DiceOdds,
+    Help,
     Note,
     Odds,
     Query,
@@ -48,7 +49,7 @@ from saves.ledger import Ledger
 
 MOST_ROWS, LONGEST_GLOSS = 20, 90
 _RECORDED = Edit | Keep | Count | Afflict | Cure | Establish | Hide | ThreadMove | ClockMove
-_LOOKED_UP = {Recall: "Look it up in the record", Rule: "Look up the rule"}
+_LOOKED_UP = {Recall: "Look it up in the record", Rule: "Look up the rule", Help: "Show help"}
 
 
 def answer(memory: Memory, ledger: Ledger, query: Query) -> Reply:
@@ -60,6 +61,8 @@ def answer(memory: Memory, ledger: Ledger, query: Query) -> Reply:
             return views.view(system, state, query.view)
         case Show(target=who) if who:
             return views.sheet(system, state, state[who])
+        case Help():
+            return helping.on(system, query.question)
         case Recall():
             return memory.recall(ledger, query)
     return of_the_rules(system, state, query)

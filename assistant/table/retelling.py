@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from assistant.text import shortened
+from grammar.text.lexicon import lexicon
+from grammar.text.words import split
 from rules.core.actions import Conceal, Mend, Retell
 from rules.core.minding import KEPT_IN_MIND
 from rules.core.play import Retold, Step
@@ -12,6 +14,7 @@ from rules.core.refusal import Refusal
 from saves.log import Entry, Log
 
 Changed = tuple[list[Step], str]
+MOST_SECRETS, _SAME_ROOT = 500, 5
 _NO_SUCH_LINE = "There is no such line. /log shows their numbers."
 
 
@@ -30,6 +33,8 @@ def changed(log: Log, written: Mapping[str, Step], order: Conceal | Mend | Retel
 
 
 def _meant(log: Log, order: Conceal | Retell) -> Entry:
+    if isinstance(order, Conceal) and order.about:
+        return _secret_about(log, order.about)
     newest = islice(log.newest(), KEPT_IN_MIND)
     told = (one for one in newest if not any(isinstance(s.action, type(order)) for s in one.steps))
     reveals = isinstance(order, Conceal) and not order.secret
@@ -38,6 +43,21 @@ def _meant(log: Log, order: Conceal | Retell) -> Entry:
     if not (entry and entry.steps):
         raise Refusal(_NO_SUCH_LINE)
     return entry
+
+
+def _secret_about(log: Log, text: str) -> Entry:
+    wanted = _telling(text)
+    notes = (one for one in log.secrets(MOST_SECRETS) if one.note)
+    best = max(notes, key=lambda one: len(wanted & _telling(one.words)), default=None)
+    if not best or 2 * len(wanted & _telling(best.words)) <= len(wanted):
+        raise Refusal("No secret line says that. “secrets” lists them; or just tell it as story.")
+    return best
+
+
+def _telling(text: str) -> set[str]:
+    return {word.key[:_SAME_ROOT] for word in split(text) if not lexicon().is_a(word, "small")} - {
+        "."
+    }
 
 
 def _retell(entry: Entry, step: Step, order: Retell) -> Changed:

@@ -4,8 +4,10 @@ from itertools import islice
 
 from assistant.audience.veil import Veil
 from assistant.table.playing import Playing
+from grammar.parsing.tagged import MOST_WORDS
 from grammar.reading import Reading
 from rules.core.actions import Action, BareDice, Conceal, Note, Retell
+from rules.core.characters import Character
 from rules.core.edits import Keep
 from rules.core.play import line_of
 from rules.core.refusal import Refusal
@@ -24,10 +26,29 @@ def is_private(action: Action) -> bool:
     return noted or isinstance(action, Establish | Amend | Prepare)
 
 
-def _shows_unplayed(state: State, record: Record) -> bool:
-    """NPCs and the world's records reach the players only by being played, and need no veil."""
+def _is_being_made(ledger: Ledger, one: Character) -> bool:
+    first = next(ledger.log.search((), [one.who], oldest_first=True), None)
+    return not one.played and (not first or first.secret)
+
+
+def _shows_unplayed(ledger: Ledger, state: State, record: Record) -> bool:
+    """NPCs and the world's records reach the players only by being played, and need no veil.
+
+    Nor does what PCs made in prep start with, which their players know.
+    """
     owner = state.cast.get(record.owner)
-    return record.kind not in ("character", "lore") and (not owner or owner.pc)
+    if record.kind in ("character", "lore") or (owner and not owner.pc):
+        return False
+    owners = [owner] if owner else state.party() if record.kind == "counter" else []
+    return not (owners and all(_is_being_made(ledger, one) for one in owners))
+
+
+def _giveaway(veil: Veil, text: str) -> str:
+    """The fewest of its words that name something hidden."""
+    words = text.split()[:MOST_WORDS]
+    runs = (words[at : at + size] for size in (1, 2, 3, 4) for at in range(len(words)))
+    found = next(filter(veil.names, map(" ".join, runs)), "").strip('.,;:!?"“”')
+    return f"“{found}”, which is hidden" if found else "something hidden"
 
 
 def _inherits(ledger: Ledger, reading: Reading, playing: Playing) -> bool:
@@ -62,13 +83,13 @@ def settle(ledger: Ledger, reading: Reading, text: str, playing: Playing) -> lis
         elif any(veil.involves(one.step) for one in playing.done):
             reading.secret = True
         elif veil.names(text):
-            reading.secret, why = True, "It names something hidden, until you “reveal” that."
+            reading.secret, why = True, f"It names {_giveaway(veil, text)} until you “reveal” it."
     if reading.secret:
         playing.hide(made)
     elif playing.system.setting(ledger.state, "prep") == "on":
         if any(isinstance(one, Retell) for one in reading.actions):
             raise Refusal("A story edit is for the players to see. Say “end prep” first.")
         reading.secret = True
-        playing.hide([one for one in made if _shows_unplayed(playing.state, one)])
+        playing.hide([one for one in made if _shows_unplayed(ledger, playing.state, one)])
     told = why and (all(isinstance(one, Note) for one in reading.actions) or reading.loosely_marked)
     return [Told("remark", f"{why} To show it, say “that was public”.")] if told else []

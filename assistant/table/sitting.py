@@ -18,6 +18,7 @@ from assistant.text import harmless, shortened
 from grammar.reading import Reading
 from rules.core.actions import Action, Project, Scene
 from rules.core.refusal import Refusal
+from rules.core.state import State
 from rules.core.system import System
 from rules.core.telling import Told
 from saves import backups
@@ -41,6 +42,7 @@ class Sitting:
         self.floor = threading.RLock()  # held by whoever is speaking: the GM, or a player
         self.given: dict[str, int] = {}
         self._refused = ""
+        self._previewed: tuple[State, Pending | None, str, Heard] | None = None
         with store.reading() as ledger:
             self._seen, self.asked = ledger.place, Pending.from_json(ledger.question)
         self.hearing = Hearing(lambda: self.system, store.seed)
@@ -55,8 +57,18 @@ class Sitting:
     def understand(self, ledger: Ledger, line: str) -> Heard:
         behind = ledger.place != self._seen
         pending = self.asked if behind else Pending.from_json(ledger.question)
-        heard = self.hearing.understand(ledger.state, pending, line)
+        previewed, self._previewed = self._previewed, None
+        if previewed and previewed[0] is ledger.state and previewed[1:3] == (pending, line):
+            heard = previewed[3]
+        else:
+            heard = self.hearing.understand(ledger.state, pending, line)
         return self.hearing.reconsidered(ledger, heard) or heard
+
+    def foresee(self, line: str) -> Heard:
+        """For a preview. Enter then has only to carry it out."""
+        state, asked = self.store.state, self.asked
+        self._previewed = (state, asked, line, heard := self.hearing.understand(state, asked, line))
+        return heard
 
     def talk(self, line: str) -> Reply:
         """A bare "anyway" overrules the refusal just given."""

@@ -201,7 +201,7 @@ class Table:
             return [harmless(text) for text in ledger.log.typed_after(0, most)]
 
     def preview(self, line: str) -> Preview:
-        return previewing.preview(self._sitting.hearing, self.state, self._sitting.asked, line)
+        return previewing.preview(self._sitting, line)
 
     def completions(self, before: str) -> list[tuple[str, int]]:
         return list(previewing.completions(self._sitting.hearing.scopes.of(self.state), before))

@@ -1,6 +1,6 @@
 """What can be shown of the present: a sheet, everyone's state, and the campaign's own lists."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 
 from assistant.audience.sheets import sheet_lines
@@ -14,6 +14,7 @@ from rules.core.system import System
 from rules.core.telling import Told, columns
 from rules.notebook import world
 
+_NOBODY = "There is nobody yet. “help characters” shows how to make someone."
 _COMMON = ("name", "pc", "pronoun", "present", "retired", "hidden", "out")
 
 
@@ -123,10 +124,11 @@ def everyone(system: System, state: State) -> list[Told]:
     ]
 
 
-def _cast(system: System, state: State) -> list[Told]:
+def _cast(pcs: Container[bool], system: System, state: State) -> list[Told]:
     return columns(
         (one.name, "PC" if one.pc else "NPC", ", ".join(standing(one)))
         for one in state.cast.values()
+        if one.pc in pcs
     )
 
 
@@ -144,7 +146,9 @@ def _settings(system: System, state: State) -> list[Told]:
 
 VIEWS: dict[str, tuple[Callable[[System, State], list[Told]], str]] = {
     "everyone": (everyone, ""),
-    "cast": (_cast, "Nobody is in the cast yet. “help characters” shows how to make someone."),
+    "cast": (partial(_cast, (True, False)), _NOBODY),
+    "pcs": (partial(_cast, (True,)), _NOBODY),
+    "npcs": (partial(_cast, (False,)), _NOBODY),
     "offers": (telling.offers, "No offers are open."),
     "words": (_words, "No words have been learned. Teach one as in “lockpicking is Deceit here”."),
     "settings": (_settings, ""),

@@ -53,7 +53,7 @@ class Tallies:
                 amount = arithmetic.worked_out(self.line, amount)
                 whom = self._in_turn(self._whom(part, kind, amount))
                 if kind == "award":
-                    self._refuse_a_gift(part, whom)
+                    actions += self._given(part, whom, amount)
                 actions += [self._action(kind, who, amount) for who in whom]
             elif amount.unit and amount.number:
                 self.listing = True
@@ -61,14 +61,19 @@ class Tallies:
                 arithmetic.ask_how_much()
         return actions if amounts else self._uncounted(part)
 
-    def _refuse_a_gift(self, part: Part, whom: list[Who]) -> None:
+    def _given(self, part: Part, whom: list[Who], amount: Amount) -> list[Action]:
         """One PC handing points to another would otherwise make them out of nothing."""
         named = self.people.known((span for span in part.doers if span.tag == "NAME"), "doer")
         givers = [who for who in named if self.people.state[who].pc and who not in whom]
-        if givers and whom and part.verb_is("give", "hand", "pass", "lend", "toss"):
+        if not (givers and whom and part.verb_is("give", "hand", "pass", "lend", "toss")):
+            return []
+        unit = self._unit(amount, "award")
+        if not (unit.changes_hands or self.line.marked("anyway")):
             raise Refusal(
-                f"No rule lets {givers[0]} hand points to {whom[0]}. To allow it, set each total."
+                f"No rule lets {givers[0]} hand points to {whom[0]}. Add “anyway” to allow it."
             )
+        spent = (amount.number or 1) * len(whom)
+        return [Choose(givers[0], spend=spent, track=unit.track, lost=True)]
 
     def _in_turn(self, whom: list[Who]) -> list[Who]:
         """As in "Ada and Bo take 3 and 5 respectively"."""

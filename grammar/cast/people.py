@@ -118,6 +118,7 @@ class People:
         found = [self.state.cast[key] for key in named.ids]
         if named.other:
             newest = [self.state[who] for who in self._lately(0) if who.id in named.ids]
+            found = _preferring(found, lambda one: role == "anyone" or not one.out)
             found = _preferring(found, lambda one: one not in newest[:1])
         found = _preferring(found, lambda one: one.who not in besides)
         if role == "anyone" and named.exact:
@@ -157,8 +158,13 @@ class People:
             case "that" | "other":
                 return self._pointed_out(span.value, lately, self._opponents(besides))
         if meant := self._called(span.value, self._antecedents(span, role, lately, besides)):
-            return [meant]
+            return self._still_up(meant) if role == "other" else [meant]
         return [one for one in self.around(besides) if one.pronoun in (span.value, None)]
+
+    def _still_up(self, foe: Character) -> list[Character]:
+        """When one of a band has fallen, "it" is another."""
+        band = foe.name.rstrip("0123456789") if foe.out and foe.name[-1].isdigit() else None
+        return [one for one in self.around() if band and one.name.startswith(band)] or [foe]
 
     def _spoken_of(self, span: Span, role: Role, besides: Sequence[Who]) -> list[Character]:
         state, mentioned = self.state, dict.fromkeys(self._lately(span.start))

@@ -19,6 +19,7 @@ from rules.core.state import Deed
 
 # Words for the deed itself, as in "no, he hit Thug 2" or "that punch was at +2".
 _RETELLING = {"hit", "aim", "swing", "shot", "punch", "damage", "take", "only", "point"}
+_MOST_SPARE = 3
 
 
 def _spoken_of(clause: Clause) -> tuple[Span, ...]:
@@ -290,7 +291,7 @@ class Corrections:
         for mention, subject in self._named():
             other = mention.people[0].value == "other"
             who = self.people.all(mention.people, "other", [actor] if other else old.people())[0]
-            if who in (actor, target):
+            if who in (actor, target) or self._says_more():
                 continue
             aimed = mention.prep in ("at", "against", "to") or self.frame.tagged.says("target")
             if aimed or (not subject and hostile(who, actor)):
@@ -298,6 +299,10 @@ class Corrections:
             else:
                 actor = who
         return replace(old, actor=actor, target=target)
+
+    def _says_more(self) -> bool:
+        """A name in a line that goes on about something else takes nobody's place in a roll."""
+        return sum(len(self._spare(part)) for part in self.parts) > _MOST_SPARE
 
     def _with_traits(self, old: Attempt, added: list[Invoked]) -> Attempt:
         """A new merit or weapon takes the place of the old, and of having had none."""

@@ -103,6 +103,9 @@ class Likeness:
         self.words = _telling(word for at, word in enumerate(words) if at not in named)
         self._senses = _by_the_lexicon(words)
 
+    def echoes(self, text: str) -> bool:
+        return not self.words.isdisjoint(_by_its_words(text)[0])
+
     def of(self, name: str, when: str, examples: Sequence[str] = ()) -> dict[str, float]:
         texts = [sentence(name, when), *examples[:MOST_EXAMPLES]]
         read, families = list(map(_by_its_words, texts)), _families(self._senses)

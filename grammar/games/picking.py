@@ -108,6 +108,8 @@ class Picking:
         """By how the deed is done, if that is plain. Otherwise the system takes their best."""
         if len(cue.stats) < 2:
             return next((name for name, _ in cue.stats), None)
+        if len(worded := [name for name, when in cue.stats if self.likeness.echoes(when)]) == 1:
+            return worded[0]
         odds = {
             name: math.exp(_score(self.likeness.of(name, when), self.judge))
             for name, when in cue.stats

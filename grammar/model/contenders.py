@@ -10,7 +10,7 @@ from grammar.deeds.senses import hurts
 from grammar.line import Line
 from grammar.model import gists
 from grammar.model.gists import ASKED, NOTHING, REFUSED, Gist, Point
-from grammar.model.labels import ASIDE, DEEDS, NAMED, ORDERS, QUESTIONS, TALK
+from grammar.model.labels import ASIDE, DEEDS, NAMED, ORDERS, QUESTIONS, TALK, UPKEEP
 from grammar.model.opinion import Opinion, Slot
 from grammar.model.standing import FEW_WORDS
 from grammar.orders import nearest
@@ -108,11 +108,12 @@ class Contest:
                         )
 
     def _options(self, slot: Slot, parts: Sequence[Part]) -> Iterator[Contender]:
-        yield Contender(NOTHING, Reading(), slot.of(TALK))
+        actions, asked = self.ruled.reading.actions, self.ruled.reading.question
+        kept = [label for label in UPKEEP if any(label in gists.labels(one) for one in actions)]
+        yield Contender(NOTHING, Reading(), slot.of(TALK) - slot.of(kept))
         yield from self._deeds(slot, parts)
-        asked = self.ruled.reading.question
-        for label in (*ORDERS, *QUESTIONS):
-            ruled = [one for one in self.ruled.reading.actions if label in gists.labels(one)]
+        for label in (*ORDERS, *QUESTIONS, *kept):
+            ruled = [one for one in actions if label in gists.labels(one)]
             if ruled:
                 points = frozenset(map(gists.point, ruled))
                 yield Contender(points, Reading(ruled), slot.labels[label])
@@ -137,7 +138,8 @@ class Contest:
     def _meanings(self, slot: Slot) -> list[tuple[str, float]]:
         """Those that this system rolls alike count as one."""
         alike: dict[object, tuple[str, float]] = {}
-        possible = [one for one in DEEDS if not (self._harmless and hurts(Sense(one)))]
+        likely = (one for one in DEEDS if slot.labels[one] > SLIGHT / 20)
+        possible = [one for one in likely if not (self._harmless and hurts(Sense(one)))]
         for label in sorted(possible, key=lambda one: -slot.labels[one]):
             use = self.line.scope.wording.use(label)
             meaning, chance = alike.get(key := (use or label, hurts(Sense(label))), (label, 0))
@@ -169,6 +171,7 @@ class Contest:
         other = next((one for one in reading.actions if isinstance(one, Attempt)), None)
         rolls = [one for one in self.ruled.reading.actions if isinstance(one, Attempt)]
         by_name = isinstance(doer, Span) and doer.tag == "NAME"
+        doers = {one.actor for one in reading.actions if isinstance(one, Attempt)}
 
         def same(roll: Attempt) -> bool:
             if not other:
@@ -179,7 +182,7 @@ class Contest:
                 return alike  # only the rules see who has just done what
             aimed = other.target in (None, roll.target) or (meaning == NAMED and not roll.target)
             kinds = meaning == NAMED or roll.kind == other.kind
-            return alike and aimed and kinds and roll.actor == other.actor
+            return alike and aimed and kinds and roll.actor in doers
 
         return (
             [one for one in rolls if same(one)] if len(reading.actions) <= 1 or not by_name else []
@@ -202,7 +205,7 @@ class Contest:
         judge = "rules" if one.by_rules else "model"
         whats = {point.what for point in one.gist}
         akin = [o.chance for o in self._firsts if whats & {point.what for point in o.gist}]
-        family = {"talk": TALK, "order": ORDERS, "question": QUESTIONS, "deed": DEEDS}
+        family = {"talk": TALK, "order": (*ORDERS, *UPKEEP), "question": QUESTIONS, "deed": DEEDS}
         rolls = [action for action in one.reading.actions if isinstance(action, Attempt)]
         brief = len(self.line.tagged.words) <= FEW_WORDS
         found = {

@@ -19,6 +19,7 @@ LINEAR = (
 )
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 Values = NDArray[np.float32]
+_MEAN = np.full((WIDTH, 1), 1 / WIDTH, np.float32)
 
 
 def _softmax(scores: Values) -> Values:
@@ -27,20 +28,35 @@ def _softmax(scores: Values) -> Values:
     return raised
 
 
+def _gelu(x: Values) -> Values:
+    gate = x * x
+    gate *= 0.7978846 * 0.044715
+    gate += 0.7978846
+    gate *= x
+    np.tanh(gate, out=gate)
+    gate += 1
+    gate *= x
+    gate *= 0.5
+    return gate
+
+
 class _Layers:
     def __init__(self, weights: dict[str, Values]) -> None:
         self.weights = weights
 
     def _linear(self, name: str, x: Values) -> Values:
         flat = x.reshape(-1, x.shape[-1]) @ self.weights[f"{name}.weight"]
-        result: Values = flat.reshape(*x.shape[:-1], -1) + self.weights[f"{name}.bias"]
+        flat += self.weights[f"{name}.bias"]
+        result: Values = flat.reshape(*x.shape[:-1], -1)
         return result
 
     def _norm(self, name: str, x: Values) -> Values:
-        x = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-12)
-        weight, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        result: Values = x * weight + bias
-        return result
+        """In place, as below, since new arrays cost more than the sums."""
+        x -= x @ _MEAN
+        x /= np.sqrt((x * x) @ _MEAN + 1e-12)
+        x *= self.weights[f"{name}.LayerNorm.weight"]
+        x += self.weights[f"{name}.LayerNorm.bias"]
+        return x
 
     def _layer(self, name: str, x: Values) -> Values:
         query, key, value = (
@@ -52,8 +68,7 @@ class _Layers:
         x = x + self._linear(f"{name}.attention.output.dense", attended)
         x = self._norm(f"{name}.attention.output", x)
         wide = self._linear(f"{name}.intermediate.dense", x)
-        wide *= 0.5 + 0.5 * np.tanh(0.7978846 * wide * (1 + 0.044715 * wide * wide))  # GELU
-        return self._norm(f"{name}.output", x + self._linear(f"{name}.output.dense", wide))
+        return self._norm(f"{name}.output", x + self._linear(f"{name}.output.dense", _gelu(wide)))
 
     def __call__(self, ids: NDArray[np.int_], added: Values | float = 0) -> Values:
         """`ids` is one line, or several of one length."""

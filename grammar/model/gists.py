@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from grammar.model.labels import UPKEEP
 from grammar.reading import Reading
 from rules.core.actions import Action, Attempt, Correct, Note, Show
 
@@ -9,14 +10,14 @@ from rules.core.actions import Action, Attempt, Correct, Note, Show
 _LABELS = {
     "bank": ("edit", "award", "correct"),
     "choice": ("choose", "spend"),
-    "spend": ("spend", "choose"),
-    "damage": ("damage", "edit", "spend"),
-    "heal": ("heal", "edit", "award"),
-    "award": ("award", "edit", "heal"),
-    "edit": ("edit", "presence", "create", "award", "heal", "damage"),
-    "create": ("create", "presence"),
+    "spend": ("spend", "choose", "loss"),
+    "damage": ("damage", "edit", "spend", "afflict"),
+    "heal": ("heal", "edit", "award", "cure"),
+    "award": ("award", "edit", "heal", "gain"),
+    "edit": ("edit", "presence", "create", "award", "heal", "damage", *UPKEEP),
+    "create": ("create", "presence", "arrive"),
     "scene": ("scene", "turn"),
-    "turn": ("turn", "scene"),
+    "turn": ("turn", "scene", "leave", "arrive"),
     "undo": ("undo", "correct"),
     "redo": ("undo",),
     "unroll": ("correct", "undo"),
@@ -24,6 +25,7 @@ _LABELS = {
     "show": ("show", "recall", "turn"),
     "recall": ("recall", "show"),
     "rule": ("rule", "manual"),
+    "help": ("manual",),
     "inspire": ("oracle",),
 }
 

@@ -7,5 +7,6 @@ LABELS = tuple(label for group in _GROUPS.values() for label in group)
 DEEDS, ORDERS, QUESTIONS = (tuple(_GROUPS[name]) for name in ("deeds", "orders", "questions"))
 NOTE, ASIDE, NAMED, AGAIN = "note", "aside", "roll", "again"
 UPKEEP = tuple(_GROUPS["upkeep"])
-TALK = (NOTE, ASIDE, *UPKEEP)
+MERE_TALK = (NOTE, ASIDE)
+TALK = (*MERE_TALK, *UPKEEP)
 SLOTS = 2  # things that it finds in one line

@@ -5,7 +5,7 @@ table, so it is not asked about a line that rests on those.
 """
 
 from grammar.line import Line
-from grammar.model.labels import DEEDS, TALK
+from grammar.model.labels import DEEDS, MERE_TALK, TALK
 from grammar.parsing.tagged import Tagged
 from grammar.reading import Question, Reading
 from rules.core.actions import (
@@ -22,10 +22,10 @@ from rules.core.actions import (
     Undo,
 )
 from rules.core.edits import Create, Edit
-from rules.solo.oracle import Oracle
+from rules.solo.oracle import Inspire, Oracle
 
 FEW_WORDS, LONGEST_PLAIN_ORDER, SURELY_STORY, SURELY_AN_EXCUSE = 5, 10, 0.95, 0.6
-_JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn)
+_JUDGED = (Attempt, Adjust, Compel, Inspire, Note, Oracle, Query, Scene, Turn)
 _TERMS = ("SKILL", "MOVE", "UNIT", "SORT", "OPTION", "DC", "DICE", "RATED")
 
 
@@ -89,10 +89,13 @@ def stands(line: Line, ruled: Reading) -> bool:
     if actions[1:] and isinstance(actions[0], Undo):  # it puts something in the last line's place
         return True
     if all(isinstance(one, _JUDGED) for one in actions):
-        # So few words tell the model nothing that the rules lack, unless they are a deed.
-        return words <= FEW_WORDS and not all(isinstance(one, Attempt) for one in actions)
+        # So few words tell the model nothing that the rules lack, unless they are a deed, or
+        # a question that would be answered by inventing.
+        ventured = (isinstance(one, Attempt | Inspire | Oracle) for one in actions)
+        return words <= FEW_WORDS and not all(ventured)
     # A sheet line or a correction has fitted a narrow grammar, and is doubted only in long prose.
     opinion = line.opinion if words > LONGEST_PLAIN_ORDER else None
     rated = line.tagged.spans("NUMBER") and line.tagged.spans(*_TERMS)
-    story = TALK if rated else (*TALK, *DEEDS)  # a skill's name alone makes it think of a roll
+    # A skill's name alone makes it think of a roll.
+    story = MERE_TALK if rated else (*MERE_TALK, *DEEDS)
     return not opinion or opinion.first.of(story) < SURELY_STORY

@@ -31,16 +31,16 @@ def _text(node: Node, line: Line) -> str:
     return line.tagged.text(named.start, named.end)
 
 
-def _stems(name: str) -> set[str]:
+def stems(name: str) -> set[str]:
     return {english.singular(key) for key in keys(name)} - {"of"}
 
 
-def _known(name: str, line: Line) -> str | None:
+def counter_called(name: str, line: Line) -> str | None:
     """ "an arrow" and "gold" find "arrows" and "gold pieces"."""
-    state, said = line.scope.state, _stems(name)
+    state, said = line.scope.state, stems(name)
     names = {*state.story.purse, *(n for one in state.cast.values() for n in one.counters)}
-    same = [one for one in sorted(names) if _stems(one) == said]
-    near = same or [one for one in names if said < _stems(one)]
+    same = [one for one in sorted(names) if stems(one) == said]
+    near = same or [one for one in names if said < stems(one)]
     return near[0] if same or len(near) == 1 else None
 
 
@@ -63,7 +63,9 @@ def _count(node: Node, line: Line, who: Who | None, *, makes: bool) -> Count | N
     named = node.nodes("named")[0]
     if line.tagged.has(named.start, "UNIT", "SKILL", "RATED", "POINT", "NAME", "SORT"):
         return None
-    if not (name := _known(_text(node, line), line) or (_new(node, line) if makes else None)):
+    if not (
+        name := counter_called(_text(node, line), line) or (_new(node, line) if makes else None)
+    ):
         return None
     thrown = dice.term(node.value("DICE")) if node.span("DICE") else ()
     amount = 1 if node.value("NUMBER") is None else node.value("NUMBER")
@@ -178,7 +180,7 @@ def _trade(node: Node, line: Line) -> Found:
 def _parted_with(name: str, who: Who | None, line: Line) -> Keep | None:
     one = line.scope.state[who] if who else None
     held = [*one.belongings, *(trait.name for trait in one.all_of("weapon"))] if one else []
-    found = next((thing for thing in held if _stems(name) <= _stems(thing)), None)
+    found = next((thing for thing in held if stems(name) <= stems(thing)), None)
     return Keep("drop", who, found) if who and found else None
 
 
@@ -199,13 +201,13 @@ def _split(node: Node, line: Line) -> Found:
 
 
 def _recount(node: Node, line: Line) -> Found:
-    name = _known(_text(node, line), line)
+    name = counter_called(_text(node, line), line)
     holders = owners(node.node("holders"), line)
     return [Count(who, name, node.value("NUMBER"), sets=True) for who in holders] if name else None
 
 
 def _spent(node: Node, line: Line) -> Found:
-    name, state = _known(_text(node, line), line), line.scope.state
+    name, state = counter_called(_text(node, line), line), line.scope.state
     holders = (who for who in owners(node.node("holders"), line) if name in held(state, who))
     return [Count(who, name, 0, sets=True) for who in holders if name]
 
@@ -240,9 +242,7 @@ def _taken(name: str, node: Node, line: Line) -> Found:
     if thing := keeping.lying(state, name):
         return Keep("carry", holders[0], thing.name)
     items = [
-        one
-        for one in state.world.values()
-        if one.kind == "item" and _stems(name) <= _stems(one.name)
+        one for one in state.world.values() if one.kind == "item" and stems(name) <= stems(one.name)
     ]
     if len(items) != 1:
         return None

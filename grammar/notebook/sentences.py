@@ -64,7 +64,7 @@ def retagged(line: Line, phrases: str) -> Tagged:
     return tagged
 
 
-def _tagged(line: Line) -> Tagged:
+def tagged_for(line: Line) -> Tagged:
     tagged = retagged(line, "notebook")
     for span in lore.spans(line.tagged, line.scope):
         tagged.add(span)
@@ -77,7 +77,7 @@ def _tagged(line: Line) -> Tagged:
 
 
 def read(line: Line) -> Found:
-    tagged = _tagged(line)
+    tagged = tagged_for(line)
     if _ends_the_session(tagged):
         return Scene("end_session")
     openers = _OPENERS | {"RECOUNTS"} if line.scope.state.talk.counted else _OPENERS

@@ -11,7 +11,7 @@ from grammar.line import Line
 from grammar.notebook import recalling
 from grammar.parsing.earley import Span
 from grammar.reading import Reading
-from rules.core.actions import Action, Note, Rule
+from rules.core.actions import Action, Help, Note, Rule
 from rules.core.refusal import Refusal
 from rules.core.vocabulary import read_data
 from rules.solo.oracle import Oracle
@@ -72,7 +72,7 @@ def _question(line: Line, label: str) -> Action | None:
         return Oracle(text, "even" if line.scope.solo else None)
     if label == "odds":
         return odds.of_any_deed(line.tagged, line.people)
-    return Rule(text) if label == "rule" else None
+    return Rule(text) if label == "rule" else Help(text) if label == "manual" else None
 
 
 def _fields(sentence: str) -> set[str]:

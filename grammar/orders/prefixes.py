@@ -36,7 +36,7 @@ def marked(line: Line) -> Reading | None:
     if mark := secrecy.marked(text):
         only_noted = mark.within or bool(secrecy.marked(mark.words))
         return replace(_secret(line, mark.words, only_noted), loosely_marked=not mark.plain)
-    hide = secrecy.order(text, line.scope.state)
+    hide = secrecy.order(text, line.scope.state) or secrecy.disclosure(text)
     return Reading([hide]) if hide else None
 
 

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 
 from grammar.text import english
 from grammar.text.words import keys
+from rules.core.actions import Conceal
 from rules.core.secrets import Hide, records_of
 from rules.core.state import State
 from rules.core.story import Record
@@ -87,9 +88,17 @@ def order(line: str, state: State) -> Hide | None:
         return None
     standing = (said["verb"] or said["made"] or said["is"]).lower()
     secret = (standing in ("hide", "conceal", "secret")) != bool(said["no"])
-    words = set(keys(said["a"] or said["b"] or said["c"])) - {"the", "'s", "about", "on"}
+    named = re.split(r",? and |, ", whole := said["a"] or said["b"] or said["c"])
+    found = [_fitting(whole, state, secret=secret, plainly=bool(said["made"]))]
+    if not found[0] and named[1:]:
+        found = [_fitting(one, state, secret=secret, plainly=bool(said["made"])) for one in named]
+    return Hide(tuple(one for some in found for one in some), secret) if all(found) else None
+
+
+def _fitting(name: str, state: State, *, secret: bool, plainly: bool) -> list[Record]:
+    words = set(keys(name)) - {"the", "'s", "about", "on"}
     # "hide the key" and "the ritual is secret" may be story, unless they say what kind of record.
-    sure = bool(words & _KINDS or said["made"]) or not secret
+    sure = bool(words & _KINDS or plainly) or not secret
     kept = {record.key for record in state.secrets.kept}
     fitting = []
     for record in records_of(state) if sure else ():
@@ -102,4 +111,10 @@ def order(line: str, state: State) -> Hide | None:
             fitting += [record] * (
                 secret or record.key in kept or record.kind == "lore" or bool(words & _KINDS)
             )
-    return Hide(tuple(fitting), secret) if len(fitting) == 1 or (fitting and secret) else None
+    return fitting if len(fitting) == 1 or secret else []
+
+
+def disclosure(line: str) -> Conceal | None:
+    """As in "reveal that Eddie is an informer"."""
+    said = re.fullmatch(r"(?i)reveal (?:to the (?:players|party) )?that (\w+ .+)", line)
+    return Conceal(secret=False, about=said[1]) if said else None

@@ -19,7 +19,7 @@ from rules.solo.threads import ClockMove, ThreadMove
 
 _OPENERS = {"SOLO", "CONJURE", "TENSION", "ROLL_ON", "THREAD", "CLOCK"}
 _JARGON = ("tick", "advance", "progress", "resolve", "untick", "reopen", "make")
-_FILLING = {"now", "finally", "some", "another"}
+_FILLING = {"now", "finally", "some", "another", "more", "one"}
 _BEFORE_A_NAME = ("is", "about", "for", "called", "named", "to", "on")
 _AFTER_A_NAME = ("with", "of", "at")
 
@@ -191,7 +191,15 @@ class _Plot:
         if self.verb.value == "finale":
             whole = any(said == len(_telling(split(one.name))) for one in fitting)
             return whole or verb[0].key != "try"
+        named = any(said == len(_telling(split(one.name))) for one in fitting)
+        if self.node.span("SEGMENTS") or (named and (self.numbers or self._spelt_out(fitting))):
+            return True
         return verb[0].among(*_JARGON) or (verb[0].key == "mark" and self.tagged.says("progress"))
+
+    def _spelt_out(self, fitting: Sequence[Thread | Clock]) -> bool:
+        """With a clock's own capitals, as in "Federal Heat goes up"."""
+        titled = (one.name for one in fitting if isinstance(one, Clock) and one.name.istitle())
+        return any(" " in name and name in self.tagged.line for name in titled)
 
     def _meant(self) -> Thread | Clock | None:
         said = _telling([self.tagged.words[node.start] for node in self.node.nodes("said")])

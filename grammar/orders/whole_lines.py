@@ -123,6 +123,8 @@ class Orders:
         return self.tagged.text(start, thing.end)
 
     def _gear(self, node: Node) -> Action | None:
+        if (gear := node.span("GEAR")) and self.tagged.has(gear.start, "SORT"):
+            return None  # it is one of this game's kinds of trait
         dropped = node.value("CARRY") == "drop"
         owner = self._who(node.span("NAME", "OWN", "PRONOUN"))
         return Keep("drop" if dropped else "carry", owner, self._thing(node))

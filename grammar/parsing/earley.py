@@ -118,8 +118,9 @@ class Parser:
         if not cells:
             return None
         try:
-            tags = {place: frozenset(cell) for place, cell in starts.items()}
-            forest = self._lookahead.parse(text, start, tags)
+            places = [*starts, len(text)]
+            ends = {at: {t: places[s.end] for t, s in cell.items()} for at, cell in starts.items()}
+            forest = self._lookahead.parse(text, start, ends)
         except UnexpectedInput:
             return None
         root = _Ranking(starts).best(forest)[1][0]

@@ -22,6 +22,7 @@ class Tagged:
 
     def __post_init__(self) -> None:
         self.cells, self.every = [{} for _ in self.words], []
+        self._by_tag: dict[str, list[Span]] = {}
         letters = [word for word in self.words if word.kind == "word" and len(word.text) > 1]
         self.shouted = all(word.text.isupper() for word in letters)
 
@@ -32,6 +33,7 @@ class Tagged:
     def add(self, span: Span | None) -> None:
         if span:
             self.every.append(span)
+            self._by_tag.setdefault(span.tag, []).append(span)
             old = self.cells[span.start].get(span.tag)
             if not old or span.end > old.end:
                 self.cells[span.start][span.tag] = span
@@ -46,6 +48,9 @@ class Tagged:
         return self.line[self.words[start - 1].end if start else 0 :].strip()
 
     def spans(self, *tags: str) -> list[Span]:
+        found = [self._by_tag[tag] for tag in tags if tag in self._by_tag]
+        if len(found) < 2:
+            return list(*found)
         return [span for span in self.every if span.tag in tags]
 
     def marked(self, *values: str) -> bool:
@@ -71,7 +76,7 @@ class Tagged:
         return self.words[at].kind if 0 <= at < len(self.words) else "mark"
 
     def has(self, at: int, *tags: str) -> bool:
-        return 0 <= at < len(self.words) and any(tag in self.cells[at] for tag in tags)
+        return 0 <= at < len(self.words) and not self.cells[at].keys().isdisjoint(tags)
 
     def ends(self, at: int, *tags: str) -> bool:
         """Whether a span of one of the tags ends just before this word."""

@@ -180,6 +180,8 @@ class _Tagger:
             self._one("TITLE", at, weight=1 if term else 22 if at else 6)
         elif word.key in ("of", "the", "'s", "de", "von", "van") or self._in_a_title(at):
             self._one("WITHIN", at, weight=4 if word.key == "'s" else 1)
+        elif "UNIT" in cell and self.line.kind(at - 1) == "number":
+            return  # "5 hits"
         elif closed or cell.keys() & {"EDIT", "LINK", "CALLED", "WORTH"}:
             self._one("INNER", at, weight=0.5)
         else:

@@ -1,6 +1,7 @@
 """What the readers of sheet lines share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from itertools import pairwise
 
 from grammar.cast.people import People
@@ -33,10 +34,11 @@ class SheetLine(ABC):
     def read(self) -> list[Action]:
         """Nothing, if the line is some other kind of talk after all."""
 
-    def plain(self) -> list[Change]:
+    def plain(self, besides: Container[int] = ()) -> list[Change]:
         """What single tags say: a pronoun, a template, a side."""
         changes = []
         own = [child for child in self.tree.children if isinstance(child, Span)]
+        own = [span for span in own if span.tag != "TEMPLATE" or span.start not in besides]
         for span in own + [span for node in self.tree.nodes("gender") for span in node.spans()]:
             if span.tag in ("GENDER", "GENDERS"):
                 changes.append(Change("pronoun", span.value))

@@ -1,9 +1,10 @@
 """Lines that make a character, or several alike."""
 
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from grammar.cast.people import People
-from grammar.parsing.earley import Node
+from grammar.parsing.earley import Node, Span
 from grammar.reading import Question, Unclear
 from grammar.sheets import newcomers
 from grammar.sheets.common import SheetLine
@@ -49,6 +50,10 @@ def _describes(fact: Node) -> bool:
     return fact.name == "known" and not (fact.value("TRAIT").whole or fact.span("SORT", "DICE"))
 
 
+def _is_prose(stated: Node | Span) -> bool:
+    return isinstance(stated, Node) and _describes(stated)
+
+
 class Creating(SheetLine):
     def read(self) -> list[Action]:
         tree = self.tree
@@ -58,15 +63,54 @@ class Creating(SheetLine):
         count = int(counted.value("NUMBER", "GROUP")) if counted else 1
         nodes = [node for node in tree.nodes(*FACTS) if not _describes(node)]
         facts = [change for node in nodes for change in self.facts.of(node, "new")]
-        plain = self.plain()
+        about = self._about(title)
+        plain = self.plain(besides={at for places in about for at in places})
         stated = sum(not one.trait for one in facts) + sum(one.op == "template" for one in plain)
         if self._other_talk(title, stated, count) or not self._makes(title, stated, count):
             return []
         name, pc = self._name(title, count), self._is_pc(title)
         pronouns = [change for change in plain if change.op == "pronoun"]
         others = [change for change in plain if change.op != "pronoun"]
-        changes = (*pronouns[:1], *others, *facts, *self._details(title))
+        changes = (
+            *pronouns[:1],
+            *others,
+            *facts,
+            *self._details(title),
+            *self._described(about, count),
+        )
         return [unless_taken(Create(name, pc, count, changes, self.anyway), self.people)]
+
+    def _about(self, title: Node) -> list[range]:
+        """The parts between commas that only say who they are: "boss of the docks"."""
+        line, last = self.line, len(self.words)
+        marks = [at for at in range(title.end, last) if line.key(at) in (",", ";", ".", "—", ":")]
+        stated: list[Node | Span] = [
+            *self.tree.nodes(*FACTS, "also", "sizes"),
+            *self.tree.spans("CODE", "FLAG"),
+        ]
+        parts = (range(start + 1, end) for start, end in pairwise([*marks, last]))
+        return [
+            part
+            for part in parts
+            if not any(one.start in part and not _is_prose(one) for one in stated)
+            and (
+                sum(self.words[at] in self.strays for at in part) > 1
+                or any(self._is_a_calling(at) for at in part)
+            )
+        ]
+
+    def _is_a_calling(self, at: int) -> bool:
+        return self.words[at] in self.strays and lexicon().is_a(self.words[at], "person")
+
+    def _described(self, about: list[range], count: int) -> list[Change]:
+        if not about:
+            return []
+        line, first = self.line, about[0]
+        noun = list(takewhile(lambda at: not line.has(at, "PREP", "JOINT", "ASKS"), first))[-1:]
+        called = line.key(first.start) == "the" and count == 1 and noun
+        free = called and self._is_a_calling(noun[0]) and not line.has(noun[0], "NAME")
+        text = ", ".join(line.text(part.start, part.stop) for part in about)
+        return [Change("note", text), *([Change("alias", line.key(noun[0]))] if free else [])]
 
     def _name(self, title: Node, count: int) -> str:
         name = heading(self.line, title)

@@ -94,6 +94,7 @@ class Facts:
 
     def _number(self, node: Node, verb: str) -> Change:
         name, numbers = node.value("SKILL", "RATED"), [span.value for span in node.spans("NUMBER")]
+        name = name.rpartition("+")[2]  # "Brawl" is rolled as Strength+Fight, and rates Fight
         number, links = numbers[-1] if numbers else 1, {span.value for span in node.spans("LINK")}
         if sign := node.value("SIGN"):
             return Change("shift" if verb != "new" else "number", name, int(sign) * number)

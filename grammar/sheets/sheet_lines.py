@@ -33,6 +33,7 @@ def read(line: Tagged, people: People) -> Reading | None:
     return (
         _other_sort(line, people)
         or _after_a_remark(line, people)
+        or _introduced(line, people)
         or _each_by_name(line, people)
         or _players(line, people)
         or _several(line, people)
@@ -75,6 +76,24 @@ def _after_a_remark(line: Tagged, people: People) -> Reading | None:
         return None
     rest = tag(line.rest(start), people.scope)
     return _one(rest, People(people.scope, rest, people.hints, ()))
+
+
+def _introduced(line: Tagged, people: People) -> Reading | None:
+    """As in "our third hunter is Mei Tan, Tough 1"."""
+    verbs = (at for at in range(2, _LONGEST_REMARK) if line.key(at) == "is")
+    at = next((at for at in verbs if line.capital(at + 1) and line.has(at + 1, "STRANGER")), None)
+    if not (at and line.has(0, "DET", "OWN") and line.spans("SKILL", "UNIT")):
+        return None
+    if any(line.has(place, "ROLE", "NAME", "SORT", "TEMPLATE") for place in range(at)):
+        return None
+    role = "pc" if line.key(0) in ("our", "my") else "npc"
+    made = _each_of([f"new {role} {line.rest(at + 1)}"], people)
+    rated = (
+        (c.op for one in made.actions if isinstance(one, Create) for c in one.changes)
+        if made
+        else ()
+    )
+    return made if {"number", "size"} & set(rated) else None
 
 
 def _opens_a_making(line: Tagged, at: int) -> bool:
@@ -186,6 +205,7 @@ def _worth_trying(line: Tagged) -> list[str]:
 def _might_edit(line: Tagged, tags: set[str]) -> bool:
     last = len(line.words) - 1
     counts = line.key(last) in ("damage", "dmg") and not line.capital(last) and "DICE" not in tags
+    counts &= not line.has(last - 3, "THAT")  # "a speargun that does 2 damage"
     rolls = "SORT" not in tags and any(
         line.has(at, "CALL") and not word.capital for at, word in enumerate(line.words)
     )

@@ -46,7 +46,14 @@ class Statement:
             self.node.name in ("filed", "trait_after")
             and self.line.key(self.node.start - 1) == "for"
         )
-        return bool((self.verb and not reason) or self.node.node("worth"))
+        return bool((self.verb and not reason) or self.node.node("worth") or self._is_titled)
+
+    @property
+    def _is_titled(self) -> bool:
+        """As in "Ada's flaw is Greedy"."""
+        line, at, named = self.line, self.node.start, self.node.node("heading")
+        owned = line.has(at - 1, "POSS", "OWN") and line.key(at + 1) in ("is", ":")
+        return bool(owned and named and line.capital(named.end - 1))
 
     @property
     def _to(self) -> bool:
@@ -142,7 +149,7 @@ class Statement:
         words = self.line.words[named.start : named.end]
         armed = any(lexicon().is_a(word, *lexicon().ARMS) for word in words)
         if not node.span("SORT", "DICE"):
-            return armed and self.verb == "have"
+            return (armed or bool(node.span("DEALS"))) and self.verb == "have"
         if node.span("SORT", "TAG") or self.verb == "have":
             return True
         hurt = self.word in ("takes", "take", "gets", "does", "deals") or node.span("UNIT")

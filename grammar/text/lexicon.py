@@ -95,7 +95,8 @@ class Lexicon:
         self._slots: dict[str, Slot] = {}
 
     def is_a(self, word: Word, *classes: str) -> bool:
-        return any(not self.classes[name].isdisjoint(word.lemmas) for name in classes)
+        lemmas = word.lemmas
+        return any(not self.classes[name].isdisjoint(lemmas) for name in classes)
 
     def _slot(self, written: str) -> Slot:
         if written not in self._slots:
@@ -173,7 +174,8 @@ class Lexicon:
         if "$blast" in written and after and self.is_a(after[0], "blade", "club", "gun"):
             return False  # a "fire axe" is no fire
         # A "train" is a vehicle, but "trained" is not.
-        return not self._slot(written).inflected.isdisjoint(
+        nouns = self._slot(written).inflected
+        return not nouns.isdisjoint(word.lemmas) and not nouns.isdisjoint(
             stem
             for stem, form in word.lemmas.items()
             if "$" not in written or form == "s" or stem in (word.key, word.like)

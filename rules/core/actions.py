@@ -316,6 +316,7 @@ class Conceal(Action, tag="conceal"):
 
     secret: bool = True
     line: int | None = None
+    about: str = ""  # what it says, in place of its number
 
 
 class Query(Action):
@@ -353,6 +354,11 @@ class DiceOdds(Query, tag="dice_odds"):
 
 @dataclass(frozen=True)
 class Rule(Query, tag="rule"):
+    question: str
+
+
+@dataclass(frozen=True)
+class Help(Query, tag="help"):
     question: str
 
 

@@ -6,7 +6,7 @@ from rules.core import turns
 from rules.core.characters import Character, Trait, Who
 from rules.core.edits import Change, Create, Edit
 from rules.core.events import HouseChanged, Said
-from rules.core.keeping import Parted
+from rules.core.keeping import Kept, Parted
 from rules.core.play import Play
 from rules.core.refusal import LONGEST_NAME, MOST_AT_ONCE, MOST_NUMBER, Refusal
 from rules.core.roles import Sheets
@@ -127,6 +127,8 @@ def _change(system: Sheets, play: Play, who: Who, change: Change, *, new: bool) 
             _check_name(play.state, name)
             aliases = tuple(dict.fromkeys((*character.aliases, name)))
             play.emit(Described(who, f"{who} is also called {name}", aliases=aliases))
+        case "note":
+            play.emit(Kept(who, "notes", name))
         case "pronoun":
             play.emit(Described(who, f"{who}: pronoun “{name}”", pronoun=name))
         case "me":

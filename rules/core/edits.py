@@ -24,6 +24,7 @@ Op = Literal[
     "template",
     "flag",  # pc, ally, present, retired, out
     "me",
+    "note",  # who they are, in the GM's words
 ]
 
 

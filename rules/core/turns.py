@@ -107,7 +107,8 @@ class TurnPassed(Event, tag="turn_passed"):
             place = (place + 1) % len(turns.order)
             who = turns.order[place]
             if state[who].standing and who not in lost:
-                after = Turns(turns.order, place, lap, tuple(lost))
+                order = tuple(state[one].who for one in turns.order)  # by their present names
+                after = Turns(order, place, lap, tuple(lost))
                 return replace(self, after=after, skipped=tuple(skipped))
             if who in lost:
                 lost.remove(who)

@@ -30,6 +30,7 @@ class Unit:
     points: bool = False
     rides: str | None = None  # the choice that spending one on a roll makes
     drains: bool = False  # points that can be lost, which buys nothing
+    changes_hands: bool = False  # points that one PC may give another
     manner: str | None = None  # the type of damage that it names
     rises: bool = False  # damage is counted up, so "+1" hurts
     words: tuple[str, ...] = ()

@@ -230,7 +230,8 @@ class _Rolling:
                 roll, self.setup, then, met, total if mine else self.own.total
             )
             turns = would != outcome if boost.total else losing
-            label = boost.name + f": {would}" * (would != outcome)
+            again = not boost.total and "roll" not in boost.name.lower()
+            label = boost.name + " (reroll)" * again + f": {would}" * (would != outcome)
             choice = _use(key_of(boost.name), side.who, len(self.attempt.choices) + 1)
             cost = self._price(boost).get(self.purse, 0)
             minor = not (turns or (losing and uses + 1 < boost.times))

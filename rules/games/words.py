@@ -1,6 +1,7 @@
 """The words that a written game gives the grammar."""
 
 import re
+from dataclasses import replace
 
 from rules.core import tracks
 from rules.core.story import FOE
@@ -69,7 +70,8 @@ def _options(game: Game) -> dict[str, Option]:
 def _units(game: Game, purse: str) -> dict[str, Unit]:
     units = {}
     for name, gauge in sorted(game.gauges.items(), key=lambda one: one[0] != purse):
-        units[name] = tracks.unit(name, *map(phrase, gauge.words), points=gauge.resource)
+        unit = tracks.unit(name, *map(phrase, gauge.words), points=gauge.resource)
+        units[name] = replace(unit, changes_hands=gauge.resource)
     taken = {
         word for unit in units.values() for said in unit.words for word in re.findall(r"\w+", said)
     }

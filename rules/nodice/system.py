@@ -262,6 +262,8 @@ class NoDice(System):
                 Change("number", BUDGET, 9 * level),
                 *(Change("number", name, level) for name in ASPECT_OF),
             ]
+        if change.name in ASPECTS and change.op in ("size", "most", "number"):
+            return [Change("number", name, change.value) for name in ASPECTS[change.name]]
         if change.op == "shift" and change.name == BUDGET:
             return [Change("number", BUDGET, blocks.budget(character) + change.value)]
         return blocks.read(change.name, character) if change.op == "template" else [change]

@@ -64,7 +64,7 @@ def reading(contest: Contest) -> str:
     extras += [manner for manner in ("improvised", "nonlethal") if manner in attempt.manners]
     used = _used(doer, extras)
     if foe and contest.defending:
-        return f"{doer.who} {deed} · {used} · defence roll: {_used(foe, [])}"
+        return f"{doer.who} {deed} · {used} · {foe.who} defends: {_used(foe, [])}"
     unusual = foe and (foe.merit or foe.flaws or foe.notes or foe.skill != doer.skill)
     against = f" · against {_used(foe, [])}" if foe and unusual and foe.static is None else ""
     return f"{doer.who} {deed} · {used}{against}"
