@@ -10,7 +10,8 @@ from grammar.cast.scope import Scope
 from grammar.dialogue.question_forms import Asking
 from grammar.model.masking import masked
 from grammar.model.opinion import Model, Opinion
-from grammar.parsing.frames import Frame, frame
+from grammar.parsing.frames import Frame
+from grammar.parsing.framing import frame
 from grammar.parsing.tagged import Tagged
 from grammar.reading import Hints, Reading
 from rules.core.actions import Action

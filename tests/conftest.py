@@ -14,7 +14,7 @@ settings.register_profile(
     database=None,
     deadline=None,
     max_examples=20,
-    phases=[Phase.generate],
+    phases=[Phase.generate, Phase.shrink],
     suppress_health_check=list(HealthCheck),
 )
 settings.register_profile(

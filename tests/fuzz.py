@@ -1,4 +1,4 @@
-"""Fuzzes the line reader, dice, stat blocks and importers. It needs atheris, and is not run in CI.
+"""Fuzzes lines, dice, game files, tables and notes. It needs atheris, and is not run in CI.
 
 python -m tests.fuzz -max_total_time=60
 """
@@ -18,6 +18,7 @@ with atheris.instrument_imports(include=["assistant", "grammar", "rules", "saves
     from rules import systems
     from tests.conftest import demo_at
     from tests.test_dice import PARTS
+    from tests.test_properties import RECORDS
 
 FOLDER = Path(tempfile.mkdtemp())
 TABLES = [demo_at(FOLDER / f"{name}.db", name) for name in (*catalogue.shipped(), *systems.names())]
@@ -27,6 +28,8 @@ FILES = {
     ".game.toml": catalogue.text_of("2d6"),
     ".csv": "d6,Result\n1-3,2d6 rats\n4-6,[[Other]]\n",
     ".md": "# Sky\n| d66 | Sky |\n|---|---|\n| 11-36 | clear |\n| 41+ | rain |\n",
+    ".notes.md": "---\ntype: place\naliases: [Pit]\n---\n# Mine\nSee [[Lucy]].\n> [!secret] Gold\n",
+    ".txt": "1. fog\n2-3. 1d4 gulls\n",
 }
 
 
@@ -53,6 +56,7 @@ def one(raw):
         lines = [
             *table.system.demo.lines,
             *(line for group in table.system.examples.values() for line in group),
+            *RECORDS,
         ]
         first, second = (data.PickValueInList(lines).split() for _ in range(2))
         line = " ".join(

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -7,6 +8,7 @@ import time
 import pytest
 
 from tests.kills import GMTALK
+from tests.screen.conftest import Phone
 
 
 def gmtalk(*arguments, typed=b""):
@@ -34,6 +36,14 @@ def test_json_gives_one_object_for_each_line():
 def test_a_failure_is_one_plain_message(arguments):
     result = gmtalk(*arguments)
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, b"", 1)
+
+
+def test_the_prompt_imports_nothing_of_the_game():
+    code = "import sys, assistant.cli, assistant.terminal.prompt; print(sorted(sys.modules))"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert [
+        name for name in ("rules", "grammar", "rich", "sqlmodel") if f"'{name}'" in loaded
+    ] == []
 
 
 def test_help_imports_no_heavy_library():
@@ -106,6 +116,36 @@ class TestPrompt:
         assert not any(
             f"[{code}m" in terminal.raw or f";{code}m" in terminal.raw for code in range(31, 37)
         )
+        terminal.leave()
+
+    def test_lines_typed_before_the_campaign_is_open_are_played(self):
+        terminal = Terminal()
+        terminal.shows("Opening the campaign")
+        terminal.shows("stress 10 → 9/12", "Lucy takes 2 damage\rLucy takes 1 damage\rInes ta")
+        terminal.shows("stress 11 → 8/11", "kes 3 damage\r")
+        terminal.leave()
+
+    def test_a_campaign_that_cannot_be_opened_ends_the_prompt(self):
+        terminal = Terminal("--system", "gurps")
+        terminal.shows("gmtalk: ")
+        terminal.child.read()
+        terminal.child.close()
+        assert terminal.child.exitstatus == 1 and "Traceback" not in terminal.raw
+
+    def test_players_are_heard_above_a_half_typed_line(self):
+        terminal = Terminal("--screen")
+        terminal.shows("Only this computer")
+        phone = Phone(re.search(r"http://\S+", "\n".join(terminal.screen.display))[0])
+        terminal.shows("> Lucy takes 2 dam", "Lucy takes 2 dam")
+        phone.post("claim", character="2")
+        terminal.shows("Ctrl-Y accepts")
+        terminal.shows("Ines Calloway has a player.", "\x19")
+        phone.say("I roll Charm")
+        phone.say("I gain 3 AP")
+        terminal.shows("Ines Calloway: I roll Charm")
+        terminal.shows("Ctrl-N drops: Ines Calloway: I gain 3 AP")
+        terminal.shows("Dropped:", "\x0e")
+        terminal.shows("stress 12 → 10/12", "age\r")
         terminal.leave()
 
     def test_plain_mode_has_no_escape_codes(self):

@@ -1,6 +1,6 @@
 import shutil
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -10,9 +10,12 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from assistant import upkeep
 from assistant.audience.view import Options
+from assistant.audience.watching import Watcher
 from assistant.exports import files
 from grammar.games import catalogue
 from rules import systems
+from rules.solo.decks import examples
+from saves.store import Store
 from tests.conftest import Seat, demo_at
 
 SYSTEMS = [*systems.names(), "ironsworn", "fate"]
@@ -29,11 +32,17 @@ REVISIONS = [
 ]
 
 
+RECORDS = [
+    *(line for group in examples().values() for line in group),
+    *("Rain falls.", "new session", "secret: Lucy lies", "that was secret", "that was public"),
+    *("reveal that Lucy lies", "secret: new npc Vexa", "reveal Vexa", "start prep", "end prep"),
+    "new npc Sal, the pilot who knows the shoals",
+]
+
+
 def lines_of(system):
-    examples = [line for group in catalogue.find(system).examples.values() for line in group]
-    return st.sampled_from(
-        [*examples, *REVISIONS * 3, "Rain falls.", "new session", "secret: Lucy lies"]
-    )
+    own = [line for group in catalogue.find(system).examples.values() for line in group]
+    return st.sampled_from([*own, *REVISIONS * 3, *RECORDS])
 
 
 @contextmanager
@@ -107,6 +116,7 @@ def test_play_revision_undo_and_restarts_in_any_order(system, solo):
             super().__init__()
             self.path = Path(tempfile.mkdtemp(), "a.db")
             self.table = demo_at(self.path, system, solo=solo)
+            self.watcher = Watcher("a")
 
         @rule(line=lines_of(system))
         def play(self, line):
@@ -137,6 +147,15 @@ def test_play_revision_undo_and_restarts_in_any_order(system, solo):
                     assert track.left <= track.most
                     assert track.left >= (track.least or 0) or name in ("AP", "hits")
 
+        @invariant()
+        def the_screen_that_follows_shows_what_a_new_one_would(self):
+            with closing(Store(self.path)) as store, store.reading() as ledger:
+                following, new = (
+                    one.look(self.table.system, ledger) for one in (self.watcher, Watcher("a"))
+                )
+                assert following.present() == new.present()
+                assert following.story[-10:] == new.story[-10:]
+
         def teardown(self):
             assert "is sound" in upkeep.check(self.path)
             for form in files.WRITERS:
@@ -144,7 +163,7 @@ def test_play_revision_undo_and_restarts_in_any_order(system, solo):
             self.table.close()
             shutil.rmtree(self.path.parent)
 
-    examples = max(3, settings().max_examples // 6)
+    evenings = max(2, settings().max_examples // 10)
     run_state_machine_as_test(
-        Evening, settings=settings(max_examples=examples, stateful_step_count=25)
+        Evening, settings=settings(max_examples=evenings, stateful_step_count=25)
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grammar.deeds.intent import Intent
+from grammar.deeds.invoking import Invoking
 from grammar.deeds.senses import PHRASE_FIT, hurts
 from grammar.parsing.frames import Amount
 from grammar.parsing.tagged import Tagged
@@ -74,7 +75,7 @@ def _manners(intent: Intent, actor: Who, sense: Sense, *, named: bool, fit: bool
     words = intent.extras.content(asides=False)
     makeshift = any(lexicon().is_a(word, "improvised") for word in words)
     held = {one for one in intent.people.state[actor].all_of("weapon") if "melee" in one.tags}
-    disarmed = held and held <= set(intent.extras.dropped()) and not sense.under("ranged")
+    disarmed = held and held <= set(Invoking(intent.extras).dropped()) and not sense.under("ranged")
     manners = {
         "armed": sense.meaning in ("melee", "melee.club") and not makeshift,
         "improvised": not fit and sense.under("melee", "ranged.throw") and (makeshift or named),
@@ -136,7 +137,7 @@ def _drawn(intent: Intent, actor: Who) -> list[Invoked]:
         if any(clause.start <= span.start < clause.end for clause in clauses)
         for owner, trait in span.value.traits
         if owner == actor.id and trait.kind == "weapon" and span.value.whole
-        if trait not in intent.extras.dropped()
+        if trait not in Invoking(intent.extras).dropped()
     ][:1]
 
 

@@ -8,6 +8,7 @@ from grammar.deeds.doers import Doers
 from grammar.deeds.extras import Extras
 from grammar.deeds.grouping import WEAK
 from grammar.deeds.intent import Intent
+from grammar.deeds.invoking import Invoking
 from grammar.deeds.senses import HURTING, hurts
 from grammar.deeds.targets import Targets
 from grammar.reading import Question, Unclear
@@ -119,7 +120,7 @@ class Attempts:
     def _against(self, actor: Who, target: Who | None, actors: Sequence[Who]) -> Attempt | None:
         intent, words = self.intent, self.scope.wording.vocabulary
         extras = self.extras.for_one(actor, actors) if actors[1:] else self.extras
-        armed = arms.armed(intent, actor, extras.traits(actor, target, actors))
+        armed = arms.armed(intent, actor, Invoking(extras).traits(actor, target, actors))
         sense = armed.sense
         use = self._by_merit(self._use(sense), armed.traits, actor)
         if not target and self._unsure(actor, sense):

@@ -6,6 +6,7 @@ from grammar.cast.people import People
 from grammar.cast.scope import TAUGHT
 from grammar.deeds.extras import Extras
 from grammar.deeds.grouping import STATED, WEAK, Deed
+from grammar.deeds.invoking import Invoking
 from grammar.deeds.senses import Meanings, hurts
 from grammar.deeds.topics import Steering
 from grammar.parsing.frames import Frame
@@ -49,7 +50,7 @@ class Intent:
             or any(number is not None for number in numbers)
             or bool(extras.figures or extras.thrown)
             or bidden
-            or extras.invokes
+            or Invoking(extras).invokes
         )
 
     @property

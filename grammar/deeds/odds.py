@@ -9,7 +9,7 @@ from grammar.deeds.intent import Intent
 from grammar.deeds.repeats import fresh
 from grammar.dialogue.question_forms import Asking
 from grammar.parsing.earley import Span
-from grammar.parsing.frames import frame
+from grammar.parsing.framing import frame
 from grammar.parsing.parts import parts_of
 from grammar.parsing.tagged import Tagged
 from grammar.parsing.tagging import tag

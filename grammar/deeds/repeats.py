@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from grammar.deeds.intent import Intent
+from grammar.deeds.invoking import Invoking
 from grammar.parsing.frames import Mention
 from grammar.reading import Question, Unclear
 from rules.core.actions import Attempt
@@ -91,7 +92,7 @@ def _replaces_target(intent: Intent, mention: Mention, who: Who, last: Attempt) 
 
 def _anew(intent: Intent, again: Attempt) -> Attempt:
     extras, scope = intent.extras, intent.people.scope
-    added = extras.traits(again.actor, again.target)
+    added = Invoking(extras).traits(again.actor, again.target)
     rearmed = any(one.trait.kind == "weapon" for one in added)
     kept = [
         one

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from grammar.cast.people import People
 from grammar.deeds.extras import Extras
+from grammar.deeds.invoking import Invoking
 from grammar.deeds.repeats import fresh
 from grammar.deeds.senses import Meanings
 from grammar.parsing.earley import Span
@@ -77,7 +78,7 @@ class Corrections:
             one
             for one in fresh(old, new.actor).traits
             if one.owner in new.people()
-            and one.trait not in self.extras.dropped()
+            and one.trait not in Invoking(self.extras).dropped()
             and not any(said.trait.kind == one.trait.kind for said in new.traits)
             and (one.trait.kind != "weapon" or old.skill == new.skill)
         ]
@@ -145,7 +146,7 @@ class Corrections:
         if "again" in marks and not self.reroll:
             return True
         return not self.marked and (
-            ("same" in marks and not self.extras.invokes)
+            ("same" in marks and not Invoking(self.extras).invokes)
             or any("unreal" in part.clause.moods or self._acts(part) for part in self.parts)
         )
 
@@ -214,11 +215,11 @@ class Corrections:
     def _adds(self) -> bool:
         extras = self.extras
         return bool(
-            extras.invokes
+            Invoking(extras).invokes
             or any(part.clause.difficulty is not None for part in self.parts)
             or extras.modifier is not None
             or "no_modifier" in extras.marks
-            or extras.dropped()
+            or Invoking(extras).dropped()
             or extras.manners
             or any(prep == "with" for part in self.parts for _, prep in part.clause.traits)
         )
@@ -274,7 +275,7 @@ class Corrections:
     def _attempt(self, old: Attempt) -> Attempt:
         extras, scope = self.extras, self.people.scope
         new = self._recast(old) if self.marked else old
-        added = extras.traits(new.actor, new.target)
+        added = Invoking(extras).traits(new.actor, new.target)
         new = self._renumbered(self._with_traits(new, added))
         if moves := extras.phrases("MOVE"):
             kind = scope.wording.vocabulary.move_roll if old.kind == "check" else old.kind
@@ -306,7 +307,7 @@ class Corrections:
 
     def _with_traits(self, old: Attempt, added: list[Invoked]) -> Attempt:
         """A new merit or weapon takes the place of the old, and of having had none."""
-        extras, dropped = self.extras, self.extras.dropped()
+        extras, dropped = self.extras, Invoking(self.extras).dropped()
         no_merit = {"merit"} if "no_trait" in extras.marks else set()
         replaced = {one.trait.kind for one in added} - {"flaw", "ability"} | no_merit
         kept = [

@@ -11,7 +11,7 @@ from grammar.dialogue import answers
 from grammar.line import Line
 from grammar.model.masking import Mark, masked
 from grammar.orders import nearest
-from grammar.parsing.frames import frame
+from grammar.parsing.framing import frame
 from grammar.parsing.parts import parts_of
 from grammar.parsing.tagging import tag
 from grammar.talk import Talk

@@ -20,7 +20,8 @@ class Host:
     def __init__(self, sitting: Sitting, tell: Callable[[list[Told]], None]) -> None:
         self._sitting, self._tell, self._room = sitting, tell, Room(sitting, tell)
         self._server: server.Server | None = None
-        self.requests = self._room.requests
+        self._usher = self._room.usher
+        self.requests = self._usher.requests
 
     def obey(self, order: Project) -> Reply:
         orders: dict[str, Callable[[str], Reply]] = {
@@ -57,12 +58,12 @@ class Host:
         return self._server.shared if self._server else None
 
     def _serve(self, shared: str | None, *, again: bool = False) -> Reply:
-        seating, serving = self._room.seating, self._server
+        seating, serving = self._usher.seating, self._server
         if again or not (serving and serving.running and serving.shared == shared):
             self.close()
             serving = self._server = server.Server(self._room, seating.port, shared, self._failed)
         taken, seating.port = seating.port != serving.port, serving.port
-        self._room.save()
+        self._usher.save()
         url = f"http://{shared or server.LOOPBACK}:{serving.port}/{seating.key}/"
         lines = [Told("reading", "The players' screen"), Told("text", url)]
         if shared:
@@ -77,7 +78,7 @@ class Host:
         self._tell([Told("problem", "The players' screen has stopped. /screen starts it again.")])
 
     def _standing(self) -> list[Told]:
-        seating, pages = self._room.seating, self._server.site.pages if self._server else 0
+        seating, pages = self._usher.seating, self._server.site.pages if self._server else 0
         said = [f"{counted(pages, 'page')} open."] * bool(pages)
         said += [f"Playing: {listed(one.who for one in seating.seats.values())}."] * bool(
             seating.seats
@@ -108,11 +109,11 @@ class Host:
     def _port(self, number: str) -> Reply:
         if not (number.isdecimal() and len(number) < 6 and 1024 <= int(number) < 2**16):
             raise Refusal("Give a port from 1024 to 65535, as in “/screen port 8700”.")
-        self._room.seating.port = int(number)
+        self._usher.seating.port = int(number)
         return self._serve(self._shared, again=True)
 
     def _key(self, words: str) -> Reply:
-        self._room.seating.key = seats.unguessable()
+        self._usher.seating.key = seats.unguessable()
         self.requests.remove(lambda one: one.character is not None)
         reply = self._serve(self._shared, again=True)
         reply.lines.append(Told("remark", "The old address is dead. Players keep their seats."))
@@ -133,8 +134,8 @@ class Host:
     def _approve(self, switch: str) -> Reply:
         if switch.lower() not in ("", "on", "all", "off"):
             raise Refusal("Say “/screen approve on” or “/screen approve off”.")
-        approving = self._room.seating.approving = switch.lower() != "off"
-        self._room.save()
+        approving = self._usher.seating.approving = switch.lower() != "off"
+        self._usher.save()
         return Reply.saying(
             "Every player's line waits for you."
             if approving
@@ -143,12 +144,12 @@ class Host:
 
     def _remove(self, name: str) -> Reply:
         state = self._sitting.store.state
-        seated = [seat.who for seat in self._room.seating.seats.values()]
+        seated = [seat.who for seat in self._usher.seating.seats.values()]
         named = casting.named(state, name) if name else None
         found = [w for w in seated if (named and named.who == w) or _has(w.name, name)]
         if len(found) != 1:
             raise Refusal(f"Name one of: {listed(seated)}." if seated else "Nobody has a seat.")
-        self._room.unseat(found[0])
+        self._usher.unseat(found[0])
         return Reply.saying(
             f"{found[0]} has no player now. They can still watch, until “/screen key”."
         )
@@ -170,7 +171,7 @@ class Host:
 
     def _settle(self, request: Request, answer: str) -> None:
         self.requests.remove(lambda one: one is request)
-        self._room.answers[request.cookie] = Answer((answer,))
+        self._usher.answers[request.cookie] = Answer((answer,))
 
 
 def _has(name: str, part: str) -> bool:

@@ -6,31 +6,25 @@ from dataclasses import replace
 from functools import partial
 
 from assistant.audience.meeting import calls
-from assistant.audience.veil import Veil
 from assistant.audience.watching import Sight
 from assistant.campaigns import Failure
-from assistant.screen import seats
-from assistant.screen.frames import Answer, Frame, Visitor
+from assistant.screen.frames import Answer, Frame
 from assistant.screen.site import Turned
 from assistant.table import commands, doubting, previewing
 from assistant.table.hearing import Heard, Hearing
-from assistant.table.pending import Pending
-from assistant.table.players import rights
+from assistant.table.players import relaying, rights
 from assistant.table.players.player import Player
-from assistant.table.players.requests import Requests
 from assistant.table.players.showing import Showing
-from assistant.table.reply import Reply
+from assistant.table.players.usher import Usher
 from assistant.table.sitting import Sitting
 from assistant.text import harmless
-from rules.core.actions import Choose, Conceal, Redo, Undo, Unroll
-from rules.core.characters import Who
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.telling import Told
 from saves.ledger import Ledger
 from saves.trouble import StoreError
 
-PATIENCE_SECONDS, REMEMBERED_LINES, MOST_COMPLETIONS = 2, 20, 3
+PATIENCE_SECONDS, MOST_COMPLETIONS = 2, 3
 _SENT = "Sent to the GM, to accept or drop."
 _NO_COMMANDS = "Commands are the GM's. Say what you do, as in “I search the room”."
 
@@ -38,20 +32,15 @@ _NO_COMMANDS = "Commands are the GM's. Say what you do, as in “I search the ro
 class Room:
     def __init__(self, sitting: Sitting, tell: Callable[[list[Told]], None]) -> None:
         self._sitting, self._tell = sitting, tell
-        self._file = seats.file_for(sitting.store.path, sitting.store.created)
-        self.seating, self.cookie = seats.load(self._file), f"gmtalk-{self._file.stem}"
-        self.showing, self.requests = Showing(sitting), Requests()
-        self.answers: dict[str, Answer] = {}
+        self.usher, self.showing = Usher(sitting), Showing(sitting)
+        self.cookie = self.usher.cookie
         self._hearing = Hearing(lambda: sitting.system, sitting.store.seed, shares=False)
         self._players: dict[str, Player] = {}
         self._last = Frame()
 
     @property
     def key(self) -> str:
-        return self.seating.key
-
-    def save(self) -> None:
-        seats.save(self._file, self.seating)
+        return self.usher.seating.key
 
     @contextmanager
     def _floor(self) -> Iterator[None]:
@@ -64,66 +53,20 @@ class Room:
 
     def frame(self, whole: bool) -> Frame:
         with self._floor():
-            shown = self.showing.frame(whole=whole)
-            asked = {one.cookie: one.character for one in self.requests if one.character}
-            self._withhold_answers()
-            visitors = {
-                cookie: Visitor(
-                    self._playing(cookie), asked.get(cookie), self.answers.get(cookie, Answer())
-                )
-                for cookie in {*self.seating.seats, *self.answers, *asked}
-            }
-            if (frame := replace(shown, visitors=visitors)) != self._last:
-                self._last = frame
+            frame = replace(self.showing.frame(whole=whole), visitors=self.usher.visitors())
+            self._last = self._last if frame == self._last else frame
             return self._last
-
-    def _withhold_answers(self) -> None:
-        """Each time, since what an answer names may have been hidden since it was given."""
-        veil = Veil(self._sitting.store.state)
-        for cookie, answer in self.answers.items():
-            if veil.names(" ".join([*answer.lines, *(label for label, _ in answer.buttons)])):
-                self.answers[cookie] = Answer(("Ask the GM about that.",))
-
-    def _playing(self, cookie: str) -> str | None:
-        """After an undo, the same id may be somebody else's."""
-        seat = self.seating.seats.get(cookie)
-        one = self._sitting.store.state.cast.get(seat.who.id) if seat else None
-        same = seat and one and seat.who.name in (one.name, *one.former)
-        return one.id if one and same and one.pc and not (one.retired or one.hidden) else None
 
     def claim(self, cookie: str, character: str) -> None:
         with self._floor():
             board = self.showing.frame(whole=False).board
             if not (board and character in board.party):
                 raise Turned("That character is not in the party.")
-            if any(one.cookie == cookie and one.character == character for one in self.requests):
-                return
-            who = board.party[character].character.who
-            held = any(seat.who == who for seat in self.seating.seats.values())
-            text = f"someone asks to play {who}" + ", in place of their present player" * held
-            self.requests.remove(lambda one: one.cookie == cookie)
-            request = self.requests.add(cookie, text, partial(self._seat, cookie, who), character)
-            self.answers.pop(cookie, None)
-            self._tell([request.told()])
-
-    def _seat(self, cookie: str, who: Who) -> Reply:
-        self.unseat(who)
-        self.seating.seats[cookie] = seats.Seat(who)
-        self.save()
-        return Reply.saying(f"{who} has a player.")
-
-    def unseat(self, who: Who) -> bool:
-        gone = [cookie for cookie, seat in self.seating.seats.items() if seat.who == who]
-        for cookie in gone:
-            del self.seating.seats[cookie]
-            self._players.pop(cookie, None)
-            self.answers[cookie] = Answer(("The GM has freed your seat.",))
-        self.requests.remove(lambda one: one.cookie in gone)
-        self.save()
-        return bool(gone)
+            if request := self.usher.ask_for(cookie, board.party[character].character.who):
+                self._tell([request.told()])
 
     def _player(self, cookie: str, sight: Sight) -> Player:
-        if not (key := self._playing(cookie)):
+        if not (key := self.usher.playing(cookie)):
             raise Turned("Pick your character first, and wait for the GM to confirm it.")
         who = sight.view.veil.character(self._sitting.store.state.cast[key]).who
         if cookie not in self._players or self._players[cookie].who != who:
@@ -137,7 +80,7 @@ class Room:
 
     def _needs_the_gm(self, heard: Heard, player: Player, sight: Sight, line: str) -> bool:
         asks_first = bool(heard.reading.question) and rights.is_own(heard, player.who)
-        waits = (self.seating.approving or heard.state.stage.ended) and not asks_first
+        waits = (self.usher.seating.approving or heard.state.stage.ended) and not asks_first
         return waits or sight.view.withholds(line) or not rights.is_own(heard, player.who)
 
     def preview(self, cookie: str, line: str) -> tuple[str, list[tuple[str, int]]]:
@@ -162,19 +105,17 @@ class Room:
 
     def say(self, cookie: str, line_id: str, line: str, offer: str) -> None:
         with self._floor():
-            seat = self.seating.seats.get(cookie)
-            if seat and line_id and line_id in seat.sent:
+            if self.usher.has_sent(cookie, line_id):
                 return
             try:
-                self.answers[cookie] = self._hear(cookie, harmless(line).strip(), offer)
+                answer = self._hear(cookie, harmless(line).strip(), offer)
             except Refusal as refusal:
-                self.answers[cookie] = Answer((str(refusal),), refused=True)
+                answer = Answer((str(refusal),), refused=True)
             except (StoreError, Failure) as trouble:
                 self._tell([Told("problem", f"A player's line was not saved: {trouble}")])
                 raise Turned("That could not be saved, and the GM has been told.") from trouble
-            if seat and line_id:
-                seat.sent = [*seat.sent, line_id][-REMEMBERED_LINES:]
-                self.save()
+            self.usher.answers[cookie] = answer
+            self.usher.note_sent(cookie, line_id)
 
     def _hear(self, cookie: str, line: str, offer: str) -> Answer:
         with self.showing.looking() as (ledger, sight):
@@ -194,64 +135,23 @@ class Room:
                 return player.look_up(state, heard.query)
             if unseen or self._needs_the_gm(heard, player, sight, line):
                 return self._request(cookie, player, ledger, heard)
-        reply, asked = self._act(heard, player.asked)
+        reply, asked = relaying.at_once(self._sitting, heard, player.asked)
         player.remember(heard, asked)
         if reply.status != "asked":
             told = [one for one in reply.lines if not one.text.startswith("Did you mean")]
             self._tell([Told("heading", heard.about.typed), *told])
         return player.answer(heard, reply)
 
-    def _act(self, heard: Heard, asked: Pending | None) -> tuple[Reply, Pending | None]:
-        """With a player's open question in the place of the GM's, which it leaves as it was."""
-        left: list[Pending | None] = []
-
-        def act(ledger: Ledger) -> Reply:
-            waiting, ledger.question = ledger.question, asked.to_json() if asked else None
-            reply = self._sitting.hearing.act(ledger, heard, {})
-            left.append(Pending.from_json(ledger.question))
-            ledger.question = waiting
-            return reply
-
-        return self._sitting.write(act), left[0]
-
     def _request(self, cookie: str, player: Player, ledger: Ledger, heard: Heard) -> Answer:
-        if not (heard.answers or any(isinstance(one, Choose) for one in heard.reading.actions)):
-            heard = self._as_the_gm_reads(ledger.state, heard)
+        heard = relaying.as_the_gm_reads(self._sitting, ledger.state, heard)
         reading = heard.reading
         meant = reading.question.text if reading.question else reading.refusal
         meant = meant or doubting.glossed(self._sitting.system, heard.state, reading.actions)
-        grant = partial(self._grant, heard, ledger.place)
-        self._tell([self.requests.add(cookie, f"{heard.about.typed} ({meant})", grant).told()])
+        grant = partial(relaying.granted, self._sitting, heard, ledger.place)
+        request = self.usher.requests.add(cookie, f"{heard.about.typed} ({meant})", grant)
+        self._tell([request.told()])
         player.remember(heard, None)
         return Answer((_SENT,))
-
-    def _as_the_gm_reads(self, state: State, heard: Heard) -> Heard:
-        """With the whole cast, but the player's "I" and pronouns."""
-        talk = replace(state.talk, mentioned=heard.state.talk.mentioned)
-        talk = replace(talk, deeds=heard.state.talk.deeds, just_done=heard.state.talk.just_done)
-        state = replace(state, house=replace(state.house, me=heard.state.house.me), talk=talk)
-        try:
-            again = self._sitting.hearing.understand(state, None, heard.about.line)
-        except Refusal:  # its words are not for the player
-            return heard
-        return heard if again.query else replace(again, about=heard.about)
-
-    def _grant(self, heard: Heard, place: tuple[str, int]) -> Reply:
-        def act(ledger: Ledger) -> Reply:
-            backward = Undo | Redo | Unroll | Conceal
-            if ledger.place != place and any(
-                isinstance(a, backward) for a in heard.reading.actions
-            ):
-                raise Refusal("Other lines have been played since, so that would fall on another.")
-            waiting, ledger.question = ledger.question, None
-            reply = self._sitting.hearing.act(ledger, replace(heard), {})
-            open_ = Pending.from_json(waiting)
-            if ledger.question and open_ and open_.kind != "doubt":
-                raise Refusal("Answer your own open question first, or say “cancel”.")
-            ledger.question = ledger.question or waiting
-            return reply
-
-        return self._sitting.write(act)
 
 
 def _number_of(offer: str, state: State) -> str:

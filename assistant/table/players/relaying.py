@@ -1,0 +1,56 @@
+"""Carrying out a player's line at the GM's table: at once, or when the GM accepts it."""
+
+from dataclasses import replace
+
+from assistant.table.hearing import Heard
+from assistant.table.pending import Pending
+from assistant.table.reply import Reply
+from assistant.table.sitting import Sitting
+from rules.core.actions import Choose, Conceal, Redo, Undo, Unroll
+from rules.core.refusal import Refusal
+from rules.core.state import State
+from saves.ledger import Ledger
+
+
+def at_once(sitting: Sitting, heard: Heard, asked: Pending | None) -> tuple[Reply, Pending | None]:
+    """With a player's open question in the place of the GM's, which it leaves as it was."""
+    left: list[Pending | None] = []
+
+    def act(ledger: Ledger) -> Reply:
+        waiting, ledger.question = ledger.question, asked.to_json() if asked else None
+        reply = sitting.hearing.act(ledger, heard, {})
+        left.append(Pending.from_json(ledger.question))
+        ledger.question = waiting
+        return reply
+
+    return sitting.write(act), left[0]
+
+
+def as_the_gm_reads(sitting: Sitting, state: State, heard: Heard) -> Heard:
+    """With the whole cast, but the player's "I" and pronouns."""
+    if heard.answers or any(isinstance(one, Choose) for one in heard.reading.actions):
+        return heard
+    talk = replace(state.talk, mentioned=heard.state.talk.mentioned)
+    talk = replace(talk, deeds=heard.state.talk.deeds, just_done=heard.state.talk.just_done)
+    state = replace(state, house=replace(state.house, me=heard.state.house.me), talk=talk)
+    try:
+        again = sitting.hearing.understand(state, None, heard.about.line)
+    except Refusal:  # its words are not for the player
+        return heard
+    return heard if again.query else replace(again, about=heard.about)
+
+
+def granted(sitting: Sitting, heard: Heard, place: tuple[str, int]) -> Reply:
+    def act(ledger: Ledger) -> Reply:
+        backward = Undo | Redo | Unroll | Conceal
+        if ledger.place != place and any(isinstance(a, backward) for a in heard.reading.actions):
+            raise Refusal("Other lines have been played since, so that would fall on another.")
+        waiting, ledger.question = ledger.question, None
+        reply = sitting.hearing.act(ledger, replace(heard), {})
+        open_ = Pending.from_json(waiting)
+        if ledger.question and open_ and open_.kind != "doubt":
+            raise Refusal("Answer your own open question first, or say “cancel”.")
+        ledger.question = ledger.question or waiting
+        return reply
+
+    return sitting.write(act)
