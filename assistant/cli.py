@@ -206,7 +206,7 @@ def restore(campaign: str, backup: int | None) -> None:
     click.echo(upkeep.restore(campaigns.path_of(campaign), backup))
 
 
-def main() -> None:
+def tune_for_play() -> None:
     # Starting up makes many objects that live to the end. Collecting less often spares looking
     # through them again and again.
     gc.set_threshold(50_000, 20, 100)
@@ -214,6 +214,10 @@ def main() -> None:
     sys.setswitchinterval(0.001)
     # The model's matrices are too small to gain from threads, which only fight for a busy machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def main() -> None:
+    tune_for_play()
     # Python acts on a signal between its own steps, so a write that has begun is finished first.
     for name in {"SIGHUP", "SIGTERM"} & signal.Signals.__members__.keys():
         signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))

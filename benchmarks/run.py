@@ -3,7 +3,6 @@
 OPENBLAS_NUM_THREADS=1 python benchmarks/run.py [prompt release line screen odds size]
 """
 
-import gc
 import itertools
 import json
 import os
@@ -23,6 +22,7 @@ from icepool import Die
 from sqlmodel import Session
 from timing import GMTALK, LINE, campaign, grown, hearing, medians, report, timed
 
+from assistant.cli import tune_for_play
 from assistant.table import Table
 from grammar import reader
 from grammar.cast.scope import Scopes
@@ -125,7 +125,7 @@ def peak(*arguments, **options):
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000, 20, 100)  # as the command line does
+    tune_for_play()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GMTALK_HOME"] = folder
         new = campaign(Path(folder, "new.db"))

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from assistant.cli import tune_for_play
 from assistant.table import Table
 from grammar.model import loading
 from grammar.model.labels import LABELS
@@ -20,7 +21,9 @@ settings.register_profile(
 settings.register_profile(
     "long", settings.get_profile("quick"), derandomize=False, max_examples=500, phases=list(Phase)
 )
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+PROFILE = os.environ.get("HYPOTHESIS_PROFILE", "quick")
+settings.load_profile(PROFILE)
+tune_for_play()
 
 
 @pytest.fixture(autouse=True)

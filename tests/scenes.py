@@ -3,6 +3,7 @@
 `> line` must be done and `? line` may come out any way. `field = value` checks the last reply
 (`!=` differs, `~` contains, `!~` does not), and `[Name] field = value` a sheet. `--- restart`
 reopens the campaign, and `--- export md` or `--- export md gm` makes that the last reply.
+`--- secret WORD` checks that the GM's exports have it, and the players' do not.
 """
 
 import json
@@ -40,6 +41,11 @@ def _field(data, path):
     return data
 
 
+def _exported(path, *, gm):
+    forms = ("txt", "md", "world")
+    return "".join(text for form in forms for text in files.pieces(path, form, Options(gm=gm)))
+
+
 def play(steps, system, path):
     """Raises AssertionError at the first step that does not hold."""
     table, reply, last = Table(path, system=system, seed=1), None, ""
@@ -52,6 +58,10 @@ def play(steps, system, path):
                 format, *audience = step.split()[2:]
                 options = Options(gm=audience == ["gm"])
                 reply = Reply.saying("".join(files.pieces(path, format, options)))
+            elif step.startswith("--- secret "):
+                word = step.removeprefix("--- secret ").casefold()
+                seen = [word in _exported(path, gm=gm).casefold() for gm in (True, False)]
+                assert seen == [True, False], f"{step}: the GM and the players see it: {seen}"
             elif step[:2] in ("> ", "? "):
                 last, reply = step[2:], table.hear(step[2:])
                 assert step[0] == "?" or reply.status == "done", (

@@ -39,7 +39,7 @@ def test_secrets_reach_only_the_gm(demo, form):
     [
         (["roll initiative", "rename Zorvath to Pell"], "Zorvath"),
         (["call this session Zorvath strikes", "start a 4-segment clock: zorvath"], "orvath"),
-        (["Billingsley punches Lucy", "no, that was Zorvath"], "punches Lucy ("),
+        (["Billingsley punches Lucy", "no, that was Zorvath"], "punches"),
         (["add Zorvath's ring to Ines's gear"], "Zorvath"),
         (["Rain falls on the docks.", 'fix "Rain" to "Zorvath"'], "Zorvath"),
         (["secret: Ines rolls Perception against 13", "Lucy waves."], "add Light Fingers"),
@@ -62,17 +62,19 @@ def test_a_secret_has_no_back_door(demo, lines, secret):
     table = demo()
     table.say("secret: new npc Zorvath")
     first = len(table.history(1000)) + 1
-    for line in lines:
-        assert table.hear(line.format(line=first)).status != "refused"
+    replies = [table.hear(line.format(line=first)) for line in lines]
+    assert "refused" not in [reply.status for reply in replies]
     for form in ("txt", "lonelog", "sheets"):
         assert secret not in export(table, form)
     assert secret not in table.say("/recap").text
+    for_the_gm = [export(table, form, gm=True) for form in ("txt", "sheets", "world")]
+    assert secret in "".join([*for_the_gm, *(reply.text for reply in replies if reply.secret)])
 
 
 def test_an_entrance_can_be_made_public(demo):
     table = demo()
     table.say("secret: new npc Zorvath", "Zorvath rises from the deep.", "reveal Zorvath")
-    assert "rises" not in export(table, "txt")
+    assert "rises" not in export(table, "txt") and "rises" in export(table, "txt", gm=True)
     table.say("that was public")
     assert "rises" in export(table, "txt")
 
@@ -81,6 +83,7 @@ def test_an_everyday_word_of_a_hidden_name_hides_nothing(demo):
     table = demo()
     table.say("secret: new npc The Fog Beast", "The fog thickens.", "The fog beast stirs.")
     assert "thickens" in export(table, "txt") and "stirs" not in export(table, "txt")
+    assert "stirs" in export(table, "txt", gm=True)
 
 
 @pytest.mark.parametrize(
@@ -149,8 +152,9 @@ def test_no_file_is_overwritten_unless_told(demo, tmp_path):
 
 
 def test_a_hidden_npc_rolls_no_initiative(demo):
-    order = demo().say("secret: new npc Lurker with Melee 2", "roll initiative").text
-    assert "Lucy" in order
+    table = demo()
+    order = table.say("secret: new npc Lurker with Melee 2", "roll initiative").text
+    assert "Lucy" in order and "Lurker" in table.say("/status").text
     assert "Lurker" not in order
 
 

@@ -121,6 +121,6 @@ def test_a_correction_inherits_secrecy(demo):
 def test_a_record_can_be_revealed(demo, made, word, shown):
     table = demo()
     table.say(made, "that was secret")
-    assert word not in seen(table, gm=False)
+    assert word not in seen(table, gm=False) and word in seen(table, gm=True)
     table.say(*shown.split("; "))
     assert word in seen(table, gm=False)

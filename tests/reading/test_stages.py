@@ -118,7 +118,7 @@ def test_a_deed_that_is_pointed_out_keeps_the_line_s_details(scope_after):
         ("Ines stabs Lucy with Iron Fist", ["with Iron Fist"]),
         ("Ines climbs the mast, 2d6", ["2d6"]),
         ("Ines fires twice at Lucy", ["twice"]),
-        ("new npc Finn with Melee 2, 47 years old", ["47 years"]),
+        ("new npc Finn with Melee 2 and 47 years", ["47 years"]),
     ],
 )
 def test_what_a_reading_has_no_use_for(scope_after, text, left):

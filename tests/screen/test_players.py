@@ -159,6 +159,7 @@ def test_someone_made_ahead_is_unknown_until_played(table, ines):
     ines.say("I punch the guard")
     ines.preview("I wave to Orl")
     assert "Orlovsky" not in ines.page() + "".join(ines.received)
+    assert "Orlovsky" in table.say("/status").text
     table.say("Orlovsky strides in.")
     assert "Guard Captain Orlovsky" in ines.page()
     assert ines.preview("I wave to Orl")["completions"] == [["Orlovsky", 3]]
@@ -177,7 +178,7 @@ def test_a_paused_page_does_not_keep_a_secret(table, ines):
     table.say("Lucy is the duchess.", "pause the screen")
     assert "duchess" in ines.page()
     table.say("that was secret")
-    assert "duchess" not in ines.page()
+    assert "duchess" not in ines.page() and "duchess" in table.say("/log").text
 
 
 def test_seats_outlast_a_restart_and_a_new_key_but_not_removal(table, ines):
