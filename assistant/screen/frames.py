@@ -9,6 +9,7 @@ from jinja2 import Environment
 from assistant.exports import page
 from assistant.screen.board import Background, Board
 from assistant.screen.seats import unguessable
+from rules.core.state import Offer
 
 LONGEST_LINE = 500
 Parts = dict[str, str]  # by the id of the element that each fills
@@ -33,7 +34,14 @@ class Visitor:
 
 @cache
 def _templates() -> Environment:
-    return page.templates("assistant.screen")
+    templates = page.templates("assistant.screen")
+    templates.globals["button_of"] = button_of
+    return templates
+
+
+def button_of(offer: Offer) -> str:
+    """A revised roll's new offers have the old ones' ids, and a second tap must not take one."""
+    return f"{offer.id} {offer.choice.key}"
 
 
 def _part(name: str, **values: Any) -> str:

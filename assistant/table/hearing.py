@@ -197,7 +197,7 @@ class Hearing:
                     secret=bool(secrecy.marked(waiting.line)),
                 )
             heard.reading.actions = [one for one in heard.reading.actions if one != Undo()]
-            self._let_go(ledger, waiting)
+            self.let_go(ledger, waiting)
             reply = self._carry_out(ledger, heard, given)
             reply.lines.append(Told("remark", "The unanswered line stays in the log as narration."))
             return reply
@@ -251,7 +251,7 @@ class Hearing:
         text = f"Throw {', '.join(asking.pools)}. Type {what}{either}; “r” rolls for you."
         return replace(reply, status="asked", lines=[*reply.lines, Told("question", text)])
 
-    def _let_go(self, ledger: Ledger, waiting: Pending) -> None:
+    def let_go(self, ledger: Ledger, waiting: Pending) -> None:
         """A line whose question was ignored stays in the log as narration."""
         playing = Playing(self.system, ledger, Dice(self.seed, ledger.state.talk.dice_position))
         scope = self.scopes.of(ledger.state)

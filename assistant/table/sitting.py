@@ -10,6 +10,7 @@ from pathlib import Path
 
 from assistant.campaigns import Failure
 from assistant.table import doubting, queries, telling
+from assistant.table.crossing import Crossing
 from assistant.table.hearing import Heard, Hearing
 from assistant.table.memory import Memory, recapped
 from assistant.table.pending import Pending
@@ -42,6 +43,7 @@ class Sitting:
         self.floor = threading.RLock()  # held by whoever is speaking: the GM, or a player
         self.given: dict[str, int] = {}
         self._refused = ""
+        self._crossing: Crossing | None = None
         self._previewed: tuple[State, Pending | None, str, Heard] | None = None
         with store.reading() as ledger:
             self._seen, self.asked = ledger.place, Pending.from_json(ledger.question)
@@ -62,6 +64,7 @@ class Sitting:
             heard = previewed[3]
         else:
             heard = self.hearing.understand(ledger.state, pending, line)
+        heard = self._crossing.weighed(self.hearing, heard) if self._crossing else heard
         return self.hearing.reconsidered(ledger, heard) or heard
 
     def foresee(self, line: str) -> Heard:
@@ -131,8 +134,11 @@ class Sitting:
             )
         )
 
-    def write(self, act: Callable[[Ledger], Reply], *, looks_back: bool = False) -> Reply:
+    def write(
+        self, act: Callable[[Ledger], Reply], *, looks_back: bool = False, by_a_player: bool = False
+    ) -> Reply:
         with self.store.writing() as ledger:
+            crossing = (self._crossing or Crossing.at(ledger)) if by_a_player else None
             news = self._news(ledger)
             if news and looks_back:
                 reply = Reply(
@@ -153,7 +159,7 @@ class Sitting:
             unseen = islice(ledger.log.entries(self._seen[1] + 1, backwards=True), 4 * bool(news))
             reply.secret |= any(entry.secret for entry in unseen)
             last, asked = ledger.place, Pending.from_json(ledger.question)
-        self._seen, self.asked = last, asked
+        self._seen, self.asked, self._crossing = last, asked, crossing
         reply.lines[:0] = news
         return reply
 

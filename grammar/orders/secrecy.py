@@ -111,6 +111,10 @@ def _fitting(name: str, state: State, *, secret: bool, plainly: bool) -> list[Re
             fitting += [record] * (
                 secret or record.key in kept or record.kind == "lore" or bool(words & _KINDS)
             )
+    if plainly and not fitting:
+        called = (one for one in state.cast.values() if words and words <= set(keys(one.name)))
+        fitting = [Record("character", one.name, one.id) for one in called]
+        return fitting if len(fitting) == 1 else []
     return fitting if len(fitting) == 1 or secret else []
 
 

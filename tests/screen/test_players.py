@@ -69,6 +69,7 @@ def test_each_speaker_has_their_own_open_question(table, ines, bill):
         *("set my Melee to 5", "scratch that", "turn on real dice", "new scene: the bank"),
         *("I punch Lucy, +9", "I punch Lucy and got a total of 30", "we roll Athletics"),
         *("Lucy: I give up", "Lucy weeps and hands over the crate.", "new npc Bob", "reroll that"),
+        *("I shoot Billingsley", "I defend against Lucy", "Then Lucy hands me the astrolabe"),
         *("secret: I poison the tea", "I punch Rusk", "is the crate open? (likely)"),
     ],
 )
@@ -122,6 +123,7 @@ def test_offers_are_buttons_for_their_owner_alone(table, ines, bill):
     assert 'name="offer"' not in ines.page()
     assert "no longer open" in ines.say(offer=offer)
     bill.say(offer=offer)
+    assert "no longer open" in bill.say(offer=offer)
     assert table.sheet("Billingsley")["ap"] == 2
 
 
@@ -140,6 +142,58 @@ def test_a_player_takes_a_suggestion_of_their_own(torn, phones):
     assert "Athletics" in ines.say("I do my thing with the porthole") and not torn.suggested
     ines.say(reply="b")
     assert last_deed(torn).skill == "Athletics" and not torn.state.house.phrasings
+
+
+def test_a_hidden_line_does_not_come_back_as_a_suggestion(torn, phones):
+    ines = phones(torn).sit(torn, "Ines")
+    ines.say("I do my thing with the porthole")
+    torn.say("that was secret")
+    ines.say(reply="b")
+    assert "porthole" not in ines.page() and "porthole" in torn.say("/log").text
+
+
+def test_that_was_secret_reaches_the_gm_s_own_line_past_a_player_s(table, ines):
+    table.say("Lucy is the traitor.")
+    ines.say("I whistle a tune")
+    assert "traitor" in table.say("that was secret").text
+    assert "traitor" not in ines.page()
+
+
+def test_a_correction_that_crosses_a_player_s_roll_asks_which(table, ines):
+    table.say("Billingsley punches Lucy")
+    ines.say("I punch Deckhand 1")
+    before, reply = table.state, table.hear("actually +2")
+    assert table.state == before and len(reply.suggestions) == 2
+    assert table.say("b").rolls[0]["who"] == "Mr. Billingsley"
+    table.say("Rain falls.")
+    ines.say("I punch Lucy")
+    assert table.say("actually +2").rolls[0]["who"] == "Ines Calloway"
+
+
+def test_a_request_does_not_fall_on_someone_else_or_buy_twice(table, ines):
+    table.say("new npc Bob")
+    ines.say("Bob takes 3 damage")
+    table.say("/undo", "new npc Carl", "/screen approve on")
+    assert table.hear("/accept").status == "refused"
+    table.say("/drop", "/dice d20=10 skill=4", "Ines rolls Athletics")
+    for _ in range(2):
+        ines.say("1")
+    assert [table.hear("/accept").status for _ in range(2)] == ["done", "refused"]
+    assert table.sheet("Ines")["ap"] == 2
+
+
+def test_an_unanswered_line_is_kept_when_a_request_follows(table, ines):
+    ines.say("I kick the deckhand")
+    ines.say("I take 1 damage")
+    assert "I kick the deckhand" in ines.page()
+
+
+def test_an_npc_s_traits_are_unknown_until_they_are_played(table, ines):
+    table.say("Lucy has merit Trained Assassin 3 for Melee")
+    assert "Ugly Lucy" in ines.preview("I punch Lucy")["reading"]
+    ines.say("what are my odds of punching Lucy?")
+    assert "Assassin" not in "".join(ines.received)
+    assert "Assassin" in table.preview("Ines punches Lucy").reading
 
 
 def test_a_line_sent_twice_is_played_once(table, ines):

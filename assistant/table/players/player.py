@@ -10,9 +10,10 @@ from assistant.screen.frames import Answer
 from assistant.table import doubting, queries, telling, views
 from assistant.table.hearing import Heard, Hearing
 from assistant.table.pending import Pending
+from assistant.table.players import rights
 from assistant.table.reply import Reply
 from rules.core.actions import BareDice, Choose, DiceOdds, Odds, Query, Rule, Show
-from rules.core.characters import Who
+from rules.core.characters import Character, Who
 from rules.core.minding import KEPT_IN_MIND
 from rules.core.play import line_of
 from rules.core.state import State, Talk
@@ -33,6 +34,9 @@ class Player:
     def known(self, sight: Sight, talk: Talk, line: str) -> State:
         """The campaign as they know it, with their own "I", pronouns, deeds and offers."""
         state = sight.present(f"{line} {self.asked.line}" if self.asked else line)
+        state = replace(state, cast={key: _as_seen(one, line) for key, one in state.cast.items()})
+        if self.asked and self.asked.logged and not sight.view.shows(self.asked.logged):
+            self.asked = None  # the GM has hidden that line, or taken it back
         own = self._mentioned if self._scene == state.stage.scene else ()
         mentioned = dict.fromkeys(who for who in (*own, *sight.spoken_of()) if who.id in state.cast)
         deeds = tuple(
@@ -61,6 +65,9 @@ class Player:
         if heard.about.line.isdigit() and (label := labels.get(next(taken, None) or "")):
             heard.about = replace(heard.about, line=label)  # a number would mean nothing in the log
         return heard
+
+    def owns(self, heard: Heard) -> bool:
+        return rights.is_own(heard, self.who, self.hearing.scopes.of(heard.state))
 
     def remember(self, heard: Heard, asked: Pending | None) -> None:
         named = (who for one in heard.reading.actions for who in one.mentions())
@@ -104,6 +111,12 @@ class Player:
         said = "The GM has the result." if reply.secret else said
         doubts = map(str, telling.doubts(reading))
         return Answer((" ".join([said, *doubts, *["Did you mean:"] * bool(buttons)]),), buttons)
+
+
+def _as_seen(one: Character, line: str) -> Character:
+    """Of an NPC's sheet, a player knows only what they can name."""
+    traits = tuple(trait for trait in one.traits if trait.name.casefold() in line.casefold())
+    return one if one.pc else replace(one, traits=traits, belongings=(), counters={}, always=())
 
 
 def _saying(lines: Iterable[Told]) -> Answer:

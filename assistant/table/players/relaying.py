@@ -9,6 +9,7 @@ from assistant.table.sitting import Sitting
 from rules.core.actions import Choose, Conceal, Redo, Undo, Unroll
 from rules.core.refusal import Refusal
 from rules.core.state import State
+from rules.core.telling import Told
 from saves.ledger import Ledger
 
 
@@ -23,7 +24,7 @@ def at_once(sitting: Sitting, heard: Heard, asked: Pending | None) -> tuple[Repl
         ledger.question = waiting
         return reply
 
-    return sitting.write(act), left[0]
+    return sitting.write(act, by_a_player=True), left[0]
 
 
 def as_the_gm_reads(sitting: Sitting, state: State, heard: Heard) -> Heard:
@@ -40,11 +41,29 @@ def as_the_gm_reads(sitting: Sitting, state: State, heard: Heard) -> Heard:
     return heard if again.query else replace(again, about=heard.about)
 
 
+def let_go(sitting: Sitting, unanswered: Pending) -> Reply:
+    def act(ledger: Ledger) -> Reply:
+        sitting.hearing.let_go(ledger, unanswered)
+        return Reply("noted", [Told("remark", "Its question went unanswered, so it is narration.")])
+
+    return sitting.write(act, by_a_player=True)
+
+
+def _is_stale(heard: Heard, now: State) -> bool:
+    """Whether it points at a last line, a character or an offer that is no longer the same."""
+    actions, was = heard.reading.actions, heard.state
+    people = [who for action in actions for who in action.mentions()]
+    same = [w for w in people if (one := now.cast.get(w.id)) and w.name in (one.name, *one.former)]
+    choices = [action for action in actions if isinstance(action, Choose)]
+    offers = [one for one in was.stage.offers if any(map(one.answers, choices))][:1]
+    backward = any(isinstance(one, Undo | Redo | Unroll | Conceal) for one in actions)
+    return backward or same != people or any(one not in now.stage.offers for one in offers)
+
+
 def granted(sitting: Sitting, heard: Heard, place: tuple[str, int]) -> Reply:
     def act(ledger: Ledger) -> Reply:
-        backward = Undo | Redo | Unroll | Conceal
-        if ledger.place != place and any(isinstance(a, backward) for a in heard.reading.actions):
-            raise Refusal("Other lines have been played since, so that would fall on another.")
+        if ledger.place != place and _is_stale(heard, ledger.state):
+            raise Refusal("The game has moved on, so that would no longer do what was meant.")
         waiting, ledger.question = ledger.question, None
         reply = sitting.hearing.act(ledger, replace(heard), {})
         open_ = Pending.from_json(waiting)

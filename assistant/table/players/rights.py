@@ -3,34 +3,44 @@
 from dataclasses import replace
 
 from assistant.table.hearing import Heard
+from grammar.cast.scope import Scope
+from grammar.parsing.framing import frame
+from grammar.parsing.tagging import tag
 from rules.core.actions import Action, Attempt, BareDice, Choose, Correct, Note, Turn
 from rules.core.characters import Who
-from rules.core.state import State
 from rules.solo.oracle import Oracle
 
+# These are the GM's to give.
+_FIGURES = (
+    *("difficulty", "modifier", "damage", "damage_bonus", "hazard", "peril", "resist"),
+    *("figures", "thrown", "total", "helpers", "anyway"),
+)
+_IN_PASSING = ("while", "purpose")
 
-def is_own(heard: Heard, me: Who) -> bool:
+
+def is_own(heard: Heard, me: Who, scope: Scope) -> bool:
     reading, asked = heard.reading, heard.reading.question
     makes_someone = bool(asked and asked.unknown and asked.wants == "person")
     if reading.secret or heard.about.preludes or makes_someone:
         return False
-    thrown = heard.about.total is not None  # real dice, which were asked for
-    return all(_is_own(one, me, heard.state, thrown=thrown) for one in reading.actions)
+    return all(_is_own(one, me, scope) for one in reading.actions)
 
 
-def _is_own(action: Action, me: Who, state: State, *, thrown: bool) -> bool:
+def _is_own(action: Action, me: Who, scope: Scope) -> bool:
+    state = scope.state
     match action:
         case Note():
-            return action.speaker in (None, me) and not _tells_of_another(action, me)
+            return action.speaker in (None, me) and not _tells_of_another(action, me, scope)
         case Attempt():
-            return action.actor == me and _sets_no_figure(action, thrown=thrown)
+            # To defend is to say that someone attacks.
+            at_a_friend = action.target not in (None, me) and state[action.target or me].pc
+            return _is_plain(action, me) and action.kind != "defend" and not at_a_friend
         case Correct(told_as=Attempt() as told, reroll=False):
-            return _is_own(told, me, state, thrown=thrown)
+            return _is_plain(told, me)
         case Choose():
             # Any other choice, such as picking a table's result, is the GM's to allow.
-            offers = (one for one in state.stage.offers if one.answers(action))
-            taken = next(offers, None) or not action.choice
-            return action.actor == me and bool(taken) and not action.anyway
+            offered = any(one.answers(action) for one in state.stage.offers)
+            return action.actor == me and (offered or not action.choice) and not action.anyway
         case BareDice():
             return action.who in (None, me)
         case Turn(what="next"):
@@ -40,17 +50,19 @@ def _is_own(action: Action, me: Who, state: State, *, thrown: bool) -> bool:
     return False
 
 
-def _tells_of_another(note: Note, me: Who) -> bool:
-    """As "Lucy surrenders" does, and "Lucy, drop it!" does not."""
-    opening = note.text.casefold().removeprefix("the ").split()[:1]
-    names = (who.name.casefold().split() for who in note.about if who != me)
-    return any(opening[0].removesuffix("s") in (w.removesuffix("s") for w in n) for n in names)
+def _is_plain(attempt: Attempt, me: Who) -> bool:
+    bare = Attempt(attempt.kind, me)
+    cleared = replace(attempt, **{name: getattr(bare, name) for name in _FIGURES})
+    return attempt.actor == me and cleared == attempt
 
 
-def _sets_no_figure(attempt: Attempt, *, thrown: bool) -> bool:
-    """Difficulties, bonuses, damage and results are the GM's to give."""
-    bare = Attempt(attempt.kind, attempt.actor)
-    figures = ("difficulty", "modifier", "damage", "damage_bonus", "hazard", "peril", "resist")
-    dice = ("figures", "thrown", "total")[: 3 - thrown]
-    cleared = {name: getattr(bare, name) for name in (*figures, *dice, "helpers", "anyway")}
-    return replace(attempt, **cleared) == attempt
+def _tells_of_another(note: Note, me: Who, scope: Scope) -> bool:
+    """As "Lucy surrenders" does, and "Lucy, drop it!" and "I wait while Lucy talks" do not."""
+    tagged = tag(note.text, scope)
+    clauses = found.clauses if not tagged.long and (found := frame(tagged)) else []
+    return any(
+        span.tag == "NAME" and me.id not in span.value.ids
+        for clause in clauses
+        if clause.headed and clause.joint not in _IN_PASSING
+        for span in clause.subject
+    )

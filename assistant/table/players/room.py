@@ -8,11 +8,12 @@ from functools import partial
 from assistant.audience.meeting import calls
 from assistant.audience.watching import Sight
 from assistant.campaigns import Failure
+from assistant.screen import frames
 from assistant.screen.frames import Answer, Frame
 from assistant.screen.site import Turned
 from assistant.table import commands, doubting, previewing
 from assistant.table.hearing import Heard, Hearing
-from assistant.table.players import relaying, rights
+from assistant.table.players import relaying
 from assistant.table.players.player import Player
 from assistant.table.players.showing import Showing
 from assistant.table.players.usher import Usher
@@ -21,7 +22,6 @@ from assistant.text import harmless
 from rules.core.refusal import Refusal
 from rules.core.state import State
 from rules.core.telling import Told
-from saves.ledger import Ledger
 from saves.trouble import StoreError
 
 PATIENCE_SECONDS, MOST_COMPLETIONS = 2, 3
@@ -79,9 +79,9 @@ class Room:
         return self.showing.paused or self._sitting.system.setting(state, "prep") == "on"
 
     def _needs_the_gm(self, heard: Heard, player: Player, sight: Sight, line: str) -> bool:
-        asks_first = bool(heard.reading.question) and rights.is_own(heard, player.who)
-        waits = (self.usher.seating.approving or heard.state.stage.ended) and not asks_first
-        return waits or sight.view.withholds(line) or not rights.is_own(heard, player.who)
+        waits = self.usher.seating.approving or heard.state.stage.ended
+        waits = waits and not heard.reading.question  # the player can settle that first
+        return waits or sight.view.withholds(line) or not player.owns(heard)
 
     def preview(self, cookie: str, line: str) -> tuple[str, list[tuple[str, int]]]:
         with self._floor(), self.showing.looking() as (ledger, sight):
@@ -93,13 +93,13 @@ class Room:
                 heard = player.understand(state, line.strip())
                 if heard.query:
                     reading = "A question"
-                elif rights.is_own(heard, player.who):
+                elif player.owns(heard):
                     reading = previewing.of_heard(self._hearing, heard, line).reading
                 else:
                     reading = "A request for the GM"
             except Refusal as refusal:
                 reading = str(refusal)
-            known = previewing.completions(self._hearing.scopes.of(_bare(state)), line)
+            known = previewing.completions(self._hearing.scopes.of(state), line)
             found = [one for one in known if one[1] > 2 and not sight.view.withholds(one[0])]
             return "" if sight.view.withholds(reading) else reading, found[:MOST_COMPLETIONS]
 
@@ -133,8 +133,9 @@ class Room:
                 if unseen:
                     raise Refusal("The GM is busy behind the screen. Ask again in a moment.")
                 return player.look_up(state, heard.query)
-            if unseen or self._needs_the_gm(heard, player, sight, line):
-                return self._request(cookie, player, ledger, heard)
+            referred = unseen or self._needs_the_gm(heard, player, sight, line)
+        if referred:
+            return self._request(cookie, player, heard)
         reply, asked = relaying.at_once(self._sitting, heard, player.asked)
         player.remember(heard, asked)
         if reply.status != "asked":
@@ -142,8 +143,12 @@ class Room:
             self._tell([Told("heading", heard.about.typed), *told])
         return player.answer(heard, reply)
 
-    def _request(self, cookie: str, player: Player, ledger: Ledger, heard: Heard) -> Answer:
-        heard = relaying.as_the_gm_reads(self._sitting, ledger.state, heard)
+    def _request(self, cookie: str, player: Player, heard: Heard) -> Answer:
+        if (left := player.asked) and left.kind != "doubt" and not heard.answers:
+            player.asked = None
+            self._tell([Told("heading", left.typed), *relaying.let_go(self._sitting, left).lines])
+        with self._sitting.store.reading() as ledger:
+            heard = relaying.as_the_gm_reads(self._sitting, ledger.state, heard)
         reading = heard.reading
         meant = reading.question.text if reading.question else reading.refusal
         meant = meant or doubting.glossed(self._sitting.system, heard.state, reading.actions)
@@ -155,16 +160,9 @@ class Room:
 
 
 def _number_of(offer: str, state: State) -> str:
-    numbers = (str(at) for at, one in enumerate(state.stage.offers, 1) if one.id == offer)
+    numbers = (
+        str(at) for at, one in enumerate(state.stage.offers, 1) if frames.button_of(one) == offer
+    )
     if number := next(numbers, None):
         return number
     raise Refusal("That offer is no longer open.")
-
-
-def _bare(state: State) -> State:
-    """For completions, which must not list what is on an NPC's sheet."""
-    cast = {
-        key: one if one.pc else replace(one, traits=(), belongings=(), counters={}, aliases=())
-        for key, one in state.cast.items()
-    }
-    return replace(state, cast=cast)
