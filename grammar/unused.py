@@ -91,7 +91,12 @@ class _Account:
                 yield span.start, span.end
 
     def _has(self, span: Span) -> bool:
-        return any(set(keys(trait.name)) <= self.words for _, trait in span.value.traits)
+        """One of the book's names may stand for several traits, as a spell's does."""
+        kinds = {one.trait.kind for roll in self.rolls for one in roll.traits[1:]}
+        return any(
+            set(keys(trait.name)) <= self.words or (owner is None and trait.kind in kinds)
+            for owner, trait in span.value.traits
+        )
 
     def weapons(self) -> Iterator[tuple[int, int]]:
         """Not every game's sheets have a place for one."""

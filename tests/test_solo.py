@@ -243,3 +243,9 @@ def test_an_outmatched_foe_gives_up(brawl):
     while brawl.state.stage.turns:
         told += rounds(brawl, 1)
     assert "Thug 2 is outmatched" in told and "The fight is over" in told
+
+
+def test_a_solo_player_can_introduce_themselves(tmp_path):
+    with Seat(tmp_path / "a.db", solo=True) as table:
+        table.say("I'm Cora Vance (she), a marshal with Ranged 3")
+        assert (table.sheet("Cora")["pc"], table.sheet("Cora")["notes"]) == (True, ["a marshal"])

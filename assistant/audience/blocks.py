@@ -47,12 +47,7 @@ class Deed:
     step: Step
     retcon: bool = False
     people: tuple[Character, ...] = ()  # those whom it changed, as it left them
-
-    @property
-    def speaker(self) -> str | None:
-        """Whoever it concerns, if the words open with their name and a colon."""
-        names = (who.name for who in self.step.mentions())
-        return next((name for name in names if self.text.startswith(f"{name}: ")), None)
+    speaker: str | None = None  # the PC whose name and a colon open its words
 
 
 Block = Heading | Prose | Deed

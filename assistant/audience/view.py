@@ -191,7 +191,8 @@ class View:
                 if retcons:
                     yield from self._retcons(entry, step.action)
                 elif isinstance(step.action, Choose) and ":" in text:
-                    yield Prose(text, "narration", None, entry.secret)  # "pays the price: …"
+                    # "pays the price: …"
+                    yield Prose(text, "narration", self._signer(text), entry.secret, pc=True)
             elif not (retcons or self.options.gm) and story.is_set_up(step):
                 continue
             elif step.action and (lines := self._told(original if retcons else step)):
@@ -200,6 +201,10 @@ class View:
                 if deed := self._deed(said, lines, entry.secret, original if retcons else step):
                     yield deed
                 text = ""
+
+    def _signer(self, text: str) -> str | None:
+        label, colon, _ = text.partition(": ")
+        return label if colon and any(one.name == label for one in self._state.party()) else None
 
     def _prose(self, entry: Entry, note: Note) -> Prose:
         speaker = self._state[note.speaker] if note.speaker else None
@@ -231,7 +236,15 @@ class View:
         seen = tuple(self.veil.character(one) for one in people if not self.veil.hides(one))
         shown = {told.text for told in lines}
         events = [e for e in step.events if all(t.text in shown for t in islice(e.tell(), 1))]
-        return Deed(text, lines, secret, replace(step, events=tuple(events)), people=seen)
+        return Deed(
+            text,
+            lines,
+            secret,
+            replace(step, events=tuple(events)),
+            False,
+            seen,
+            self._signer(text),
+        )
 
     def _deed(self, text: str, lines: list[Told], secret: bool, step: Step) -> Deed | None:
         if self.options.mechanics:

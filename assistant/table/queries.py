@@ -193,6 +193,12 @@ def _bearing(topic: Topic, asked: list[set[str]]) -> tuple[int, int]:
 def rule(system: System, state: State, question: str) -> Reply:
     topics, asked = system.topics(state), _stems(question)
     titled = next((topic for topic in topics if keys(topic.title) == keys(question)), None)
+    if (
+        not titled
+        and asked == [{"move", "moves"}]
+        and (moves := system.vocabulary(state.house).moves)
+    ):
+        return Reply.saying(f"The moves: {', '.join(moves)}.")
     best = titled or max(topics, key=lambda topic: _bearing(topic, asked))
     if not titled and _bearing(best, asked) < (0, 2):
         titles = ", ".join(topic.title for topic in topics if topic.words)

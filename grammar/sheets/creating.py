@@ -88,15 +88,18 @@ class Creating(SheetLine):
             *self.tree.nodes(*FACTS, "also", "sizes"),
             *self.tree.spans("CODE", "FLAG"),
         ]
-        parts = (range(start + 1, end) for start, end in pairwise([*marks, last]))
+        facts = sorted(one.start for one in stated if not _is_prose(one))
+        parts = []
+        for start, end in pairwise([*marks, last]):
+            end = next((at for at in facts if start < at < end), end)
+            while end > start + 1 and line.has(end - 1, "LINK", "EDIT", "JOINT", "DET", "GENDER"):
+                end -= 1
+            parts.append(range(start + 1, end))
         return [
             part
             for part in parts
-            if not any(one.start in part and not _is_prose(one) for one in stated)
-            and (
-                sum(self.words[at] in self.strays for at in part) > 1
-                or any(self._is_a_calling(at) for at in part)
-            )
+            if sum(self.words[at] in self.strays for at in part) > 1
+            or any(self._is_a_calling(at) for at in part)
         ]
 
     def _is_a_calling(self, at: int) -> bool:

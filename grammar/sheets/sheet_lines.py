@@ -34,6 +34,7 @@ def read(line: Tagged, people: People) -> Reading | None:
         _other_sort(line, people)
         or _after_a_remark(line, people)
         or _introduced(line, people)
+        or _myself(line, people)
         or _each_by_name(line, people)
         or _players(line, people)
         or _several(line, people)
@@ -94,6 +95,14 @@ def _introduced(line: Tagged, people: People) -> Reading | None:
         else ()
     )
     return made if {"number", "size"} & set(rated) else None
+
+
+def _myself(line: Tagged, people: People) -> Reading | None:
+    """As in "I am Cora, a marshal", from a solo player who has nobody yet."""
+    me = line.cells[0].get("ME")
+    if not (me and line.has(me.end, "STRANGER") and people.scope.solo) or people.state.party():
+        return None
+    return _each_of([f"new pc {line.rest(me.end)}"], people)
 
 
 def _opens_a_making(line: Tagged, at: int) -> bool:

@@ -91,7 +91,8 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
 def listed_abilities(state: State, character: Character, line: str) -> Edit:
     """The second line of a stat block, whose AbSpent has already paid for them."""
     pack, changes = packs.in_force(state.house), list[Change]()
-    for entry in filter(None, map(str.strip, re.split(r",(?![^(]*\))", line.rstrip(".")))):
+    entries = filter(None, map(str.strip, re.split(r",(?![^(]*\))", line.rstrip("."))))
+    for entry in (part for one in entries for part in pack.flavours.get(one, (one,))):
         name, number = re.fullmatch(r"(.*?)(?:\s*[-–—]\s*(\d{1,3}))?", entry).groups()  # type: ignore[union-attr]
         trait = admit_trait(state, Trait("ability", re.sub(r"\s*\(", " (", name)))
         right = blocks.trine(character, ASPECT_OF[pack.ability(trait.name).attribute])
