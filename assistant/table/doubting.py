@@ -13,7 +13,7 @@ from grammar.dialogue.narration import narrated
 from grammar.model import gists, phrasings
 from grammar.parsing.tagging import tag
 from grammar.reading import Reading
-from rules.core.actions import Action, Attempt, Correct, Unroll
+from rules.core.actions import Action, Attempt, Correct, Note, Unroll
 from rules.core.play import line_of
 from rules.core.state import Deed, State
 from rules.core.system import System
@@ -23,7 +23,8 @@ from saves.ledger import Ledger
 
 
 def glossed(system: System, state: State, actions: Sequence[Action]) -> str:
-    return "; ".join(queries.gloss(system, state, a, system.fields(state, a)) for a in actions)
+    told = [one for one in actions if not isinstance(one, Note)] or actions
+    return "; ".join(queries.gloss(system, state, a, system.fields(state, a)) for a in told)
 
 
 def suggest(system: System, state: State, reading: Reading, reply: Reply) -> Reply:

@@ -119,19 +119,6 @@ class Hearing:
         reading = doubting.unless_misplaced(reading, pending, line, scope)
         return Heard(reading, Pending("question", line), state)
 
-    def reconsidered(self, ledger: Ledger, heard: Heard) -> Heard | None:
-        """As in "no wait, she refuses", when the offer has just been answered the other way."""
-        if not (heard.reading.corrects and (heard.only_noted or heard.reading.refusal)):
-            return None
-        newest = next(ledger.log.newest(), None)
-        if not (newest and newest.steps and isinstance(newest.steps[-1].action, Choose)):
-            return None
-        before = ledger.before(newest.id)
-        actions = reader.read(heard.about.line, self.scopes.of(before)).actions
-        if not (actions and all(isinstance(one, Choose) for one in actions)):
-            return None
-        return replace(heard, reading=Reading([Undo(), *actions]))
-
     def _after(self, state: State, pending: Pending) -> State:
         play = Play(state, Dice(self.seed), "0.0")
         for prelude in pending.preludes:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from assistant.campaigns import Failure
-from assistant.table import doubting, queries, telling
+from assistant.table import doubting, hindsight, queries, telling
 from assistant.table.crossing import Crossing
 from assistant.table.hearing import Heard, Hearing
 from assistant.table.memory import Memory, recapped
@@ -65,7 +65,7 @@ class Sitting:
         else:
             heard = self.hearing.understand(ledger.state, pending, line)
         heard = self._crossing.weighed(self.hearing, heard) if self._crossing else heard
-        return self.hearing.reconsidered(ledger, heard) or heard
+        return hindsight.reconsidered(self.hearing.scopes, ledger, heard) or heard
 
     def foresee(self, line: str) -> Heard:
         """For a preview. Enter then has only to carry it out."""

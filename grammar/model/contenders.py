@@ -24,7 +24,6 @@ from rules.core.refusal import Refusal
 
 SLIGHT, LIKELY, MOST_TRIED = 0.01, 0.6, 8
 SURELY_ASIDE = 0.9
-_HARMLESS, _AIMING = ("find", "come", "go", "join"), ("at", "for", "after", "in", "'s")
 _ONWARD = ("and", "then", "stop", "while")
 
 
@@ -51,10 +50,6 @@ class Contest:
         """`ruled` is the rules' reading."""
         self.line, self.talk, self.opinion = line, talk, opinion
         self.ruled = Contender(gists.gist(ruled), ruled, by_rules=True)
-        # A name and a weapon are enough to make the model think of a blow.
-        verbs = [part.verb for part in talk.parts if part.verb]
-        everyday = verbs and all(verb.among(*_HARMLESS) for verb in verbs)
-        self._harmless = everyday and not (ruled.actions or line.tagged.says(*_AIMING))
         cut = self._cut()
         self._firsts = list(self._options(opinion.first, talk.parts[:cut]))
         self._seconds = list(self._options(opinion.second, talk.parts[cut:]))
@@ -139,8 +134,7 @@ class Contest:
         """Those that this system rolls alike count as one."""
         alike: dict[object, tuple[str, float]] = {}
         likely = (one for one in DEEDS if slot.labels[one] > SLIGHT / 20)
-        possible = [one for one in likely if not (self._harmless and hurts(Sense(one)))]
-        for label in sorted(possible, key=lambda one: -slot.labels[one]):
+        for label in sorted(likely, key=lambda one: -slot.labels[one]):
             use = self.line.scope.wording.use(label)
             meaning, chance = alike.get(key := (use or label, hurts(Sense(label))), (label, 0))
             alike[key] = meaning, chance + slot.labels[label]

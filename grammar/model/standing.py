@@ -18,6 +18,7 @@ from rules.core.actions import (
     Note,
     Query,
     Scene,
+    Show,
     Turn,
     Undo,
 )
@@ -25,7 +26,8 @@ from rules.core.edits import Create, Edit
 from rules.solo.oracle import Inspire, Oracle
 
 FEW_WORDS, LONGEST_PLAIN_ORDER, SURELY_STORY, SURELY_AN_EXCUSE = 5, 10, 0.95, 0.6
-_JUDGED = (Attempt, Adjust, Compel, Inspire, Note, Oracle, Query, Scene, Turn)
+SURELY_ON_RECORD, _ON_RECORD = 0.8, ("show", "recall", "rule", "manual")
+_JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn)
 _TERMS = ("SKILL", "MOVE", "UNIT", "SORT", "OPTION", "DC", "DICE", "RATED")
 
 
@@ -86,12 +88,15 @@ def stands(line: Line, ruled: Reading) -> bool:
         return not opinion or opinion.first.of(TALK) < SURELY_AN_EXCUSE
     if actions and (_is_all_terms(line.tagged) or any(_is_exact(line, one) for one in actions)):
         return True
+    if line.scope.solo and len(actions) == 1 and isinstance(actions[0], Inspire | Show):
+        # A solo player's question is always answered, and not by inventing if it is on record.
+        opinion = line.opinion if isinstance(actions[0], Inspire) else None
+        return not opinion or opinion.first.of(_ON_RECORD) < SURELY_ON_RECORD
     if actions[1:] and isinstance(actions[0], Undo):  # it puts something in the last line's place
         return True
     if all(isinstance(one, _JUDGED) for one in actions):
-        # So few words tell the model nothing that the rules lack, unless they are a deed, or
-        # a question that would be answered by inventing.
-        ventured = (isinstance(one, Attempt | Inspire | Oracle) for one in actions)
+        # So few words tell the model nothing that the rules lack, unless they may be a deed.
+        ventured = (isinstance(one, Attempt | Oracle) for one in actions)
         return words <= FEW_WORDS and not all(ventured)
     # A sheet line or a correction has fitted a narrow grammar, and is doubted only in long prose.
     opinion = line.opinion if words > LONGEST_PLAIN_ORDER else None

@@ -15,7 +15,7 @@ from grammar.notebook.counts import counter_called, stems
 from grammar.reading import Reading
 from grammar.text import english
 from grammar.text.lexicon import lexicon
-from grammar.text.words import titled
+from grammar.text.words import Word, split, titled
 from rules.core import keeping
 from rules.core.actions import Action
 from rules.core.characters import CONDITION, Character, Who
@@ -25,7 +25,8 @@ from rules.notebook.counters import Count
 from rules.notebook.world import Establish
 from rules.solo.threads import ThreadMove
 
-LIKELY, SURE = 0.55, 0.85
+# The chance that it is upkeep at all; and of that, the share which one kind needs.
+POSSIBLE, LIKELY, SURE, A_FAIR_SHARE = 0.05, 0.6, 0.8, 0.15
 _LONGEST_THING, _SAME_ROOT = 4, 5
 
 
@@ -43,10 +44,17 @@ def noticed(line: Line, reading: Reading) -> Reading:
         return reading
     if line.asking.asked or not (opinion := line.opinion):
         return reading
-    chance, label = max((opinion.first.labels[label], label) for label in UPKEEP)
-    if chance < LIKELY or not (actions := (upkeep := _Upkeep(line)).read(label)):
+    if (whole := opinion.first.of(UPKEEP)) < POSSIBLE:
         return reading
-    if chance >= SURE and upkeep.on_record:
+    chances, upkeep = opinion.first.labels, _Upkeep(line)
+    labels = sorted(UPKEEP, key=lambda label: -chances[label])
+    found = ((one, upkeep.read(one)) for one in labels if chances[one] >= whole * A_FAIR_SHARE)
+    label, actions = next((pair for pair in found if pair[1]), ("", []))
+    if not actions and upkeep.names_a_thread():  # "the curse is broken" could be of a thing
+        actions = upkeep.read("settle")
+    if not actions or not (upkeep.on_record or whole >= LIKELY):
+        return reading
+    if upkeep.on_record and whole >= SURE and label == labels[0]:
         return Reading(actions)
     others = [one for one in reading.suggestions if one.actions != actions]
     return replace(reading, suggestions=[Reading(actions), *others[:1]])
@@ -81,18 +89,22 @@ class _Upkeep:
             "settle": self._settle,
             "place": self._place,
         }
+        self.on_record = False
         return list(readers[label]())
 
     @property
     def _doers(self) -> list[Character]:
-        me = self.line.scope.me
-        return [self.state[who] for who in self.actors] or ([me] if me else [])
+        """A line with no subject is about "me"."""
+        me, tagged = self.line.scope.me, self.tagged
+        bare = me and not tagged.has(0, "DET", "NAME", "STRANGER", "OWN", "PRONOUN")
+        return [self.state[who] for who in self.actors] or ([me] if me and bare else [])
 
     def _things(self) -> list[_Thing]:
         """Each run of nouns after an article, an owner or a number."""
         line, found = self.tagged, list[_Thing]()
         for at in range(1, len(line.words)):
             led = line.has(at - 1, "DET", "OWN", "POSS", "NUMBER") and self._is_noun(at)
+            led &= not line.ends(at, "NAME") or line.has(at - 1, "POSS")  # "Thug 1 swings"
             if led and not (found and at < found[-1].end):
                 end = (
                     at + 1 + len(list(takewhile(self._goes_on, range(at + 1, at + _LONGEST_THING))))
@@ -105,7 +117,9 @@ class _Upkeep:
 
     def _is_noun(self, at: int) -> bool:
         line = self.tagged
-        other = line.has(at, "JOINT", "PRONOUN", "DET", "OWN", "AUX", "UNIT", "SKILL")
+        other = line.kind(at) == "number" or line.has(
+            at, "JOINT", "PRONOUN", "DET", "OWN", "AUX", "UNIT", "SKILL"
+        )
         someone = line.has(at, "NAME") and line.cells[at]["NAME"].weight > 20
         return line.has(at, "NOUN") and not (other or someone)
 
@@ -120,7 +134,7 @@ class _Upkeep:
         things = [
             one
             for one in self._things()
-            if one.start > 1 and not is_a(line.words[one.end - 1], "person", "part", "measure")
+            if one.start > 1 and _can_be_carried(line.words[one.end - 1])
         ]
         direct = [one for one in things if not self._is_placed(one)]
         portable = [one for one in direct if is_a(line.words[one.end - 1], "loot", *lexicon().ARMS)]
@@ -150,11 +164,11 @@ class _Upkeep:
         count = thing.count or int(single and bool(name))
         return Count(who, name or thing.name.lower(), count) if count else None
 
-    def _gain(self) -> Iterator[Action]:
-        taker = next((one for one in self._doers if one.ally), None)
+    def _gain(self, taker: Character | None = None) -> Iterator[Action]:
+        taker = taker or next((one for one in self._doers if one.ally), None)
         things = self._objects() if taker else []
         others = [one for one in self.line.scope.here if one != taker]
-        named = [span.value.ids for span in self.tagged.spans("NAME")]
+        named = [span.value.ids for span in self.line.tagged.spans("NAME")]
         taken = [
             (one, name)
             for one in others
@@ -185,13 +199,23 @@ class _Upkeep:
         found: list[Action] = []
         for one in (one for one in owners if one.who != to):
             found += [Keep("drop", one.who, name, to) for name in self._handled(one)[:1]]
-        for thing in self._things() if not found else ():
+        for thing in (self._things() or self._sum(owners)) if not found else ():
             found += self._paid(thing, owners, to)
         self.on_record = len(found) == 1
         yield from found[:1]
-        if not found and to and self.state[to].ally:  # from someone whose pockets are not kept
-            self.actors = [to]
-            yield from self._gain()
+        if not found and to:  # from pockets that are not kept
+            gained = list(self._gain(self.state[to]))
+            yield from gained if self.state[to].ally or self.on_record else ()
+
+    def _sum(self, owners: list[Character]) -> list[_Thing]:
+        """As in "pays him the 300", where there is one kind of money."""
+        names = {*self.state.story.purse, *(name for one in owners for name in one.counters)}
+        money = [n for n in names if any(lexicon().is_a(word, "money") for word in split(n))]
+        figures = [
+            s for s in self.line.tagged.spans("NUMBER") if not self.tagged.ends(s.end, "NAME")
+        ]
+        single = len(money) == len(figures) == 1
+        return [_Thing(money[0], s.value, s.start, s.end) for s in figures if single]
 
     def _handled(self, one: Character) -> list[str]:
         """Not the bag that something else goes into."""
@@ -232,13 +256,20 @@ class _Upkeep:
         self.on_record = flag == "present" and on and not any(one.hidden for one in changed)
         yield from (Edit(one.who, (Change("flag", flag, int(on)),)) for one in changed)
 
-    def _settle(self) -> Iterator[Action]:
+    def _threads(self) -> list[tuple[int, str]]:
+        """Those that are open, each with how many of its words the line has."""
         said = {english.singular(w.key)[:_SAME_ROOT] for w in self.tagged.words if len(w.key) > 3}
-        threads = [one for one in self.state.story.threads if one.open and not one.kind]
-        shared = [len(said & {stem[:_SAME_ROOT] for stem in stems(one.name)}) for one in threads]
-        if any(shared) or len(threads) == 1:
+        threads = (one.name for one in self.state.story.threads if one.open and not one.kind)
+        return [(len(said & {stem[:_SAME_ROOT] for stem in stems(one)}), one) for one in threads]
+
+    def names_a_thread(self) -> bool:
+        return not self.actors and any(shared for shared, _ in self._threads())
+
+    def _settle(self) -> Iterator[Action]:
+        threads = self._threads()
+        if threads and (max(threads)[0] or len(threads) == 1):
             yield narration.note(self.line.tagged, self.line.people)
-            yield ThreadMove("close", threads[shared.index(max(shared))].name)
+            yield ThreadMove("close", max(threads)[1])
 
     def _place(self) -> Iterator[Action]:
         line = self.tagged
@@ -251,6 +282,11 @@ class _Upkeep:
             end += 1
         yield narration.note(self.line.tagged, self.line.people)
         yield Establish("place", titled(line.text(start, end)), line.rest(end).strip(" ,:;.—–-"))
+
+
+def _can_be_carried(word: Word) -> bool:
+    is_a = lexicon().is_a
+    return is_a(word, "loot", "money", "supplies") or not is_a(word, "person", "part", "measure")
 
 
 def _head(name: str) -> str:

@@ -11,7 +11,8 @@ from grammar.line import Line
 from grammar.notebook import recalling
 from grammar.parsing.earley import Span
 from grammar.reading import Reading
-from rules.core.actions import Action, Help, Note, Rule
+from grammar.text.lexicon import lexicon
+from rules.core.actions import Action, Help, Note, Rule, Show
 from rules.core.refusal import Refusal
 from rules.core.vocabulary import read_data
 from rules.solo.oracle import Oracle
@@ -63,6 +64,8 @@ def reading(line: Line, label: str, whom: Span | None) -> Reading:
 def _question(line: Line, label: str) -> Action | None:
     text = line.tagged.line
     open_ended = line.asking.opener == "open" and not line.tagged.spans(*_GAME_TERMS)
+    if label == "show" and _only_asks_after(line):
+        return Show(view="everyone") if line.asking.key == "where" else None
     about_the_story = open_ended and (
         label in ("show", "rule") or (label == "oracle" and not line.scope.solo)
     )
@@ -73,6 +76,14 @@ def _question(line: Line, label: str) -> Action | None:
     if label == "odds":
         return odds.of_any_deed(line.tagged, line.people)
     return Rule(text) if label == "rule" else Help(text) if label == "manual" else None
+
+
+def _only_asks_after(line: Line) -> bool:
+    """As in "how hurt is everyone?", which has no word to look for in the log."""
+    tagged, idle = line.tagged, ("small", "empty", "health", "clerical", "asking")
+    people = {at for s in tagged.spans("NAME", "PRONOUN") for at in range(s.start, s.end)}
+    said = (word for at, word in enumerate(tagged.words) if at not in people)
+    return bool(people) and all(w.kind == "mark" or lexicon().is_a(w, *idle) for w in said)
 
 
 def _fields(sentence: str) -> set[str]:

@@ -131,7 +131,11 @@ class Statement:
         return bool(
             (verb in ("have", "gain") and (listed or node.span("SORT")))
             or (verb == "set" and listed and self.line.spans("SORT"))
-            or (verb in ("raise", "lower") and not weapon)
+            or (
+                verb in ("raise", "lower")
+                and not weapon
+                and (owned.whole or self.line.capital(node.start))
+            )
             or (self._rated and (self.owned or verb))
         )
 

@@ -26,6 +26,7 @@ _NAMES = {
     "mary": ["mary", "nina", "helen", "maya", "rosa"],
     "sam": ["sam", "alex", "robin", "kai", "morgan"],
 }
+_JUST_NOW = (Mark.PLAIN, Mark.AFTER_A_ROLL, Mark.AFTER_A_BLOW, Mark.AFTER_AN_ENEMY)
 _BLOT = "[UNK]"
 
 
@@ -56,11 +57,18 @@ def varied(tokens: Sequence[Token], chance: random.Random) -> list[Token]:
     return found
 
 
+def _at_any_time(lesson: Lesson, chance: random.Random) -> list[Token]:
+    """Lines about upkeep were written with nothing before them, and hold after a roll as well."""
+    first, *rest = lesson.tokens
+    return [replace(first, mark=chance.choice(_JUST_NOW)) if lesson.upkeep else first, *rest]
+
+
 def _batches(
     lessons: Sequence[Lesson], cutter: Cutter, chance: random.Random, *, vary: bool = True
 ) -> Iterator[tuple[Tensor, ...]]:
     """Lines of like length go together, so that little is spent on padding."""
-    cut = [(cutter.cut(varied(one.tokens, chance) if vary else one.tokens), one) for one in lessons]
+    told = ((_at_any_time(one, chance), one) for one in lessons)
+    cut = [(cutter.cut(varied(tokens, chance) if vary else tokens), one) for tokens, one in told]
     cut.sort(key=lambda pair: len(pair[0].ids) + 3 * chance.random())
     groups = [cut[at : at + BATCH] for at in range(0, len(cut), BATCH)]
     for group in chance.sample(groups, len(groups)):
