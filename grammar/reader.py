@@ -46,7 +46,7 @@ CLOSED: tuple[Stage, ...] = (
     lambda line: solo.read(line.tagged, line.people),
     lambda line: fragments.read(line.tagged, line.people),
     closings.scene,
-    closings.clock,
+    closings.plot,
     stakes.hazard,
     stakes.helping,
     lead_ins.read,
@@ -78,7 +78,8 @@ def read(
         return _finished(line, reading)
     ruled = by_rules(line)
     chosen = picking.settled(line, ruled, ranking.choose(line, ruled))
-    return _finished(line, upkeep.noticed(line, adventure.fled(line, chosen)))
+    chosen = upkeep.noticed(line, adventure.fled(line, chosen))
+    return _finished(line, newcomers.retinue(line, chosen))
 
 
 def closed(line: Line) -> Reading | None:
@@ -123,6 +124,8 @@ def _finished(line: Line, reading: Reading) -> Reading:
         rolls.refuse_unread(tagged, line.people)
         arithmetic.refuse_odd_figures(tagged)
         note = narration.note(tagged, line.people)
+        ordered = any(not isinstance(s.actions[0], Attempt) for s in reading.suggestions[:1])
+        note = replace(note, shop_talk=note.shop_talk or (ordered and len(tagged.words) < 9))
         note = replace(note, table_talk=reading.aside and not note.speaker)
         confided = secrecy.confides(tagged.line)
         reading = replace(reading, actions=[note], guesses=[], loosely_marked=confided)

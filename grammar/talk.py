@@ -147,6 +147,8 @@ class Talk:
             return replace(self.reading, actions=compel)
         if not found and (correction := corrections.partial() or corrections.of_kind()):
             return replace(self.reading, actions=[correction])
+        if corrections.reroll and (paid := self._paid_reroll([one for _, one in found])):
+            return replace(self.reading, actions=paid)
         found += self._rolls(free, [action for _, action in found])
         actions = _once([action for _, action in sorted(found, key=lambda one: one[0])])
         actions = self._riding([one for one in actions if not isinstance(one, Show)] or actions)
@@ -157,6 +159,19 @@ class Talk:
         if corrections.marked and self._restates_damage(actions):
             raise Refusal("To change that hit, say “make the damage 2”, or set the track.")
         return replace(self.reading, actions=[self.echo(action) for action in actions])
+
+    def _paid_reroll(self, said: list[Action]) -> list[Action]:
+        """As in "spends a point to reroll", where no offer is of that: the GM has allowed it."""
+        match said:
+            case [Choose(choice=None, actor=who) as spend]:
+                deeds = self.state.talk.deeds
+                own = (
+                    d for d in deeds if isinstance(d.action, Attempt) and who in d.action.people()
+                )
+                if deed := next(own, None):
+                    again = Correct(deed.step, deed.action, reroll=True)
+                    return [replace(spend, lost=True, words=""), again]
+        return []
 
     def _sort_out(self, choices: Choices) -> tuple[list[Placed], list[Part]]:
         """The orders, counts and choices, and the clauses that are left."""

@@ -25,6 +25,7 @@ from saves.log import Entry
 
 MOST_SENTENCES, MOST_LINES, LONGEST_SENTENCE = 8, 2000, 240
 _LEANING = ("it", "he", "she", "they", "that", "this", "and", "but", "so", "then")
+_OUT = "{} fell"
 _MET = "the party met {}"
 TURNING_POINT, NEWS, TELLING, PASSING = 9, 6, 4, 2
 
@@ -51,7 +52,7 @@ def _of_event(event: Event, state: State) -> Iterator[tuple[float, str, str]]:
             minor = not one.pc and one.name[-1].isdigit()
             yield NEWS if minor else TURNING_POINT, "{} fell", one.name
         case Described(flags={"out": True}) if one and not one.retired:
-            yield TURNING_POINT, "the fight was over for {}", one.name
+            yield TURNING_POINT, _OUT, one.name
         case Described(flags={"present": False}) if (
             one and one.played and not (one.ally or one.out or one.retired)
         ):
@@ -120,6 +121,8 @@ def _moments(view: View) -> list[_Moment]:
             e for step in entry.steps for e in step.events if entry.scene or not isinstance(e, Kept)
         ]
         news += [one for event in events for one in _of_event(event, state)]
+        if any(word.among("surrender", "yield", "concede", "give") for word in split(entry.words)):
+            news = [(w, "{} gave in" if text == _OUT else text, name) for w, text, name in news]
         for weight, sentence, name in (one for one in news if not view.withholds(one[2])):
             within = 0 if sentence == _MET else entry.scene
             moment = alike.setdefault(

@@ -11,15 +11,13 @@ from assistant.memory import answering
 from assistant.memory.gists import gist
 from assistant.text import shortened
 from grammar.orders import secrecy
-from rules.core.actions import Attempt, Note, Recall, Undo
+from rules.core.actions import Attempt, Note, Recall
 from rules.core.characters import Who
 from rules.core.edits import Keep
 from rules.core.events import Event
-from rules.core.phrasings import Learn
 from rules.core.scenes import SceneEnded, SceneStarted
 from rules.core.sheet_events import Damaged, Joined, NumberSet, TrackMoved, TrackSized
 from rules.core.telling import Told, listed
-from rules.notebook.prep import Prepare
 from rules.notebook.world import is_revealed
 from saves.ledger import Ledger
 from saves.log import Entry
@@ -138,13 +136,14 @@ def _found(ledger: Ledger, query: Recall, cited: _Citing) -> list[Told]:
 
 def kept_secret(ledger: Ledger) -> list[Entry]:
     """The newest first, and what was marked before what is merely prep or names a secret."""
-    live = (one for one in ledger.log.secrets(MOST_SEARCHED // 4) if not one.struck)
+    live = (one for one in ledger.log.secrets(MOST_SEARCHED // 4) if one.steps and not one.struck)
     told = (one for one in live if not (one.retold.struck or _is_housekeeping(one)))
     return sorted(told, key=lambda one: (not secrecy.marked(one.text), not one.note))
 
 
 def _is_housekeeping(entry: Entry) -> bool:
-    return all(isinstance(step.action, Prepare | Undo | Learn) for step in entry.steps)
+    """Most of prep is, and so is any order that only touched a secret."""
+    return not (entry.note or secrecy.marked(entry.text) or entry.steps[0].concealed)
 
 
 def _secrets(ledger: Ledger, cited: _Citing) -> list[Told]:

@@ -13,7 +13,7 @@ from grammar.dialogue.narration import narrated
 from grammar.model import gists, phrasings
 from grammar.parsing.tagging import tag
 from grammar.reading import Reading
-from rules.core.actions import Action, Attempt, Correct, Note, Unroll
+from rules.core.actions import Action, Attempt, Correct, Note, Undo, Unroll
 from rules.core.play import line_of
 from rules.core.state import Deed, State
 from rules.core.system import System
@@ -65,6 +65,12 @@ def unless_misplaced(reading: Reading, doubt: Pending | None, line: str, scope: 
     meant = [Reading([one.action]) for one in mended[:1] if isinstance(one, Correct)]
     why = "Your last line was not rolled, so nothing has been changed."
     return Reading(refusal=why, suggestions=[*meant, reading])
+
+
+def is_scratched(doubt: Pending | None, reading: Reading) -> bool:
+    """Straight after a deed that was only noted, "scratch that" means that line."""
+    first = doubt.suggested[0][0] if doubt and doubt.noted and reading.actions == [Undo()] else None
+    return first is not None and isinstance(Action.from_json(first), Attempt)
 
 
 def taken(doubt: Pending, line: str, scope: Scope) -> Reading | None:

@@ -176,6 +176,10 @@ class Hearing:
             # Should real dice be asked for, the line comes back as it was taken.
             chosen = (tuple(one.to_json() for one in heard.reading.actions),)
             heard.about = Pending("question", heard.about.line, suggested=chosen, by=heard.about.by)
+        elif waiting and doubting.is_scratched(waiting, heard.reading):
+            if doubting.unnote(ledger, waiting):
+                told = Told("reading", f"Taken back: {waiting.line}")
+                return Reply(lines=[told], actions=[{"kind": "undo"}])
         elif waiting and waiting.kind in ("question", "throw") and not heard.answers:
             if heard.reading.actions == [Undo()]:
                 return Reply(

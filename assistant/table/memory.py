@@ -70,6 +70,8 @@ class Memory:
         if index and self._model:
             index.learn(WORTH_A_WAIT if self._model.at_the_prompt else WORTH_A_SCRIPT_S_WAIT)
         lines, secret = searching.recall(ledger, query, index)
+        if self.system.setting(ledger.state, "solo") == "on" and lines[0].role == "remark":
+            lines.append(Told("remark", "Put “oracle:” before a question to have it made up."))
         if index and index.waiting:
             note = f"{len(index.waiting):,} older lines are so far searched by their words alone."
             lines.append(Told("remark", note))
@@ -163,6 +165,14 @@ def briefing(system: System, ledger: Ledger) -> list[Told]:
     public = recap.told(View(system, ledger, Options(_last_night(ledger))))
     rest = [*private, *_open_matters(system, state)]
     return [*public, *[Told("heading", "For the GM only")] * bool(rest), *rest]
+
+
+def reminders(ledger: Ledger) -> list[Told]:
+    """Those that the last session left for this one."""
+    lately = (one for one in ledger.log.secrets(10 * SHOWN) if one.note and not one.retold.struck)
+    left = (one for one in lately if one.session == ledger.state.stage.session - 1)
+    asked = [one for one in left if one.text.lower().startswith(("remind", "todo"))]
+    return [Told("offer", f"Reminder: {one.words}") for one in reversed(asked)]
 
 
 def _debts(system: System, state: State) -> Iterator[str]:

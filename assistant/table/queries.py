@@ -26,10 +26,12 @@ from rules.core.actions import (
     Query,
     Recall,
     Rule,
+    Scene,
     Show,
+    Turn,
 )
 from rules.core.dice import Dice
-from rules.core.edits import Edit, Keep
+from rules.core.edits import Create, Edit, Keep
 from rules.core.events import Rolled
 from rules.core.odds import percent
 from rules.core.play import Play
@@ -49,6 +51,7 @@ from saves.ledger import Ledger
 
 MOST_ROWS, LONGEST_GLOSS = 20, 90
 _RECORDED = Edit | Keep | Count | Afflict | Cure | Establish | Hide | ThreadMove | ClockMove
+_STAGED = Scene | Turn | Create
 _LOOKED_UP = {Recall: "Look it up in the record", Rule: "Look up the rule", Help: "Show help"}
 
 
@@ -82,8 +85,9 @@ def gloss(system: System, state: State, action: Action, fields: Json) -> str:
     """An action in a few words, before it has been carried out."""
     inner = action.action if isinstance(action, Correct) else action
     if isinstance(inner, Attempt):
+        again = "Reroll" if isinstance(action, Correct) and action.reroll else "Correction"
         try:
-            return ("Correction: " if inner is not action else "") + system.preview(
+            return (f"{again}: " if inner is not action else "") + system.preview(
                 state, as_rolled(system, state, inner)
             )
         except Refusal:
@@ -94,7 +98,7 @@ def gloss(system: System, state: State, action: Action, fields: Json) -> str:
         return looked_up
     if isinstance(action, Choose) and (offer := _offer(system, state, action)):
         return f"{action.actor}: {offer.label}"
-    if isinstance(action, _RECORDED) and (changes := _changes(system, state, action)):
+    if isinstance(action, _RECORDED | _STAGED) and (changes := _changes(system, state, action)):
         return shortened(", ".join(changes), LONGEST_GLOSS)
     details = [
         str(value)

@@ -12,7 +12,7 @@ from assistant.campaigns import Failure
 from assistant.table import doubting, hindsight, queries, telling
 from assistant.table.crossing import Crossing
 from assistant.table.hearing import Heard, Hearing
-from assistant.table.memory import Memory, recapped
+from assistant.table.memory import Memory, recapped, reminders
 from assistant.table.pending import Pending
 from assistant.table.reply import Reply
 from assistant.text import harmless, shortened
@@ -123,6 +123,10 @@ class Sitting:
             )
         if self.store.state.stage.session > heard.state.stage.session:
             self._back_up(reply)
+            with self.store.reading() as ledger:
+                due = reminders(ledger)
+            reply.lines += due
+            reply.secret |= bool(due)
         return reply
 
     def perform(self, text: str, actions: Sequence[Action]) -> Reply:

@@ -132,6 +132,10 @@ def _cast(pcs: Container[bool], system: System, state: State) -> list[Told]:
     )
 
 
+def _skills(system: System, state: State) -> list[Told]:
+    return [Told("text", names) for names in [", ".join(system.skills(state.house))] if names]
+
+
 def _words(system: System, state: State) -> list[Told]:
     words = [(word, skill or "narration") for word, skill in state.house.words.items()]
     return columns([*words, *state.house.rolls.items()])
@@ -149,6 +153,7 @@ VIEWS: dict[str, tuple[Callable[[System, State], list[Told]], str]] = {
     "cast": (partial(_cast, (True, False)), _NOBODY),
     "pcs": (partial(_cast, (True,)), _NOBODY),
     "npcs": (partial(_cast, (False,)), _NOBODY),
+    "skills": (_skills, "This game has no skills."),
     "offers": (telling.offers, "No offers are open."),
     "words": (_words, "No words have been learned. Teach one as in “lockpicking is Deceit here”."),
     "settings": (_settings, ""),

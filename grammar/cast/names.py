@@ -62,6 +62,7 @@ class Names:
             elif character.pronoun == "it" or lexicon().classes["animal"] & {*keys(character.name)}:
                 self._beasts.append(character.id)
             spelled = [_bare(name) for name in (character.name, *character.aliases)]
+            spelled += [_bare(name) for name in character.former if character.pc]
             spelled += [
                 tuple(english.TITLES.get(part, part) for part in parts) for parts in spelled
             ]

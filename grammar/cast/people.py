@@ -74,8 +74,12 @@ class People:
         if many := groups.is_group(span):
             left_out = self._left_out(span)
             found = [one for one in found if one.who not in left_out]
-        elif self.scope.solo and self.tagged.key(span.start - 1) in ("a", "an"):
-            found, guessed = found[:1], True  # there is no GM to care which
+        elif self.tagged.key(span.start - 1) in (
+            "nearest",
+            "closest",
+            *["a", "an"] * self.scope.solo,
+        ):
+            found, guessed = found[:1], True  # there is no map, or no GM to care which
         elif len(found) > 1:
             self.ask(f"{'Which' if span.tag == 'NAME' else 'Who is'} “{said}”?", about, found)
         if not found:
@@ -191,7 +195,7 @@ class People:
         foes = _preferring(foes, lambda one: not one.ally)
         newest = next((one for one in lately if not one.ally), None)
         if word == "that":
-            return [newest] if newest else foes
+            return [newest] if newest and not (newest.out and foes) else foes
         others = [one for one in foes if one != newest and not one.ally]
         series = newest.name.rpartition(" ")[0] if newest else ""
         return _preferring(others, lambda one: one.name.startswith(series)) or foes

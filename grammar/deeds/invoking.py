@@ -32,10 +32,16 @@ class Invoking:
                     if (
                         clear
                         or alone
-                        or prep in ("with", "despite", "without")
+                        or (prep in ("with", "despite", "without") and not self._is_costly(span))
                         or (arms and not part.aside)
                     ):
                         yield span.value, prep, span
+
+    def _is_costly(self, span: Span) -> bool:
+        """One everyday word of its name must not spend a point: "with lightning"."""
+        costly = self.people.scope.wording.vocabulary.costly_kinds
+        paid = any(trait.kind in costly for _, trait in span.value.traits)
+        return paid and not self.frame.tagged.capital(span.start)
 
     def _invoked(self, part: Part, span: Span) -> bool:
         """One word of its name is enough in "using my smuggler days" and "Veteran applies"."""

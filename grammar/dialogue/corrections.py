@@ -19,8 +19,8 @@ from rules.core.characters import Who
 from rules.core.state import Deed
 
 # Words for the deed itself, as in "no, he hit Thug 2" or "that punch was at +2".
-_RETELLING = {"hit", "aim", "swing", "shot", "punch", "damage", "take", "only", "point"}
-_MOST_SPARE = 3
+_RETELLING = {"hit", "aim", "swing", "shot", "punch", "damage", "take", "only", "point", "invoke"}
+_MOST_SPARE = 2
 
 
 def _spoken_of(clause: Clause) -> tuple[Span, ...]:
@@ -70,6 +70,7 @@ class Corrections:
             return alike or same_target or plainly
         reverses = (old.actor, old.target) == (new.target, new.actor)
         reverses &= self.frame.tagged.key(0) == "no" and "back" not in self.extras.marks
+        same_target &= self.frame.corrects or old.target is not None
         return alike and (reverses or (plainly and same_target))
 
     def _carried_over(self, old: Attempt, new: Attempt) -> Attempt:
@@ -134,11 +135,18 @@ class Corrections:
             return None
         if not (self.reroll or any(map(self._fills, self.parts))) or self._is_talk():
             return None
-        if not (self.marked or self._evident(deed)):
+        if not (self.marked or self._evident(deed)) or self._is_a_new_deed():
             return None
         old = deed.action
         new = self._attempt(old) if isinstance(old, Attempt) else self._adjust(old)
         return self._correct(deed, new) if new != old or self.reroll else None
+
+    def _is_a_new_deed(self) -> bool:
+        """ "Otto bends a bar, with Brawn instead of Flair" is no change to someone else's roll."""
+        first = self.parts[0]
+        doers = self._known(first.clause.subject) if first.verb and not self.frame.corrects else []
+        deed = self._acts(first) or len(self._spare(first)) > 1
+        return bool(doers and deed and not self.reroll and first.finite and not first.past)
 
     def _moves_on(self) -> bool:
         """Whether the line is of another deed: a repeated one, a supposed one or a new one."""
@@ -167,6 +175,8 @@ class Corrections:
 
     def _acts(self, part: Part) -> bool:
         """Whether a clause is a deed of its own, however like the last one."""
+        if part.verb_is("invoke") and part.clause.traits:
+            return False
         sense = Meanings(self.frame, self.people.scope).of(part)
         return bool(part.clause.subject and sense and sense.strength != "tries" and not part.aside)
 
@@ -371,7 +381,7 @@ class Corrections:
         units, new = self.people.scope.wording.vocabulary.units, old
         for mention, _ in self._named():
             who: Who = self.people.all(mention.people, "sufferer", [old.target])[0]
-            new = new if who == old.target else replace(new, target=who)
+            new = new if who == old.target or self._says_more() else replace(new, target=who)
         for part in self.parts:
             numbers = [part.clause.difficulty] if part.clause.difficulty is not None else []
             for amount in part.clause.amounts if not part.denied else ():

@@ -74,7 +74,9 @@ class Choices:
             return replace(spend, choice=choice, words=""), told
         after = [one for one in later if one.clause.start > part.clause.start]
         purpose = after and after[0].clause.joint == "purpose"
-        return replace(spend, words=_first_skill(part) or ""), after if purpose else []
+        declared = purpose and after[0].verb_is("declare", "establish")
+        words = self.frame.tagged.rest(after[0].clause.start) if declared else _first_skill(part)
+        return replace(spend, words=words or ""), after if purpose else []
 
     def _on_an_option(self, spend: Choose, parts: list[Part]) -> tuple[Choose, list[Part]] | None:
         for part in parts:

@@ -62,7 +62,8 @@ class Questions:
             return None
         if (named[0].tag != "NAME" and of_rules) or not self._wants_sheet(named[0]):
             return None
-        return Show(self.people.all(named[:1], "anyone")[0])
+        meant = self.people.all(named[:1], "anyone")
+        return Show(view="everyone") if meant[1:] else Show(meant[0])
 
     def _sheet_words(self) -> set[str]:
         marks = (span for span in self.line.spans("MARK") if span.value == "sheet")
@@ -103,6 +104,8 @@ class Questions:
         health = len(rest) < len(loose) or any(
             word.key in ("out", "up", "down") for word in line.words[-2:]
         )
+        if line.says("did"):
+            return False
         if self.asking.key == "how" and (not loose or ((worded or health) and len(rest) < 3)):
             return True
         alone = len(line.words) <= who.end + 1

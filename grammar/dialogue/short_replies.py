@@ -7,6 +7,7 @@ from grammar.line import Found, Line
 from grammar.text.words import Word
 from rules.core.actions import Choose
 from rules.core.characters import Who
+from rules.core.refusal import Refusal
 from rules.core.state import Offer
 from rules.solo.oracle import Oracle
 
@@ -30,6 +31,10 @@ def likelihood(line: Line) -> Found:
 
 
 def yes_or_no(line: Line) -> Found:
+    if line.tagged.line in ("a", "b"):
+        raise Refusal(
+            "No suggestion is open; each lasts until the next line. Type that line again."
+        )
     state, said = line.scope.state, {word.key for word in _words(line)}
     fresh = said and not (state.talk.just_done or state.talk.narration)
     for offer in state.stage.offers[:2] if fresh else ():

@@ -125,8 +125,9 @@ def _ailment(entry: Entry, counted: Collection[str]) -> Ailment:
 
 
 def _trait(entry: Entry, boosts: Collection[str]) -> TraitKind:
-    entry = entry.shorthand("adds").only("adds", "boost")
-    return TraitKind(entry["adds"].number(0), entry["boost"].among(boosts, "a boost of a roll"))
+    entry = entry.shorthand("adds").only("adds", "boost", "words")
+    boost = entry["boost"].among(boosts, "a boost of a roll")
+    return TraitKind(entry["adds"].number(0), boost, tuple(entry["words"].names()))
 
 
 def _template(entry: Entry, game: Game) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Which of a written game's moves a deed is. The two judges have only said that it is a deed."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -86,12 +87,15 @@ class Picking:
         return None
 
     def as_(self, cue: Cue, reading: Reading) -> Reading:
-        scope, use = self.line.scope, cue.use
+        scope, use, stats = self.line.scope, cue.use, [name for name, _ in cue.stats]
 
         def filled(roll: Attempt) -> Attempt:
+            own, theirs = self._adverbs(stats, roll)
             stat = self._stat(cue) if f"stat {roll.attribute}" not in roll.manners else None
+            stat = own or stat
             stat = stat or use.attribute or roll.attribute
             roll = replace(roll, move=use.move, skill=use.skill, attribute=stat)
+            roll = replace(roll, resist=roll.resist or theirs)
             return scope.system.complete(scope.state, roll, ()) or roll
 
         found = _changed(reading, filled)
@@ -103,6 +107,25 @@ class Picking:
         aimed = {one.actor for one in _rolls(found) if one.target}
         spare = [(who, None) for who in aimed]
         return replace(found, actions=[one for key, one in once.items() if key not in spare])
+
+    def _adverbs(self, stats: Sequence[str], roll: Attempt) -> tuple[str | None, str | None]:
+        """The stat that each side names as a manner, as "quickly" does Quick."""
+        spelt = {re.sub("y$", "i", name.lower()) + "ly": name for name in stats}
+        said = [spelt[word.key] for word in self.line.tagged.words if word.key in spelt]
+        first, second, *_ = (*said, None, None)
+        opener = self.line.people.known(self.line.tagged.spans("NAME")[:1], "doer")
+        turned = roll.target is not None and opener == [roll.target]
+        return (second, first) if turned else (first, second if roll.target else None)
+
+    def by_its_verb(self) -> Cue | None:
+        """A move with a name of one word, which a PC is said to do: "Ash sojourns"."""
+        talk = Talk.of(self.line, self.line.frame) if self.line.frame else None
+        names = {name.lower(): cue for name, cue in self.cues.items() if cue.use.move}
+        for part in talk.parts if talk and not self.line.asking.asked else ():
+            doers = talk.people.known(part.doers, "doer") if talk else []
+            if part.live and part.verb and any(self.line.scope.state[who].pc for who in doers):
+                return next((names[stem] for stem in part.verb.lemmas if stem in names), None)
+        return None
 
     def _stat(self, cue: Cue) -> str | None:
         """By how the deed is done, if that is plain. Otherwise the system takes their best."""
@@ -207,6 +230,8 @@ def _picked(line: Line, ruled: Reading, chosen: Reading) -> Reading:
         return picking.as_(cue, chosen) if cue and cue.stats[1:] and fresh else chosen
     if (chosen.actions and not rolls) or chosen.held or not (deed := picking.deed()):
         return replace(chosen, suggestions=[one for one in chosen.suggestions if not _rolls(one)])
+    if len({roll.actor for roll in _rolls(deed)}) == 1 and (cue := picking.by_its_verb()):
+        return picking.as_(cue, deed)
     stated = bool(rolls) and all(roll.attribute for roll in rolls)
     if stated and not picking.likeness.words - set(keys(rolls[0].attribute or "")) - {"roll"}:
         return chosen

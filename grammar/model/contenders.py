@@ -175,8 +175,10 @@ class Contest:
             if not by_name and len(rolls) == 1 and self._names_nobody(roll):
                 return alike  # only the rules see who has just done what
             aimed = other.target in (None, roll.target) or (meaning == NAMED and not roll.target)
-            kinds = meaning == NAMED or roll.kind == other.kind
-            return alike and aimed and kinds and roll.actor in doers
+            kinds = (
+                meaning == NAMED or roll.kind == other.kind or (roll.target and not other.target)
+            )
+            return alike and aimed and bool(kinds) and roll.actor in doers
 
         return (
             [one for one in rolls if same(one)] if len(reading.actions) <= 1 or not by_name else []

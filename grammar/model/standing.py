@@ -26,7 +26,7 @@ from rules.core.edits import Create, Edit
 from rules.solo.oracle import Inspire, Oracle
 
 FEW_WORDS, LONGEST_PLAIN_ORDER, SURELY_STORY, SURELY_AN_EXCUSE = 5, 10, 0.95, 0.6
-SURELY_ON_RECORD, _ON_RECORD = 0.8, ("show", "recall", "rule", "manual")
+A_GUESS, SURELY_ON_RECORD, _ON_RECORD = 0.3, 0.8, ("show", "recall", "rule", "manual")
 _JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn)
 _TERMS = ("SKILL", "MOVE", "UNIT", "SORT", "OPTION", "DC", "DICE", "RATED")
 
@@ -37,6 +37,7 @@ def _is_precise(line: Tagged, asked: Question) -> bool:
     if asked.wants == "skill":
         return not asked.unknown and bool(line.spans("CALL"))
     rolled = asked.wants == "person" and asked.unknown and line.spans("SKILL", "MOVE")
+    counted |= bool(asked.unknown and line.spans("ROLLED"))
     return asked.wants == "nothing" or counted or bool(rolled and line.spans("STRANGER"))
 
 
@@ -49,7 +50,12 @@ def _is_exact(line: Line, action: Action) -> bool:
     match action:
         case Attempt():
             taught = any(line.scope.learned(word.key) for word in tagged.words)
-            return bool(action.figures or action.thrown or taught) or action.total is not None
+            stated = action.figures or action.thrown or action.choices or taught
+            return bool(stated) or action.total is not None
+        case Adjust(kind="heal" | "award", amount=int()):
+            return any(tagged.has(s.start - 1, "NUMBER", "ONE") for s in tagged.spans("UNIT"))
+        case Turn():
+            return any(s.end > s.start + 1 and tagged.breaks(s.end) for s in tagged.spans("ORDER"))
         case Choose():
             return bool(stage.offers)
         case Compel():
@@ -64,7 +70,7 @@ def _is_exact(line: Line, action: Action) -> bool:
         case Correct():
             marked = tagged.has(0, "FILLER") and tagged.cells[0]["FILLER"].value == "correct"
             figured = tagged.spans(*_TERMS, "TRAIT", "SIGN")
-            return not action.told_as and bool(marked or figured)
+            return not action.told_as and bool(marked or figured or action.reroll)
     return False
 
 
@@ -74,6 +80,10 @@ def _is_all_terms(line: Tagged) -> bool:
     own = [at for at in range(len(line.words)) if at not in known and line.has(at, "FREE")]
     termed = line.spans("CALL", "UNIT") and line.spans(*_TERMS)
     return bool(termed or _has_a_title(line)) and len(own) <= 1
+
+
+def _is_at_a_loss(line: Line) -> bool:
+    return not line.opinion or max(line.opinion.first.labels.values()) < A_GUESS
 
 
 def stands(line: Line, ruled: Reading) -> bool:
@@ -97,9 +107,10 @@ def stands(line: Line, ruled: Reading) -> bool:
     if all(isinstance(one, _JUDGED) for one in actions):
         # So few words tell the model nothing that the rules lack, unless they may be a deed.
         ventured = (isinstance(one, Attempt | Oracle) for one in actions)
-        return words <= FEW_WORDS and not all(ventured)
+        return words <= FEW_WORDS and (not all(ventured) or (bool(actions) and _is_at_a_loss(line)))
     # A sheet line or a correction has fitted a narrow grammar, and is doubted only in long prose.
-    opinion = line.opinion if words > LONGEST_PLAIN_ORDER else None
+    flags = all(isinstance(a, Edit) and {c.op for c in a.changes} == {"flag"} for a in actions)
+    opinion = line.opinion if words > (FEW_WORDS + 2 if flags else LONGEST_PLAIN_ORDER) else None
     rated = line.tagged.spans("NUMBER") and line.tagged.spans(*_TERMS)
     # A skill's name alone makes it think of a roll.
     story = MERE_TALK if rated else (*MERE_TALK, *DEEDS)

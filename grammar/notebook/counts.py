@@ -74,16 +74,19 @@ def _count(node: Node, line: Line, who: Who | None, *, makes: bool) -> Count | N
     return Count(who, name, amount, dice=thrown, anyway=line.tagged.marked("anyway"))
 
 
-def _gear(node: Node, line: Line, who: Who) -> Action:
-    name, words, is_a = _text(node, line), _words(node, line), lexicon().is_a
-    vocabulary = line.scope.wording.vocabulary
-    arms = node.span("DICE") or is_a(words[-1], "blade", "gun")
-    if not (arms and "weapon" in vocabulary.trait_kinds):
-        return Keep("carry", who, name + (f" ({node.value('DICE')})" if node.span("DICE") else ""))
-    pieces = dice.term(node.value("DICE")) if node.span("DICE") else ()
+def gear(name: str, last: Word, line: Line, who: Who, written: str | None = None) -> Action:
+    """A weapon, if it is one and the game has any. `written` are its dice."""
+    vocabulary, is_a = line.scope.wording.vocabulary, lexicon().is_a
+    if not ((written or is_a(last, "blade", "gun")) and "weapon" in vocabulary.trait_kinds):
+        return Keep("carry", who, name + (f" ({written})" if written else ""))
+    pieces = dice.term(written) if written else ()
     pool = sum((Pool.of(one.count, max(one.sides, 1)) for one in pieces if one.op == "d"), Pool())
-    tags = ("ranged",) if is_a(words[-1], "gun") and "ranged" in vocabulary.trait_tags else ()
+    tags = ("ranged",) if is_a(last, "gun") and "ranged" in vocabulary.trait_tags else ()
     return Edit(who, (Change("gain", trait=Trait("weapon", name, dice=pool, tags=tags)),))
+
+
+def _gear(node: Node, line: Line, who: Who) -> Action:
+    return gear(_text(node, line), _words(node, line)[-1], line, who, node.value("DICE"))
 
 
 def _goods(node: Node, line: Line, who: Who | None) -> Iterator[Action | None]:
@@ -144,7 +147,27 @@ def _tally(node: Node, line: Line) -> Found:
     makes = verb == "gains" or (verb == "finds" and money)
     holders = owners(node.node("holders"), line, each=bool(node.span("EACH")))
     counts = [_count(one, line, who, makes=makes) for who in holders for one in amounts]
-    return _all([one and replace(one, amount=sign * one.amount) for one in counts])
+    moved: list[Action | None] = [one and replace(one, amount=sign * one.amount) for one in counts]
+    return _all(moved + (_bought(node, line, holders) if verb == "spends" and money else []))
+
+
+def _bought(node: Node, line: Line, holders: list[Who | None]) -> list[Action | None]:
+    """The keycard of "spends 300 credits on a forged keycard"."""
+    rest, last = node.span("REST"), len(line.tagged.words) - 1
+    last -= line.tagged.breaks(last)
+    if not (rest and line.tagged.has(rest.start, "ONE") and (who := holders[0])):
+        return []
+    word = line.tagged.words[last]
+    kept = last - rest.start < 4 and lexicon().is_a(word, "loot", "blade", "gun")
+    return [gear(line.tagged.text(rest.start + 1, last + 1), word, line, who)] * kept
+
+
+def _grant(node: Node, line: Line) -> Found:
+    """As in "give Wren a lantern and 2 potions", which has a count to show that it is an order."""
+    takers = people(node.node("holders"), line)
+    found = [one for who in takers for one in _goods(node, line, who)]
+    counted = any(isinstance(one, Count) for one in found) and not node.span("PORTION")
+    return counted and line.tagged.key(node.start) == "give" and _all(found)
 
 
 def _gift(node: Node, line: Line) -> Found:
@@ -256,6 +279,7 @@ READERS: dict[str, Callable[[Node, Line], Found]] = {
     "stock": _stock,
     "tally": _tally,
     "gift": _gift,
+    "grant": _grant,
     "trade": _trade,
     "split": _split,
     "recount": _recount,

@@ -8,7 +8,7 @@ from grammar.line import Found, Line
 from grammar.parsing.earley import Node, Span
 from grammar.parsing.tagged import Tagged
 from grammar.text.words import fold, keys, titled
-from rules.core.actions import Show
+from rules.core.actions import Action, Show
 from rules.core.refusal import LONGEST_NAME
 from rules.notebook import world
 from rules.notebook.world import Amend, Establish
@@ -18,7 +18,7 @@ _WHOLE, _LAST_WORD, _WORDS_OF_A_TITLE = 60, 20, 6
 
 
 def spans(tagged: Tagged, scope: Scope) -> Iterator[Span]:
-    """By a whole name, or as in "the choir" by a last word that only one record has."""
+    """By a whole name, or by one end of it that only one record has: "the choir", "Helix"."""
     if not scope.state.world:
         return
     said = [fold(word.text) if word.mended else word.key for word in tagged.words]
@@ -31,6 +31,9 @@ def spans(tagged: Tagged, scope: Scope) -> Iterator[Span]:
                 if start >= 0 and tuple(said[start : at + 1]) == name:
                     yield Span("LORE", start, at + 1, lore.id, _WHOLE * len(name))
                 elif tagged.key(at - 1) == "the":
+                    lasts.setdefault(at, set()).add(lore.id)
+            for at in (at for at, key in enumerate(said) if name[1:] and key == name[0]):
+                if tagged.capital(at) and not (tagged.capital(at + 1) or tagged.has(at, "NAME")):
                     lasts.setdefault(at, set()).add(lore.id)
     for at, ids in lasts.items():
         if len(ids) == 1:
@@ -74,7 +77,14 @@ def _amend(node: Node, line: Line) -> Found:
 
 
 def _tie(node: Node, line: Line) -> Found:
-    first, *second = node.spans("LORE", "NAME")
+    verb = next(node.spans("TIED", "TIED_TO_LORE"))
+    named = list(node.spans("LORE", "NAME"))
+    second = [span for span in named if span.start >= verb.end]
+    ties = [_tied(node, line, span, second) for span in named if span.start < verb.start]
+    return all(ties) and (len(ties) == 1 or bool(second)) and [one for some in ties for one in some]
+
+
+def _tied(node: Node, line: Line, first: Span, second: list[Span]) -> list[Action]:
     relation, state = node.value("TIED", "TIED_TO_LORE"), line.scope.state
     if stranger := node.node("stranger"):
         named = stranger.nodes("named")[0]
@@ -82,11 +92,11 @@ def _tie(node: Node, line: Line) -> Found:
         if not (
             proper and relation in ("works for", "is a member of", "leads") and stranger.span("DET")
         ):
-            return None
+            return []
         faction = Establish("faction", line.tagged.text(named.start, named.end))
         return [faction, Amend(_key(first, line), "tie", relation, world.next_id(state))]
     if node.span("TIED_TO_LORE") and "LORE" not in (first.tag, second[0].tag):
-        return None
+        return []
     subject = _key(first, line)
     player = state.cast.get(subject.removeprefix("wc"))
     if (
@@ -94,10 +104,9 @@ def _tie(node: Node, line: Line) -> Found:
         and player.pc
         and relation.startswith(("is in", "is at", "is under", "is near", "runs"))
     ):
-        return None  # where a PC stands is story
-    return Amend(
-        subject, "untie" if node.span("UNTIED") else "tie", relation, _key(second[0], line)
-    )
+        return []  # where a PC stands is story
+    other = _key(second[0], line)
+    return [Amend(subject, "untie" if node.span("UNTIED") else "tie", relation, other)]
 
 
 def _kin(node: Node, line: Line) -> Found:

@@ -43,6 +43,9 @@ def read(line: Line) -> Found:
             rest = node.span("REST")
             return Retain(tagged.rest(rest.start).strip('."“” ') if rest else "")
         case "genre" if solo or story.invented or tagged.says("genre") or node.span("STORY"):
+            flavour = node.node("flavour")
+            if flavour and (tagged.has(flavour.start, "VERB") or not line.scope.solo):
+                return None
             return not line.asking.asked and HouseRule("setting", "genre", node.value("GENRE"))
         case "vow" if solo or node.span("VOW", "OATH"):
             return not line.asking.asked and _vow(node, tagged, line)

@@ -1,4 +1,4 @@
-"""Narration that ends with an order."""
+"""Narration with an order beside it."""
 
 from grammar.cast.people import People
 from grammar.dialogue import narration
@@ -6,7 +6,7 @@ from grammar.line import Found, Line
 from grammar.orders import solo
 from grammar.parsing.tagging import tag
 from rules.core.actions import Scene
-from rules.solo.threads import ClockMove
+from rules.solo.threads import ClockMove, ThreadMove
 
 
 def scene(line: Line) -> Found:
@@ -20,13 +20,16 @@ def scene(line: Line) -> Found:
     return titled and [narration.narrated(tagged.text(0, at), line.scope), *cut]
 
 
-def clock(line: Line) -> Found:
-    """As in "an hour passes, tick the tide"."""
-    tagged = line.tagged
-    joints = (span for span in tagged.spans("JOINT") if span.value in ("pause", "stop", "and"))
-    cuts = [span.end for span in joints if tagged.has(span.end, "PLOT")]
-    if not (cuts and line.scope.state.story.clocks):
+def plot(line: Line) -> Found:
+    """As in "an hour passes, tick the tide" and "the grave thread is solved: Pell did it"."""
+    tagged, story = line.tagged, line.scope.state.story
+    joints = [span for span in tagged.spans("JOINT") if span.value in ("pause", "stop", "and")]
+    if not (joints and tagged.spans("PLOT") and (story.clocks or story.threads)):
         return None
-    rest = tag(tagged.rest(cuts[-1]), line.scope)
-    action = solo.read(rest, People(line.scope, rest, line.hints, ()))
-    return [narration.note(tagged, line.people), action] if isinstance(action, ClockMove) else None
+    opening = [tagged.text(0, joints[0].start)] * bool(tagged.spans("THREAD", "CLOCK"))
+    closing = [tagged.rest(span.end) for span in joints if tagged.has(span.end, "PLOT")][-1:]
+    for piece in (tag(text, line.scope) for text in (*closing, *opening) if text):
+        action = solo.read(piece, People(line.scope, piece, line.hints, ()))
+        if isinstance(action, ClockMove | ThreadMove) and action.what != "open":
+            return [narration.note(tagged, line.people), action]
+    return None

@@ -170,7 +170,11 @@ class Commands:
             case "undo", _:
                 # With other lines since, "that attack" is not the last line.
                 earlier = state.talk.deeds and not state.talk.just_done
-                return [Unroll() if earlier and self.frame.tagged.says("attack", "hit") else Undo()]
+                return [
+                    Unroll()
+                    if earlier and self.frame.tagged.says("attack", "hit", "roll")
+                    else Undo()
+                ]
             case "redo", _:
                 return [Redo()]
             case "narrate", _:

@@ -26,6 +26,7 @@ class Sentences:
     means: tuple[str, ...] = ()
     like: tuple[str, ...] = ()
     surely: bool = False
+    topic: str = ""
 
 
 @cache
@@ -53,6 +54,8 @@ def reading(line: Line, label: str, whom: Span | None) -> Reading:
     ]
     if meant and known.surely:
         return meant[0]
+    if known.topic and not working:
+        return Reading([Rule(known.topic)])
     example = working[0][0].format(**fields) if working else "/help"
     refusal = (
         f"That looks like {known.looks}, but it was not understood, and is not in the log. "
@@ -64,6 +67,8 @@ def reading(line: Line, label: str, whom: Span | None) -> Reading:
 def _question(line: Line, label: str) -> Action | None:
     text = line.tagged.line
     open_ended = line.asking.opener == "open" and not line.tagged.spans(*_GAME_TERMS)
+    if label == "show" and line.asking.opener == "closed" and not line.tagged.spans("NAME", "UNIT"):
+        label = "oracle"
     if label == "show" and _only_asks_after(line):
         return Show(view="everyone") if line.asking.key == "where" else None
     about_the_story = open_ended and (

@@ -36,6 +36,9 @@ _ORDER = re.compile(
     r"|(?:make|keep|mark) (?P<b>.+?)(?: as)?(?: a)? (?P<made>secret|public)"
     r"|(?P<c>.+?) (?:is|'s)(?: now)? (?P<no>no longer |not )?(?:a )?(?P<is>secret|public))[.!]?"
 )
+_DISCLOSURE = re.compile(
+    r"(?i)reveal (?:to the (?:players|party) )?(?:that(?= \w+ )|the secret (?:about|of|that)) (.+)"
+)
 _CONFIDING = re.compile(
     r"(?i)^[^\"“]*?(?:\bsecretly\b|['’]s (?:real |big |dark )?secret is\b"
     r"|^between (?:us|you and me),"
@@ -120,5 +123,8 @@ def _fitting(name: str, state: State, *, secret: bool, plainly: bool) -> list[Re
 
 def disclosure(line: str) -> Conceal | None:
     """As in "reveal that Eddie is an informer"."""
-    said = re.fullmatch(r"(?i)reveal (?:to the (?:players|party) )?that (\w+ .+)", line)
+    said = re.fullmatch(
+        _DISCLOSURE,
+        line,
+    )
     return Conceal(secret=False, about=said[1]) if said else None

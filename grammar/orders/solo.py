@@ -102,7 +102,7 @@ class _Plot:
     def read(self) -> Action | None:
         if self.noun and self._opens(self.noun):
             return self._opened(self.noun)
-        verbs = [span for span in self.node.spans("PLOT") if span.value != "open"]
+        verbs = [s for s in self.node.spans("PLOT") if s.value != "open" and not self._in_a_name(s)]
         if not verbs or self._denied(verbs[0]) or not (found := self._meant()):
             return None
         what = "close" if any(span.value == "close" for span in verbs) else verbs[0].value
@@ -111,6 +111,12 @@ class _Plot:
         if isinstance(found, Thread):
             return self._moved("finale" if verbs[0].value == "finale" else what, found)
         return None if what == "finale" else self._ticked(what, found)
+
+    def _in_a_name(self, verb: Span) -> bool:
+        """As the "End" of "mark progress on End the feud" is."""
+        story, rest = self.people.state.story, self.tagged.text(verb.start, self.node.end).lower()
+        names = (one.name.lower() for some in (story.threads, story.clocks) for one in some)
+        return verb.start > self.node.start and any(rest.startswith(name) for name in names)
 
     def _moved(self, what: str, thread: Thread) -> Action | None:
         if what == "finale":
@@ -152,6 +158,8 @@ class _Plot:
             start += 1
         while end > start and (line.kind(end - 1) == "mark" or line.key(end - 1) in _AFTER_A_NAME):
             end -= 1
+        if line.has(start, "NAME") and line.key(owned := line.cells[start]["NAME"].end) == ":":
+            start = owned + 1  # "new vow for Torvald: …"
         if not (name := line.text(start, end).strip('"“”')):
             return None
         if noun.tag == "THREAD":
@@ -211,7 +219,8 @@ class _Plot:
             for one in self._candidates()
             if all(any(word & part for part in _telling(split(one.name))) for word in said)
         ]
-        if not (self.noun or (said and self._is_jargon(len(said), fitting))):
+        only = not said and self.tagged.says("it") and self.tagged.key(self.node.start) == "tick"
+        if not (self.noun or only or (said and self._is_jargon(len(said), fitting))):
             return None
         if len(fitting) > 1 and "plot" not in self.people.hints:
             options = tuple((one.name, one.name) for one in fitting[:MOST_OPTIONS])

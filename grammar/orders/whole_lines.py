@@ -142,7 +142,8 @@ class Orders:
         giver, *others = (self.people.known([span], "anyone") for span in node.spans("NAME"))
         taker = next(iter(others[0]), None) if others else None
         thing, verb = self._thing(node).casefold(), node.value("CARRY")
-        if verb == "carry" or (verb == "hand") != bool(taker):
+        counted = any(self.tagged.has(at, "UNIT") for at in range(node.start, node.end))
+        if verb == "carry" or counted or (verb == "hand") != bool(taker):
             return None
         weapons = self.state[giver[0]].all_of("weapon") if giver and taker else ()
         arms = [one.name for one in weapons if thing in one.name.casefold()]

@@ -117,6 +117,8 @@ class _Tagger:
             line.add(replace(aux, tag="TRY"))
         elif aux and aux.value in ("manner", "not"):
             line.add(replace(aux, tag="ADVERB"))
+        if (line.key(at - 1), word.key, line.key(at + 1)) == ("let", "us", "say"):
+            cell.pop("PRONOUN", None)
         if "NOMINATIVE" in cell:
             cell["NOMINATIVE"] = replace(cell["PRONOUN"], tag="NOMINATIVE")
 
@@ -171,8 +173,12 @@ class _Tagger:
         """How well a word would do as part of a new name."""
         word, cell = self.words[at], self.cells[at]
         name = cell.get("NAME")
-        if name and self.line.has(name.end + 1, "SORT") and self.line.has(name.end, "POSS", "ONE"):
-            self._one("TITLE", at)  # "Ada's flaw", "give Ada a weapon"
+        described = name and self.line.key(at - 1) == "," and self.line.has(name.end, "POSS")
+        sorted_ = (
+            name and self.line.has(name.end + 1, "SORT") and self.line.has(name.end, "POSS", "ONE")
+        )
+        if described or sorted_:
+            self._one("TITLE", at)  # "Rex, Ada's dog", "Ada's flaw", "give Ada a weapon"
         elif (
             word.capital and not self.line.shouted and word.text != "I" and not (closed and not at)
         ):

@@ -103,7 +103,7 @@ class Creating(SheetLine):
         ]
 
     def _is_a_calling(self, at: int) -> bool:
-        return self.words[at] in self.strays and lexicon().is_a(self.words[at], "person")
+        return self.words[at] in self.strays and lexicon().is_a(self.words[at], "person", "animal")
 
     def _described(self, about: list[range], count: int) -> list[Change]:
         if not about:
@@ -113,7 +113,10 @@ class Creating(SheetLine):
         called = line.key(first.start) == "the" and count == 1 and noun
         free = called and self._is_a_calling(noun[0]) and not line.has(noun[0], "NAME")
         text = ", ".join(line.text(part.start, part.stop) for part in about)
-        return [Change("note", text), *([Change("alias", line.key(noun[0]))] if free else [])]
+        ours = line.key(first.start) in ("my", "our") and self.people.scope.solo
+        ours &= not any(span.value == "npc" for span in line.spans("ROLE") if span.start in first)
+        found = [Change("note", text), *[Change("flag", "ally", 1)] * ours]
+        return found + [Change("alias", line.key(at)) for at in noun if free]
 
     def _name(self, title: Node, count: int) -> str:
         name = heading(self.line, title)

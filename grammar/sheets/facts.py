@@ -82,7 +82,16 @@ class Facts:
                 yield from self._swapped(node, owner)
             case "trait" | "trait_after" | "unsorted" | "filed" if node.value("SORT") or self.kind:
                 trait = self._trait(node, owner)
-                yield Change("lose" if verb == "lose" else "gain", trait=trait)
+                for name in self._each(node, trait.name):
+                    yield Change(
+                        "lose" if verb == "lose" else "gain", trait=replace(trait, name=name)
+                    )
+
+    def _each(self, node: Node, names: str) -> list[str]:
+        """After "the aspects", an "and" parts two names."""
+        sort = node.span("SORT")
+        several = sort and self.tagged.key(sort.end - 1) == f"{sort.value}s"
+        return names.split(" and ") if several else [names]
 
     def _swapped(self, node: Node, owner: str | None) -> Iterator[Change]:
         traits = node.value("TRAIT").traits

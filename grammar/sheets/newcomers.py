@@ -1,6 +1,6 @@
 """A band that walks into the story without numbers: "three bog hounds burst from the reeds"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from grammar.dialogue import narration
@@ -10,7 +10,7 @@ from grammar.reading import Reading
 from grammar.text import english
 from grammar.text.lexicon import lexicon
 from grammar.text.words import titled
-from rules.core.edits import Create
+from rules.core.edits import Create, Edit
 
 MORE = ("more", "extra", "additional", "further")
 _MOST, _MOST_DESCRIBERS = 20, 2
@@ -51,8 +51,22 @@ def pointed_at(line: Tagged) -> Band | None:
     return None
 
 
-def band(line: Tagged) -> Band | None:
-    start = 2 if line.key(0) == "there" else 0
+def retinue(line: Line, reading: Reading) -> Reading:
+    """As in "Sato bursts in with three guards": they are made with him, or offered."""
+    tagged = line.tagged
+    led = (at + 1 for at, word in enumerate(tagged.words) if at and word.key == "with")
+    found = next(filter(None, (band(tagged, start) for start in led)), None)
+    if not (found and tagged.has(0, "NAME", "DET")) or line.asking.asked or reading.question:
+        return reading
+    arrives = any(lexicon().is_a(word, "arriving") for word in tagged.words)
+    if reading.actions and all(isinstance(one, Edit) for one in reading.actions):
+        return replace(reading, actions=[*reading.actions, found.create])
+    offered = [Reading([narration.note(tagged, line.people), found.create]), *reading.suggestions]
+    return replace(reading, suggestions=offered[:2]) if arrives and not reading.actions else reading
+
+
+def band(line: Tagged, start: int = 0) -> Band | None:
+    start = 2 if line.key(start) == "there" else start
     if line.kind(start) != "number" or not 1 < line.words[start].number <= _MOST:
         return None
     is_a = lexicon().is_a

@@ -205,7 +205,7 @@ def _worth_trying(line: Tagged) -> list[str]:
     known = (line.has(0, "NAME") and "MAKE" not in tags) or (line.has(0, "PRONOUN") and not opens)
     signs = {
         "creation": (opens or evident) and not known,
-        "naming": bool(tags & {"RENAME", "NAMED", "NICKNAME", "ME", "PLAYS"}),
+        "naming": bool(tags & {"RENAME", "NAMED", "NICKNAME", "ME", "PLAYS", "PLAYED_BY"}),
         "editing": (evident or bool(tags & {"PRONOUNS", "GENDER"})) and _might_edit(line, tags),
     }
     return [start for start, shown in signs.items() if shown]

@@ -52,8 +52,9 @@ class Statement:
     def _is_titled(self) -> bool:
         """As in "Ada's flaw is Greedy"."""
         line, at, named = self.line, self.node.start, self.node.node("heading")
-        owned = line.has(at - 1, "POSS", "OWN") and line.key(at + 1) in ("is", ":")
-        return bool(owned and named and line.capital(named.end - 1))
+        sort = self.node.span("SORT")
+        owned = sort and line.has(at - 1, "POSS", "OWN") and line.key(sort.end) in ("is", ":")
+        return bool(owned and named and (line.capital(named.end - 1) or named.span("QUOTE")))
 
     @property
     def _to(self) -> bool:

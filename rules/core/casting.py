@@ -208,6 +208,8 @@ def _flag(system: Sheets, play: Play, who: Who, flag: str, *, on: bool) -> None:
         flags["retired"] = False
     if on and flag == "pc":
         flags["ally"] = True
+    if on and flag == "ally" and play[who].played and not play[who].retired:
+        flags["present"] = True
     if flag == "out" and not on:
         system.help_up(play, who)
     play.emit(Described(who, f"{who} {_FLAGS[flag][on]}", flags=flags))

@@ -98,6 +98,7 @@ class Vocabulary:
     trait_tags: dict[str, tuple[str, ...]] = field(default_factory=dict)
     tags: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)  # for its fragment
     cues: dict[str, Cue] = field(default_factory=dict)
+    costly_kinds: tuple[str, ...] = ()  # of traits, where naming one spends points
     conditions: tuple[str, ...] = ()  # beyond those that every game knows
     code: str | None = None  # a regular expression for a token of its own, such as a stat block
 

@@ -142,6 +142,7 @@ class Ailment:
 class TraitKind:
     adds: int = 0  # to a roll that names it, unless it has a number of its own
     boost: str = ""  # what naming it takes up
+    words: tuple[str, ...] = ()  # other names for the kind
 
 
 @dataclass(frozen=True)

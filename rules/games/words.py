@@ -83,7 +83,10 @@ def vocabulary(game: Game, purse: str, settings: tuple[str, ...]) -> Vocabulary:
     plays = bool(game.rolls or game.moves)
     meanings = dict.fromkeys(_DEEDS.split(), _ANY) if plays else {}
     unarmed = {"melee.unarmed": Use(kind=MOVE, alone=MOVE, manner="unarmed")} if plays else {}
-    kinds = {kind: (f"{kind}/{kind}s",) for kind in (*game.traits, "weapon")}
+    kinds: dict[str, tuple[str, ...]] = {
+        kind: (f"{kind}/{kind}s",) for kind in (*game.traits, "weapon")
+    }
+    kinds |= {name: (*kinds[name], *map(phrase, kind.words)) for name, kind in game.traits.items()}
     return Vocabulary(
         plain_roll=MOVE,
         move_roll=MOVE,
@@ -104,6 +107,7 @@ def vocabulary(game: Game, purse: str, settings: tuple[str, ...]) -> Vocabulary:
         templates={name: (phrase(name),) for name in (*game.templates, *STRENGTHS)},
         settings=settings,
         terms=(*map(phrase, game.topics), "move/moves"),
+        costly_kinds=tuple(name for name, kind in game.traits.items() if kind.boost),
         cues=_cues(game),
         conditions=tuple(game.conditions),
     )

@@ -175,7 +175,7 @@ class Written(System):
         play.grant(order.target, setup.FORWARD, label, value=order.amount or 1)
 
     def offer_for(self, state: State, choose: Choose) -> Offer | None:
-        own = choose.choice or choose.track in (None, self.purse)
+        own = choose.choice or (choose.track in (None, self.purse) and not choose.words)
         return super().offer_for(state, choose) if own else None
 
     def choose(self, play: Play, choose: Choose) -> None:

@@ -10,6 +10,7 @@ from rules.moves import book, hits
 from rules.moves.book import BOOK, BRACE, FIGHT, PRESSURE, SHOOT
 
 MAGIC, PROTECT = "Use Magic", "Protect Someone"
+LACKS = "lacks "  # a manner, followed by the skill that would have given a better move
 _BY_STAT = {"Tough": PRESSURE, "Sharp": "Read a Bad Situation", "Cool": PRESSURE}
 _BY_STAT |= {"Charm": "Manipulate Someone", "Heart": "Bond With Someone", "Weird": "Use Magic"}
 _TELLING = ("Weird", "Heart")  # naming one of these says more than a verb does
@@ -57,6 +58,12 @@ def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | 
         name = _BY_STAT[stat]
     if _braces(state, attempt, name, stat):
         name, attempt = BRACE, replace(attempt, kind="move", target=None)
+    if (
+        name in moves
+        and moves[name].kind == "skill"
+        and not book.can_make(actor, name, moves[name])
+    ):
+        attempt = replace(attempt, manners=(*attempt.manners, LACKS + name))
     while "named" not in attempt.manners and moves[name].kind:
         if book.can_make(actor, name, moves[name]):
             break

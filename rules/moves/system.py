@@ -102,6 +102,9 @@ class Moves(System):
 
     def attempt(self, play: Play, attempt: Attempt) -> None:
         rolling.resolve(play, attempt)
+        for manner in attempt.manners:
+            if manner.startswith(choosing.LACKS) and play[attempt.actor].pc:
+                play.remark(f"{attempt.actor} {manner}, so this is {attempt.move}.")
 
     def is_rolled(self, state: State, attempt: Attempt) -> bool:
         return state[attempt.actor].pc or attempt.kind == "attack" or "called" in attempt.manners

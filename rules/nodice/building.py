@@ -88,12 +88,19 @@ def review(play: Play, old: Character | None, new: Character, *, anyway: bool) -
         )
 
 
+def names_an_ability(state: State, character: Character, line: str) -> bool:
+    """Of those that a stat block has paid for, and not yet listed."""
+    pack = packs.in_force(state.house)
+    names = tuple(name.casefold() for name in (*pack.abilities, *pack.flavours))
+    return bool(character.numbers.get(UNLISTED)) and line.casefold().startswith(names)
+
+
 def listed_abilities(state: State, character: Character, line: str) -> Edit:
     """The second line of a stat block, whose AbSpent has already paid for them."""
     pack, changes = packs.in_force(state.house), list[Change]()
     entries = filter(None, map(str.strip, re.split(r",(?![^(]*\))", line.rstrip("."))))
     for entry in (part for one in entries for part in pack.flavours.get(one, (one,))):
-        name, number = re.fullmatch(r"(.*?)(?:\s*[-–—]\s*(\d{1,3}))?", entry).groups()  # type: ignore[union-attr]
+        name, number = re.fullmatch(r"(.*?)(?:[\s–—-]+(\d{1,3}))?", entry).groups()  # type: ignore[union-attr]
         trait = admit_trait(state, Trait("ability", re.sub(r"\s*\(", " (", name)))
         right = blocks.trine(character, ASPECT_OF[pack.ability(trait.name).attribute])
         if number and int(number) != right:

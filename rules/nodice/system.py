@@ -98,8 +98,8 @@ class NoDice(System):
                 return building.listed_abilities(
                     state, state[(people or state.talk.mentioned)[0]], node.one("REST")
                 )
-            case "owning" if node.one("EDIT") == "have" and state[people[0]].numbers.get(
-                blocks.UNLISTED
+            case "owning" if node.one("EDIT") == "have" and building.names_an_ability(
+                state, state[people[0]], node.one("REST")
             ):
                 return building.listed_abilities(
                     state, state[people[0]], node.one("REST").replace(" and ", ", ")

@@ -112,3 +112,17 @@ def test_one_that_is_nearly_understood_is_a_key_away(torn):
     torn.model.chances = {"scene": 1}
     assert torn.hear("high time we drew a veil over all this, I fancy").status == "refused"
     assert torn.say("1").actions[0]["kind"] == "scene"
+
+
+def test_scratch_that_takes_back_a_deed_that_was_only_noted(torn):
+    torn.say("Lucy takes 3 damage", VAGUE)
+    assert VAGUE in torn.say("scratch that").text
+    assert torn.sheet("Lucy")["stress_left"] == 9
+
+
+def test_a_correction_of_a_doubted_deed_leaves_the_roll_before_it_alone(torn):
+    torn.say("Billingsley rolls Charm", VAGUE)
+    before, reply = torn.state, torn.hear("actually +2")
+    assert (reply.status, torn.state) == ("refused", before)
+    assert torn.say("a").actions[0]["modifier"] == 2
+    assert torn.state.talk.deeds[0].action.actor.name == "Ines Calloway"
