@@ -46,6 +46,7 @@ CLOSED: tuple[Stage, ...] = (
     lambda line: solo.read(line.tagged, line.people),
     lambda line: fragments.read(line.tagged, line.people),
     closings.scene,
+    closings.initiative,
     closings.plot,
     stakes.hazard,
     stakes.helping,

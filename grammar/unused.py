@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grammar.cast.names import SURE
+from grammar.deeds.extras import is_a_traits_worth
 from grammar.parsing.earley import Span
 from grammar.parsing.tagged import Tagged
 from grammar.text.lexicon import lexicon
@@ -69,6 +70,7 @@ class _Account:
             else:
                 counts = word.text.isdigit() and word.number not in (0, *self.numbers)
                 unused = counts and not (self.worked_out or picks)
+            unused &= not is_a_traits_worth(self.line, at)
             if unused and self.line.key(at + 1) != ":":  # "Action 2:"
                 signed = self.line.key(at - 1) in ("+", "-")
                 counted = word.kind == "number" and self.line.has(at + 1, "FREE", "UNIT")

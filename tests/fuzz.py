@@ -1,6 +1,6 @@
 """Fuzzes lines, dice, game files, tables and notes. It needs atheris, and is not run in CI.
 
-python -m tests.fuzz -max_total_time=60
+python -m tests.fuzz -max_total_time=600 -len_control=0 -max_len=48
 """
 
 import sys

@@ -35,6 +35,7 @@ def understand(
     if said == "back":
         return Reading(), replace(guide, step=max(0, guide.step - 1))
     line = re.sub(r"(?i)^(?:(?:oh|and|also|plus)\b[, ]*)+", "", line) or line
+    line = line if pupil else re.sub(r"(?i)^(?:my (?:character|name) is|i am|i'm) ", "", line)
     template = system.guide(scope.state, pupil)[guide.step].line if pupil else "new pc {answer}"
     meant = template.format(name=pupil and pupil.name, answer=line)
     plain, reading = reader.read(line, scope), reader.read(meant, scope)

@@ -26,9 +26,11 @@ def _remembered(scopes: Scopes, ledger: Ledger, heard: Heard) -> Heard | None:
     scope = scopes.of(heard.state)
     line = Line(tag(heard.about.line, scope), scope, {}, reader.read)
     names = [line.tagged.text(s.start, s.end) for s in line.tagged.spans("STRANGER")]
-    told = any(one.note for name in names for one in islice(ledger.log.mentioning(name), 5))
-    known = told and line.asking.key == "who" and not line.tagged.marked("oracle")
-    return replace(heard, reading=Reading([recalling.question(line)])) if known else None
+    asked, knows = recalling.question(line), line.tagged.says("know") and line.tagged.says("about")
+    subjects = names if line.asking.key == "who" else asked.words if knows else ()
+    told = any(one.note for name in subjects for one in islice(ledger.log.mentioning(name), 5))
+    known = told and not line.tagged.marked("oracle")
+    return replace(heard, reading=Reading([asked])) if known else None
 
 
 def _answered_anew(scopes: Scopes, ledger: Ledger, heard: Heard) -> Heard | None:

@@ -7,6 +7,7 @@ from grammar.cast.people import People
 from grammar.parsing.earley import Span
 from grammar.parsing.frames import Frame
 from grammar.parsing.parts import Part
+from grammar.parsing.tagged import Tagged
 from grammar.text.lexicon import lexicon
 from grammar.text.words import Word
 from rules.core.actions import Choice
@@ -25,6 +26,12 @@ _SELF_CONTAINED = (
     "no_modifier",
     "unused",
 )
+
+
+def is_a_traits_worth(line: Tagged, at: int) -> bool:
+    """The 2 of "invokes it for +2" is no further bonus: the rules add it."""
+    led = any(line.key(at - back) == "for" for back in (1, 2, 3))
+    return led and any(word.among("invoke") for word in line.words[:at])
 
 
 @dataclass(frozen=True)
@@ -186,7 +193,8 @@ class Extras:
 
     @property
     def modifier(self) -> int | None:
-        found = [number for part in self.counted for number, _ in part.clause.modifiers]
+        said = (one for part in self.counted for one in part.clause.modifiers)
+        found = [n for n, node in said if not is_a_traits_worth(self.frame.tagged, node.end - 1)]
         return sum(found) if found else None
 
     def modifier_against(self, actor: Who, target: Who | None) -> int | None:

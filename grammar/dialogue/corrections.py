@@ -272,7 +272,7 @@ class Corrections:
                 if clause.subject and not part.denied
                 else []
             )
-            named = [m for m in clause.named if m.prep != "without" and not m.owns]
+            named = [m for m in clause.named if m.prep not in ("with", "without") and not m.owns]
             found += [(mention, False) for mention in named if not part.denied]
         return [
             (m, subject)
@@ -344,8 +344,10 @@ class Corrections:
         modifier = extras.modifier_against(old.actor, old.target)
         if modifier is None and "no_modifier" in extras.marks:
             modifier = 0
-        if line.lone_die and difficulty is not None and not thrown:
-            # Where there are no difficulties, "that was a 4" is the die.
+        called = any(p.clause.levels or p.clause.difficulty is not None for p in self.parts)
+        bare = old.difficulty is None and not called
+        if line.lone_die and difficulty is not None and bare and not thrown:
+            # With no difficulty to correct, "that was a 4" is the die.
             thrown = ((line.lone_die, difficulty),)
             difficulty = None
         more = line.says("another", "more", "extra", "also", "additional")

@@ -135,7 +135,8 @@ def _tally(node: Node, line: Line) -> Found:
     sign = -1 if verb in ("spends", "uses") else 1
     if node.span("PORTION") and (sign > 0 or _the_one(amounts[0], line)):
         only_used = verb == "uses" or line.tagged.words[amounts[0].start - 1].among("use")
-        return not only_used and _handled(_text(amounts[0], line), node, line)
+        handled = [_handled(_text(one, line), node, line) for one in amounts]
+        return not only_used and [one for one in handled if isinstance(one, Action)]
     # "fires an arrow at Pike" is an attack, and "takes a coin from Pike" a theft.
     if verb in ("uses", "finds") and any(
         s.start > amounts[0].start for s in line.tagged.spans("NAME", "PRONOUN")
@@ -224,7 +225,12 @@ def _split(node: Node, line: Line) -> Found:
 
 
 def _recount(node: Node, line: Line) -> Found:
-    name = counter_called(_text(node, line), line)
+    name, named = counter_called(_text(node, line), line), node.nodes("named")[0]
+    termed = ("UNIT", "SKILL", "SHORT", "RATED", "TRAIT", "SORT", "DC", "MOST", "WORTH", "NAME")
+    if node.span("SET") and not any(
+        line.tagged.has(at, *termed) for at in range(named.start, named.end)
+    ):
+        name = name or _text(node, line).lower()
     holders = owners(node.node("holders"), line)
     return [Count(who, name, node.value("NUMBER"), sets=True) for who in holders] if name else None
 

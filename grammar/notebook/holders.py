@@ -8,7 +8,7 @@ from rules.core.characters import Who
 def people(node: Node | None, line: Line) -> list[Who]:
     """Nobody, where a pronoun is unclear: it is then likelier to be story than an order."""
     found: list[Who] = []
-    for span in node.spans("NAME", "PRONOUN", "PURSE") if node else ():
+    for span in node.spans("NAME", "PRONOUN", "OWN", "PURSE") if node else ():
         if span.tag == "PURSE":
             found += [one.who for one in line.scope.state.party() if one.present]
         elif span.tag == "NAME" or (span.value != "it" and line.people.known([span], "doer")):

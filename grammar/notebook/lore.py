@@ -33,11 +33,19 @@ def spans(tagged: Tagged, scope: Scope) -> Iterator[Span]:
                 elif tagged.key(at - 1) == "the":
                     lasts.setdefault(at, set()).add(lore.id)
             for at in (at for at, key in enumerate(said) if name[1:] and key == name[0]):
-                if tagged.capital(at) and not (tagged.capital(at + 1) or tagged.has(at, "NAME")):
+                if (
+                    tagged.capital(at)
+                    or (tagged.key(at - 1) == "the" and _ends_a_phrase(tagged, at))
+                ) and not (tagged.capital(at + 1) or tagged.has(at, "NAME")):
                     lasts.setdefault(at, set()).add(lore.id)
     for at, ids in lasts.items():
         if len(ids) == 1:
             yield Span("LORE", at, at + 1, ids.pop(), _LAST_WORD)
+
+
+def _ends_a_phrase(tagged: Tagged, at: int) -> bool:
+    """So "the fort" is Fort Ash, and "the salt pot" is not the Salt Cellar."""
+    return tagged.breaks(at + 1)
 
 
 def _rest(node: Node, line: Line) -> str:

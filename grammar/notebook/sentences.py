@@ -25,7 +25,19 @@ _READERS: dict[str, Callable[[Node, Line], Found]] = {
 # A line with none of these among its first words is not worth parsing.
 _OPENERS = {
     *("HOLDS", "MOVES", "GIVES", "TRADES", "SPLITS", "SET", "HANDLES", "BECOMES", "NO_LONGER"),
-    *("WEARS_OFF", "CLEAR", "RISES", "FOUNDS", "DESCRIBE", "LORE", "LORE_KINDS", "TIED", "KIN"),
+    *(
+        "TAKES_CONDITION",
+        "SHOULD_BE",
+        "WEARS_OFF",
+        "CLEAR",
+        "RISES",
+        "FOUNDS",
+        "DESCRIBE",
+        "LORE",
+        "LORE_KINDS",
+        "TIED",
+        "KIN",
+    ),
     *(
         "TIED_TO_LORE",
         "OUT_OF",

@@ -78,9 +78,11 @@ class Things:
         is_preposition = at >= 0 and lexicon().is_a(line.words[at], "preposition")
         return is_preposition and line.key(at) not in _NOT_PLACING and not thing.count
 
+    def is_a(self, thing: Thing, *classes: str) -> bool:
+        return lexicon().is_a(self.tagged.words[thing.end - 1], *classes)
+
     def is_gear(self, thing: Thing) -> bool:
-        word = self.tagged.words[thing.end - 1]
-        return lexicon().is_a(word, "loot", "money", "supplies", "blade", "club", "gun")
+        return self.is_a(thing, "loot", "money", "supplies", "blade", "club", "gun")
 
     def objects(self) -> list[Thing]:
         """The likeliest thing that is no place for another, with any that it is listed with."""

@@ -54,7 +54,8 @@ def _with_ammunition(line: Line, reading: Reading) -> Reading:
     match reading.actions:
         case [Attempt(kind="attack", actor=who)] if held := line.scope.state[who].counters:
             things = Things(line)
-            used = (things.count(one, who) for one in things.every if not things.is_placed(one))
+            shot = (one for one in things.every if things.is_a(one, "supplies", "missile"))
+            used = (things.count(one, who) for one in shot if not things.is_placed(one))
             spent = [one for one in used if one and one.amount <= held.get(one.name, 0)][:1]
             less = [replace(one, amount=-one.amount) for one in spent]
             return replace(reading, actions=[*reading.actions, *less])
@@ -73,13 +74,16 @@ class _Upkeep:
     @property
     def is_stated(self) -> bool:
         """As a line about a sheet is: "Wren has a lantern", "give Wren a lantern"."""
-        first = self.things.every[0].start if self.things.every else 0
+        first = self._first_thing()
         chatting = self.tagged.says("i") and not self.line.scope.solo
         return (
             not chatting
             and first < 6
             and any(word.key in _STATING for word in self.tagged.words[:first])
         )
+
+    def _first_thing(self) -> int:
+        return self.things.every[0].start if self.things.every else 0
 
     def _pointed(self, chances: dict[int, float]) -> list[Who]:
         """With whoever shares their clause's subject."""
@@ -146,7 +150,15 @@ class _Upkeep:
         record = next((one for one in records if stems(thing.name) <= stems(one)), None)
         if record or keeping.lying(self.state, thing.name):
             return Keep("carry", who, record or thing.name), True
-        return counts.gear(thing.name, self.tagged.words[thing.end - 1], self.line, who), False
+        return counts.gear(
+            thing.name, self.tagged.words[thing.end - 1], self.line, who
+        ), self._pockets(thing)
+
+    def _pockets(self, thing: Thing) -> bool:
+        """Whether a named PC plainly comes by something of the kind that sheets hold."""
+        verbs = (s for s in self.tagged.spans("MOVES") if s.value in ("gains", "finds"))
+        taken = any(self.tagged.ends(span.start, "NAME") for span in verbs)
+        return taken and self.things.is_gear(thing)
 
     def _parting(self, to: Who | None = None) -> Iterator[Action]:
         owners = [one for one in self._doers or self.state.party() if one.who != to]
@@ -158,7 +170,8 @@ class _Upkeep:
         # A weapon is put down and taken up again all the time.
         armed = not to and any(one.trait("weapon", name) for one, name in held)
         listed = len(found) == max(1, len(self.things.objects()))
-        self.plain = listed and not (armed or self._only_uses())
+        by_itself = self.tagged.has(self._first_thing() - 1, "POSS") and self._first_thing() < 4
+        self.plain = listed and not (armed or by_itself or self._only_uses())
         yield from found if listed else found[:1]
         if not found and to:  # from pockets that are not kept
             gained = list(self._gain(self.state[to]))
@@ -168,7 +181,7 @@ class _Upkeep:
         return any(word.among("use") for word in self.tagged.words) and not self.tagged.says("up")
 
     def _paid(self, thing: Thing, owners: list[Character], to: Who | None) -> Iterator[Count]:
-        if not (count := self.things.count(thing, None)):
+        if self.tagged.says("+", "not") or not (count := self.things.count(thing, None)):
             return
         payers = [one.who for one in owners if one.counters.get(count.name, 0) >= count.amount]
         if len(payers) == 1 or self.state.story.purse.get(count.name, 0) >= count.amount:
@@ -182,6 +195,8 @@ class _Upkeep:
         after = (span.end for span in line.spans("BECOMES") if self.things.is_noun(span.end))
         told = [line.key(at) for at in after if line.key(at).endswith(("ed", "ing", "en"))]
         self.plain = bool(set(listed) & set(self.line.scope.wording.vocabulary.conditions))
+        # "Dana is bitten", with nothing more and no full stop, is not how a story is told.
+        self.plain |= line.has(0, "NAME") and line.ends(len(line.words) - 1, "BECOMES")
         for one in self._doers:
             has = {effect.name for effect in one.under(CONDITION)}
             yield from (Afflict(one.who, name) for name in [*listed, *told][:1] if name not in has)

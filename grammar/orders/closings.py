@@ -5,7 +5,7 @@ from grammar.dialogue import narration
 from grammar.line import Found, Line
 from grammar.orders import solo
 from grammar.parsing.tagging import tag
-from rules.core.actions import Scene
+from rules.core.actions import Scene, Turn
 from rules.solo.threads import ClockMove, ThreadMove
 
 
@@ -18,6 +18,18 @@ def scene(line: Line) -> Found:
     cut = line.read(tagged.rest(at), line.scope).actions
     titled = bool(cut and isinstance(cut[0], Scene) and cut[0].title)
     return titled and [narration.narrated(tagged.text(0, at), line.scope), *cut]
+
+
+def initiative(line: Line) -> Found:
+    """As in "The harpies attack! Roll initiative", where the blows are yet to come."""
+    tagged, last = line.tagged, len(line.tagged.words)
+    called = (s for s in tagged.spans("ORDER") if s.value == "turn.initiative" and s.start > 2)
+    ends = (s for s in called if s.end >= last - tagged.breaks(last - 1))
+    if not (at := next((s.start for s in ends if tagged.key(s.start - 1) in (".", "!")), None)):
+        return None
+    if line.read(tagged.text(0, at), line.scope).question:
+        return [narration.narrated(tagged.text(0, at), line.scope), Turn("initiative")]
+    return None
 
 
 def plot(line: Line) -> Found:

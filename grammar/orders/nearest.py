@@ -105,6 +105,7 @@ def _said(line: Line, whom: Span | None) -> dict[str, str]:
         "who": {one.name for one in line.people.known([whom] if whom else names, "anyone")},
         "number": {str(word.number) for word in figures},
         "skill": {span.value for span in tagged.spans("SKILL")},
+        "fully": {"fully"} if tagged.says("full", "fully") and not figures else set(),
         "dice": set() if figures else {span.value for span in tagged.spans("DICE")},
     }
     said = {name: values.pop() for name, values in found.items() if len(values) == 1}
@@ -136,7 +137,7 @@ def _samples(line: Line) -> dict[str, str]:
         "who": next((one.name for one in line.scope.state.party()), "Ada"),
         "skill": next(iter(line.scope.wording.vocabulary.skills), ""),
         "points": f"1 {_purse(line)}",
-        **{"number": "2", "amount": "2 damage", "dice": "2d6+1"},
+        **{"number": "2", "amount": "2 damage", "dice": "2d6+1", "fully": "fully"},
     }
 
 

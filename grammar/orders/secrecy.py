@@ -16,7 +16,7 @@ _PLAIN = re.compile(r"(?is)secret: .*|.*\S \(secret\)")
 _OTHERS = re.compile(
     r"(?:top |a )?secret(?:s|ly| note)?|(?:gm|dm)(?:'s)? (?:only|note|secret|eyes only)"
     r"|for (?:the )?(?:gm|dm)(?: only)?|hidden|private|spoiler|not for (?:the )?players"
-    r"|keep (?:this|it) secret"
+    r"|keep (?:this|it) secret|(?:(?:i )?whispers? )?to (?:the )?(?:gm|dm)|whisper|privately"
 )
 _LABEL = r"(?P<label>[^\W\d_][\w' -]{2,22}?)"
 _OPEN, _CLOSE = r"[(\[{<*_~]{1,4} *", r"[ !.:]*[)\]}>*_~]{1,4}"
@@ -35,6 +35,10 @@ _ORDER = re.compile(
     r"(?i)(?:(?P<verb>reveal|unhide|hide|conceal) (?P<a>.+?)(?: (?:to|from) the (?:players|party))?"
     r"|(?:make|keep|mark) (?P<b>.+?)(?: as)?(?: a)? (?P<made>secret|public)"
     r"|(?P<c>.+?) (?:is|'s)(?: now)? (?P<no>no longer |not )?(?:a )?(?P<is>secret|public))[.!]?"
+)
+_MADE_SECRET = re.compile(
+    r"(?is)((?:new|add|start|create|open) (?:an? )?)(?:secret|hidden|private) ((?:\S+[ -]segment )?"
+    r"(?:clock|countdown|thread|quest|place|location|faction|clue|item)\b.*)"
 )
 _DISCLOSURE = re.compile(
     r"(?i)reveal (?:to the (?:players|party) )?(?:that(?= \w+ )|the secret (?:about|of|that)) (.+)"
@@ -69,6 +73,8 @@ def _is_a_character(record: Record, state: State) -> bool:
 
 def marked(line: str) -> Marked | None:
     """Whatever looks like an attempt at the mark counts: a leak cannot be taken back."""
+    if made := _MADE_SECRET.fullmatch(line):
+        return Marked(made[1] + made[2], plain=True)
     for place in _PLACES:
         for found in place.finditer(line):
             if not _says_secret(found["label"]):

@@ -98,6 +98,7 @@ class _Plot:
         self.noun: Span | None = node.span("THREAD", "CLOCK")
         size = node.node("size")
         self.numbers = [int(span.value) for span in size.spans("NUMBER", "COUNT")] if size else []
+        self.numbers = self.numbers or [1] * bool(size and size.span("ANOTHER"))
 
     def read(self) -> Action | None:
         if self.noun and self._opens(self.noun):
@@ -220,6 +221,7 @@ class _Plot:
             if all(any(word & part for part in _telling(split(one.name))) for word in said)
         ]
         only = not said and self.tagged.says("it") and self.tagged.key(self.node.start) == "tick"
+        only |= not said and bool(self.node.span("SEGMENTS") and self.numbers)
         if not (self.noun or only or (said and self._is_jargon(len(said), fitting))):
             return None
         if len(fitting) > 1 and "plot" not in self.people.hints:

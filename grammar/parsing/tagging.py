@@ -105,6 +105,8 @@ class _Tagger:
         match word.kind:
             case "number":
                 self._number(at)
+            case "quote" if line.ends(at, "SORT"):  # the flaw "Hot Head"
+                self._one("QUOTE", at, word.text, 22)
             case "dice" | "quote" | "code":
                 self._one(word.kind.upper(), at, word.text, _WEIGHTS.get(word.kind.upper(), 1))
             case "word":
@@ -177,7 +179,10 @@ class _Tagger:
         sorted_ = (
             name and self.line.has(name.end + 1, "SORT") and self.line.has(name.end, "POSS", "ONE")
         )
-        if described or sorted_:
+        motto = word.text == "I" and at and self.line.capital(at + 1) and not self.line.shouted
+        if motto and not self.line.has(at + 1, "NAME"):
+            self._one("TITLE", at, weight=22)  # "the aspect I Can Fix Anything"
+        elif described or sorted_:
             self._one("TITLE", at)  # "Rex, Ada's dog", "Ada's flaw", "give Ada a weapon"
         elif (
             word.capital and not self.line.shouted and word.text != "I" and not (closed and not at)

@@ -120,6 +120,9 @@ class Creating(SheetLine):
 
     def _name(self, title: Node, count: int) -> str:
         name = heading(self.line, title)
+        whole = self.line.text(title.start, title.end)
+        if count > 1 and _one_of(name) == name and whole.startswith(name):
+            name = whole  # "four Spanish marines"
         if count == 1 and self.line.marked("each") and _one_of(name).lower() != name.lower():
             raise Unclear(Question(f"How many? Say it again, as in “two {name}, …”.", "nothing"))
         return titled(_one_of(name) if count > 1 and self.tree.node("count") else name)
@@ -176,6 +179,8 @@ class Creating(SheetLine):
         tree, line, made = self.tree, self.line, self._before(title, "MAKE")
         if count == 1 and self._in_the_cast(title):
             return True
+        if not title.start and line.has(0, "EDIT") and line.has(1, "NAME"):
+            return True  # "Give Odile Occult 2"
         named = self.words[title.start : title.end]
         if all(lexicon().is_a(word, "clerical", "small") and not word.capital for word in named):
             return True

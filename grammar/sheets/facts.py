@@ -91,7 +91,8 @@ class Facts:
         """After "the aspects", an "and" parts two names."""
         sort = node.span("SORT")
         several = sort and self.tagged.key(sort.end - 1) == f"{sort.value}s"
-        return names.split(" and ") if several else [names]
+        quoted = [word.text[1:-1] for word in self.tagged.words if word.kind == "quote"]
+        return (quoted or names.split(" and ")) if several else [names]
 
     def _swapped(self, node: Node, owner: str | None) -> Iterator[Change]:
         traits = node.value("TRAIT").traits

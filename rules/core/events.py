@@ -81,13 +81,14 @@ class Rolled(Event, tag="rolled"):
     flats: tuple[Flat, ...] = ()
     written: str = ""  # in place of throws and flats
     stated: tuple[tuple[str, str], ...] = ()  # the pools behind a total stated at the table
+    signed: bool = False  # it is shown with its maker's name, since the deed is another's
 
     def misfit(self, state: State) -> str | None:
         return f"{self.who} was out by then" if self.who and state[self.who].out else None
 
     def tell(self) -> Iterator[Told]:
         working = self.written or arithmetic(self.throws, self.flats) or "stated total"
-        label = f"{self.label} " if self.label else ""
+        label = f"{self.label} " if self.label else f"{self.who}: " * self.signed
         yield Told("roll", f"{label}{working} = {minus(self.total)}", self.outcome or "", self.tone)
         for throw in self.throws:
             if throw.afresh:

@@ -176,7 +176,10 @@ class Written(System):
 
     def offer_for(self, state: State, choose: Choose) -> Offer | None:
         own = choose.choice or (choose.track in (None, self.purse) and not choose.words)
-        return super().offer_for(state, choose) if own else None
+        offer = super().offer_for(state, choose) if own else None
+        # A point that is merely spent must not reopen a roll that went well enough.
+        idle = offer and offer.minor and not (choose.choice or choose.offer or state.talk.just_done)
+        return None if idle else offer
 
     def choose(self, play: Play, choose: Choose) -> None:
         who, name = choose.actor, choose.track or self.purse

@@ -60,7 +60,7 @@ def complete(state: State, attempt: Attempt, named: Sequence[str]) -> Attempt | 
         name, attempt = BRACE, replace(attempt, kind="move", target=None)
     if (
         name in moves
-        and moves[name].kind == "skill"
+        and moves[name].kind in ("skill", "feat")
         and not book.can_make(actor, name, moves[name])
     ):
         attempt = replace(attempt, manners=(*attempt.manners, LACKS + name))

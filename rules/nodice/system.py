@@ -17,7 +17,7 @@ from rules.core.roles import GuideStep, Topic
 from rules.core.sheet_events import TrackMoved
 from rules.core.state import House, State
 from rules.core.system import System
-from rules.core.telling import Told
+from rules.core.telling import Told, listed
 from rules.core.vocabulary import Parsed, Unit, Vocabulary, read_data
 from rules.nodice import blocks, building, hands, packs
 from rules.nodice.blocks import ASPECT_OF, ASPECTS, BUDGET, WILDCARDS
@@ -285,6 +285,10 @@ class NoDice(System):
     def review(self, play: Play, old: Character | None, new: Character, *, anyway: bool) -> None:
         if not old and not blocks.attribute_points(new) and not new.pc:
             self.assume(play, new.who, "moderate")
+        lacking = [name for name, own in ASPECTS.items() if not new.numbers.keys() & set(own)]
+        if not old and 0 < len(lacking) < len(ASPECTS):
+            how = f"Say “{new.name} has {lacking[0]} 3” to give some."
+            play.remark(f"{new.name} has no {listed(lacking, 'or')}. {how}")
         building.review(play, old, play[new.who], anyway=anyway)
 
     def guide(self, state: State, character: Character) -> Sequence[GuideStep]:

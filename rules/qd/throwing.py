@@ -20,12 +20,13 @@ def throw(play: Play, contest: Contest, prefix: str = "") -> Rolled:
     attempt, handful, flats = contest.attempt, contest.handful(prefix), contest.flats()
     grade = book.grade_simple if contest.simple else book.grade
     who, flat = contest.roller.who, sum(one.amount for one in flats)
+    signed = who != attempt.actor
     if attempt.total is not None:
         if abs(attempt.total) > MOST_NUMBER:
             raise Refusal(f"A total can be {MOST_NUMBER:,} at most.")
         stated = tuple((wanted.name, str(wanted.pool)) for wanted in handful)
         outcome = grade(attempt.total)
-        return Rolled(who, attempt.total, outcome, TONES[outcome], stated=stated)
+        return Rolled(who, attempt.total, outcome, TONES[outcome], stated=stated, signed=signed)
     # On a revision the figures are among the kept dice already, where the pools may have moved.
     if attempt.figures and f"{prefix}d20" not in play.dice.kept:
         totals, spare = share_out(attempt.figures, handful)
@@ -35,7 +36,7 @@ def throw(play: Play, contest: Contest, prefix: str = "") -> Rolled:
         play.dice.given |= totals
     throws = play.dice.throw_together(handful)
     total = sum(one.total * one.sign for one in throws) + flat
-    return Rolled(who, total, grade(total), TONES[grade(total)], throws=throws, flats=flats)
+    return Rolled(who, total, grade(total), TONES[grade(total)], "", throws, flats, signed=signed)
 
 
 def simple_roll(play: Play, attempt: Attempt) -> Rolled:

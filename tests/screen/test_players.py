@@ -110,6 +110,25 @@ def test_commands_and_searches_are_out_of_reach(table, ines, line, tmp_path):
     assert "paused" not in ines.page()
 
 
+def test_other_questions_are_shown_to_the_gm_and_not_looked_up(table, ines):
+    table.say("secret: Lucy said the key is under the mat")
+    assert "mat" not in ines.say("what did Lucy say about the key?")
+    assert "Ines Calloway asks: what did Lucy say about the key?" in table.heard
+    assert "mat" in table.say("what did Lucy say about the key?").text
+
+
+def test_a_whisper_to_the_gm_stays_off_the_screen(table, ines):
+    ines.say("I whisper to the GM: I am the thief")
+    table.say("/accept")
+    assert "thief" not in ines.page() and "thief" in table.say("/log").text
+
+
+def test_done_ends_a_player_s_own_turn(table, ines):
+    table.say("turn order: Ines, Lucy")
+    ines.say("done")
+    assert table.say("/status").turn == "Ugly Lucy"
+
+
 def test_the_gm_can_ask_to_approve_every_line(table, ines):
     table.say("/screen approve on")
     ines.say("I punch Lucy")

@@ -12,14 +12,13 @@ from assistant.table.hearing import Heard, Hearing
 from assistant.table.pending import Pending
 from assistant.table.players import rights
 from assistant.table.reply import Reply
-from rules.core.actions import BareDice, Choose, DiceOdds, Odds, Query, Rule, Show
+from rules.core.actions import BareDice, Choose, DiceOdds, Odds, Project, Recall, Rule, Show
 from rules.core.characters import Character, Who
 from rules.core.minding import KEPT_IN_MIND
 from rules.core.play import line_of
+from rules.core.refusal import Refusal
 from rules.core.state import State, Talk
 from rules.core.telling import Told
-
-NOT_THEIRS = "That is the GM's to look up. Ask them."
 
 
 class Player:
@@ -78,15 +77,18 @@ class Player:
             asked = replace(asked, question=replace(asked.question, unknown=""))
         self.asked = asked
 
-    def look_up(self, state: State, query: Query) -> Answer:
-        system = self.hearing.system
-        match query:
+    def look_up(self, heard: Heard) -> Answer | None:
+        """None, if it is a question for the GM."""
+        system, state = self.hearing.system, heard.state
+        match query := heard.query:
             case Show(target=Who() as who) if state[who].pc:
                 return _saying([Told("heading", who.name), *sheet_lines(system, state, state[who])])
             case Show(target=Who() as who):
                 return Answer((f"{who} is {board.health(system, state[who])}.",))
-            case Show(view="everyone" | "offers" | "story", lore=None):
-                party = replace(state, cast={one.id: one for one in state.party()})
+            case Show(view="everyone" | "offers" | "story", lore=None) if not heard.reading.guesses:
+                party = replace(
+                    state.staging(offers=()), cast={one.id: one for one in state.party()}
+                )
                 up = [
                     Told("text", f"{state[t.whose].name} is up.") for t in [state.stage.turns] if t
                 ]
@@ -95,7 +97,9 @@ class Player:
                 return _saying(queries.of_the_rules(system, state, query).lines)
             case DiceOdds() | Rule():
                 return _saying(queries.of_the_rules(system, state, query).lines)
-        return Answer((NOT_THEIRS,), refused=True)
+            case Project() | Recall(what="search" | "secrets" | "briefing" | "history"):
+                raise Refusal("That is the GM's alone.")
+        return None
 
     def answer(self, heard: Heard, reply: Reply) -> Answer:
         """The outcome is left to the story, which knows how much of it may be told."""

@@ -25,6 +25,7 @@ from rules.core.telling import Told
 from saves.trouble import StoreError
 
 PATIENCE_SECONDS, MOST_COMPLETIONS = 2, 3
+_DONE = ("done", "i'm done", "pass")
 _SENT = "Sent to the GM, to accept or drop."
 _NO_COMMANDS = "Commands are the GM's. Say what you do, as in “I search the room”."
 
@@ -125,6 +126,9 @@ class Room:
                 line = rest.strip()  # it is signed in any case
             state = player.known(sight, ledger.state.talk, line)
             line = _number_of(offer, state) if offer else line
+            line = (
+                "end my turn" if state.stage.turns and line.lower().strip(".!") in _DONE else line
+            )
             if not line or commands.is_command(line):
                 raise Refusal(_NO_COMMANDS)
             unseen = self._is_unseen(ledger.state)
@@ -132,7 +136,7 @@ class Room:
             if heard.query:
                 if unseen:
                     raise Refusal("The GM is busy behind the screen. Ask again in a moment.")
-                return player.look_up(state, heard.query)
+                return self._asked(cookie, player, heard)
             referred = unseen or self._needs_the_gm(heard, player, sight, line)
         if referred:
             return self._request(cookie, player, heard)
@@ -142,6 +146,14 @@ class Room:
             told = [one for one in reply.lines if not one.text.startswith("Did you mean")]
             self._tell([Told("heading", heard.about.typed), *told])
         return player.answer(heard, reply)
+
+    def _asked(self, cookie: str, player: Player, heard: Heard) -> Answer:
+        """A question leaves the buttons of whatever else is open."""
+        if not (answer := player.look_up(heard)):
+            self._tell([Told("question", f"{player.who} asks: {heard.about.line}")])
+            answer = Answer(("The GM has your question.",))
+        before = self.usher.answers.get(cookie, Answer())
+        return replace(answer, buttons=before.buttons if player.asked else ())
 
     def _request(self, cookie: str, player: Player, heard: Heard) -> Answer:
         if (left := player.asked) and left.kind != "doubt" and not heard.answers:
