@@ -151,6 +151,11 @@ class People:
         if self._personal and self.scope.me:
             besides = [*besides, self.scope.me.who]
         lately = self._spoken_of(span, role, besides)
+        if span.value == "both" and "you" in map(self.tagged.key, range(span.start, span.end)):
+            party = [one for one in self.around(besides) if one.pc]
+            named = [one for one in lately if one.pc]
+            if len(party) > 1:
+                return named[:2] if len(named) > 1 else party
         if self.players_only:
             lately = [one for one in lately if one.pc]
             besides = [*besides, *(one.who for one in self.scope.here if not one.pc)]

@@ -14,7 +14,7 @@ from grammar.parsing.frames import Clause, Frame, Mention
 from grammar.parsing.parts import Part
 from grammar.text.lexicon import lexicon
 from grammar.text.words import Word
-from rules.core.actions import Action, Adjust, Attempt, Correct, Invoked
+from rules.core.actions import Action, Adjust, Attempt, Choice, Correct, Invoked
 from rules.core.characters import Who
 from rules.core.state import Deed
 
@@ -286,6 +286,12 @@ class Corrections:
         extras, scope = self.extras, self.people.scope
         new = self._recast(old) if self.marked else old
         added = Invoking(extras).traits(new.actor, new.target)
+        words = scope.wording.vocabulary
+        costly = [one for one in added if one.trait.kind in words.costly_kinds]
+        if self.reroll and costly and words.paid_reroll:
+            # It buys the reroll of their own dice, and no bonus besides.
+            self.reroll, added = False, [one for one in added if one != costly[0]]
+            new = new.choosing(Choice(words.paid_reroll, words=costly[0].trait.name))
         new = self._renumbered(self._with_traits(new, added))
         if moves := extras.phrases("MOVE"):
             kind = scope.wording.vocabulary.move_roll if old.kind == "check" else old.kind

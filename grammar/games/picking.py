@@ -111,10 +111,15 @@ class Picking:
     def _adverbs(self, stats: Sequence[str], roll: Attempt) -> tuple[str | None, str | None]:
         """The stat that each side names as a manner, as "quickly" does Quick."""
         spelt = {re.sub("y$", "i", name.lower()) + "ly": name for name in stats}
-        said = [spelt[word.key] for word in self.line.tagged.words if word.key in spelt]
-        first, second, *_ = (*said, None, None)
+        words = self.line.tagged.words
+        if any(word.key in spelt for word in words):
+            spelt |= {name.lower(): name for name in stats}
+        said = {at: spelt[word.key] for at, word in enumerate(words) if word.key in spelt}
+        first, second, *_ = (*said.values(), None, None)
         opener = self.line.people.known(self.line.tagged.spans("NAME")[:1], "doer")
         turned = roll.target is not None and opener == [roll.target]
+        if turned and len(said) == 1 and any(w.among("defend") for w in words[: min(said) + 2]):
+            return first, None
         return (second, first) if turned else (first, second if roll.target else None)
 
     def by_its_verb(self) -> Cue | None:

@@ -51,7 +51,8 @@ def _is_exact(line: Line, action: Action) -> bool:
         case Attempt():
             taught = any(line.scope.learned(word.key) for word in tagged.words)
             stated = action.figures or action.thrown or action.choices or taught
-            return bool(stated) or action.total is not None
+            brief = len(tagged.words) <= FEW_WORDS and tagged.spans("DC")
+            return bool(stated or brief) or action.total is not None
         case Adjust(kind="heal" | "award", amount=int()):
             return any(tagged.has(s.start - 1, "NUMBER", "ONE") for s in tagged.spans("UNIT"))
         case Turn():

@@ -196,7 +196,8 @@ class _Upkeep:
         told = [line.key(at) for at in after if line.key(at).endswith(("ed", "ing", "en"))]
         self.plain = bool(set(listed) & set(self.line.scope.wording.vocabulary.conditions))
         # "Dana is bitten", with nothing more and no full stop, is not how a story is told.
-        self.plain |= line.has(0, "NAME") and line.ends(len(line.words) - 1, "BECOMES")
+        brief = line.has(0, "NAME") and line.ends(len(line.words) - 1, "BECOMES")
+        self.plain |= brief and not line.spans("MOOD")
         for one in self._doers:
             has = {effect.name for effect in one.under(CONDITION)}
             yield from (Afflict(one.who, name) for name in [*listed, *told][:1] if name not in has)

@@ -208,6 +208,8 @@ class Commands:
         named = (*part.doers, *(span for mention in clause.named for span in mention.people))
         spans = [span for span in named if not order.covers(span.start)]
         spans += clause.owner.people if clause.owner else ()
+        if len(spans) > 1:  # the "it" of "it's Ada's turn" is nobody
+            spans = [span for span in spans if span.value != "it"]
         apart = (mention for one in self.parts if one.fragment for mention in one.clause.named)
         spans = spans or [span for mention in apart for span in mention.people]
         return [] if any(span.tag == "STRANGER" for span in spans) else list(dict.fromkeys(spans))

@@ -98,7 +98,7 @@ class _Plot:
         self.noun: Span | None = node.span("THREAD", "CLOCK")
         size = node.node("size")
         self.numbers = [int(span.value) for span in size.spans("NUMBER", "COUNT")] if size else []
-        self.numbers = self.numbers or [1] * bool(size and size.span("ANOTHER"))
+        self.numbers = self.numbers or [1] * bool(size and size.span("ONE", "ANOTHER"))
 
     def read(self) -> Action | None:
         if self.noun and self._opens(self.noun):

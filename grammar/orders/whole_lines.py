@@ -22,6 +22,7 @@ from rules.core.actions import (
 )
 from rules.core.characters import Who
 from rules.core.edits import Keep
+from rules.core.refusal import Refusal
 
 _UNSEARCHED = {
     *("see", "meet", "mention", "hear", "talk", "find"),
@@ -75,6 +76,11 @@ class Orders:
         )
         if head.value == "numbered":
             return Scene("start", title) if number and (parted or not rest) else None
+        stage = self.people.state.stage
+        if number and head.value == "session" and number.value == stage.session and not stage.ended:
+            if not title:
+                raise Refusal(f"Session {stage.session} is already under way, so just play on.")
+            return Scene("name_session", title)
         if number and head.value == "start" and not parted:
             title = self.tagged.rest(number.start).lstrip(":, ")
         if (

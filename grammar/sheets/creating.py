@@ -226,6 +226,8 @@ class Creating(SheetLine):
         """With a verb before the name, as in "add three thugs"."""
         tree, strays, named = self.tree, self.strays, self._proper(title)
         verb = self.line.key(next(tree.spans("MAKE")).start)
+        if not (named or facts) and lexicon().is_a(self.line.words[-1], "supplies", "money"):
+            return False  # "add 2 litres of water"
         if not (named or count > 1 or tree.span("ROLE", "TEMPLATE")) and facts < 2:
             return bool(facts) and verb in ("add", "make") and not strays
         return bool(

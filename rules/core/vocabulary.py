@@ -75,6 +75,7 @@ class Vocabulary:
     numbers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # others on a sheet
     specialities: bool = False  # whether "Craft (carpentry)" is a trait of its own
     own_kinds: tuple[str, ...] = ("ability",)  # the traits that a campaign can define
+    paid_reroll: str = ""  # the option that a costly trait takes up when it is named in a reroll
     lone_die: str | None = None  # the pool of a system whose rolls have just one
     compels: bool = False
     aims: bool = True  # whether a blow at a stranger is worth asking who that is

@@ -95,6 +95,9 @@ def vocabulary(game: Game, purse: str, settings: tuple[str, ...]) -> Vocabulary:
         numbers={name: (phrase(name),) for name in game.values},
         own_kinds=(),
         aims=any(move.hurts or move.thread == FOE for move in game.moves.values()),
+        paid_reroll=next(
+            (key_of(b.name) for roll in game.rolls.values() for b in roll.boosts if not b.total), ""
+        ),
         lone_die="roll",
         fallback=_ANY if plays else None,
         meanings=meanings | unarmed,

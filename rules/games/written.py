@@ -88,7 +88,8 @@ class Written(System):
         # A stat that came with another move does not follow a correction to this one.
         if move.name and not named and f"stat {stat}" not in attempt.manners:
             stat = stat if stat in move.stats else self._best(state[attempt.actor], move)
-        target = attempt.target or self._only_foe(state, attempt.actor, move)
+        passive = attempt.difficulty is not None and move.roll and move.roll.opposed
+        target = attempt.target or (None if passive else self._only_foe(state, attempt.actor, move))
         beaten = move.roll and (move.roll.difficulty or move.roll.opposed)
         level = attempt.difficulty in game.difficulties.values() and not beaten
         return replace(
