@@ -15,7 +15,7 @@ from rules.core.vocabulary import read_data
 
 # The confidence that it takes to change anything, by the setting "reading".
 SURE = {"bold": 0.6, "normal": 0.78, "careful": 0.93}
-SURE_TO_ANSWER, SURE_TO_REFUSE, LIKELY_MEANT = 0.5, 0.7, 0.4
+SURE_TO_ANSWER, SURE_TO_REFUSE, LIKELY_MEANT = 0.5, 0.7, 0.15
 WORTH_SUGGESTING, WORTH_SUGGESTING_BY_RULES, MOST_SUGGESTED = 0.08, 0.01, 2
 
 

@@ -10,7 +10,7 @@ from grammar.dialogue import narration
 from grammar.line import Line
 from grammar.model.labels import UPKEEP
 from grammar.notebook import counts
-from grammar.notebook.counts import stems
+from grammar.notebook.counts import counter_called, stems
 from grammar.notebook.things import Thing, Things, head
 from grammar.reading import Reading
 from grammar.text import english
@@ -145,7 +145,10 @@ class _Upkeep:
 
     def _gained(self, thing: Thing, who: Who) -> tuple[Action, bool]:
         if count := self.things.count(thing, who):
-            return count, any(s.value in ("gains", "finds") for s in self.tagged.spans("MOVES"))
+            got = (s for s in self.tagged.spans("MOVES") if s.value in ("gains", "finds"))
+            # One also takes 3 photographs, so that starts no counter unasked.
+            kept = counter_called(count.name, self.line) or self.things.is_a(thing, "money")
+            return count, any(kept or not self.tagged.words[s.start].among("take") for s in got)
         records = (one.name for one in self.state.world.values() if one.kind in ("item", "clue"))
         record = next((one for one in records if stems(thing.name) <= stems(one)), None)
         if record or keeping.lying(self.state, thing.name):

@@ -79,7 +79,8 @@ def _question(line: Line, label: str) -> Action | None:
     if label == "oracle":
         return Oracle(text, "even" if line.scope.solo else None)
     if label == "odds":
-        return odds.of_any_deed(line.tagged, line.people)
+        asked = odds.of_any_deed(line.tagged, line.people)
+        return asked or (recalling.question(line) if open_ended else None)
     return Rule(text) if label == "rule" else Help(text) if label == "manual" else None
 
 
