@@ -106,3 +106,10 @@ def test_a_json_export_that_is_cut_short_leaves_nothing(demo, tmp_path):
     with pytest.raises(Failure, match="cut short"):
         upkeep.bring_in(tmp_path / "cut.json", str(tmp_path / "new.db"), force=False)
     assert not (tmp_path / "new.db").exists()
+
+
+def test_broken_toml_is_named_and_starts_no_campaign(tmp_path):
+    (tmp_path / "crew.toml").write_text("a = [1,\n", "utf-8")
+    with pytest.raises(Failure, match=r"crew\.toml"):
+        upkeep.bring_in(tmp_path / "crew.toml", str(tmp_path / "new.db"), force=False)
+    assert not (tmp_path / "new.db").exists()

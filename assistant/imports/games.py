@@ -17,7 +17,10 @@ _PARTS = {"rolls", "moves", "stats", "skills", "tracks", "resources"}
 
 
 def is_a_game(content: str) -> bool:
-    keys = {key.lower() for key in toml.read(content)}
+    try:
+        keys = {key.lower() for key in toml.read(content)}
+    except Refusal:
+        return False  # importing it says what is wrong, and in which file
     return "name" in keys and bool(keys & _PARTS)
 
 

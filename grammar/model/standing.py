@@ -26,7 +26,7 @@ from rules.core.edits import Create, Edit
 from rules.solo.oracle import Inspire, Oracle
 
 FEW_WORDS, LONGEST_PLAIN_ORDER, SURELY_STORY, SURELY_AN_EXCUSE = 5, 10, 0.95, 0.6
-A_GUESS, SURELY_ON_RECORD, _ON_RECORD = 0.3, 0.8, ("show", "recall", "rule", "manual")
+A_GUESS, SURELY_ON_RECORD, _ON_RECORD = 0.6, 0.8, ("show", "recall", "rule", "manual")
 _JUDGED = (Attempt, Adjust, Compel, Note, Oracle, Query, Scene, Turn)
 _TERMS = ("SKILL", "MOVE", "UNIT", "SORT", "OPTION", "DC", "DICE", "RATED")
 
